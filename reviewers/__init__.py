@@ -1,0 +1,1 @@
+"""Rosters, people, areas and the ranking of reviewers."""

@@ -1,0 +1,1 @@
+"""Review triage and reviewer routing."""

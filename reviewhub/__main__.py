@@ -1,0 +1,5 @@
+import sys
+
+from reviewhub.cli.main import main
+
+sys.exit(main())

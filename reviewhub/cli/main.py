@@ -1,0 +1,57 @@
+"""The entry point shared by `reviewhub` and `manage.py`."""
+
+import os
+import sys
+
+from reviewhub.errors import BadInput
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+OVERVIEW = """\
+usage: reviewhub COMMAND [ARGUMENTS]
+
+  serve [SOURCE]      Run the pages, the workers and the schedule. Try: serve --demo
+  add SOURCE          Add a repository: owner/name, a git URL or a folder
+  sync [OWNER/NAME]   Read pull requests now
+  roster import FILE  Add and update reviewers
+  review RANGE        Review one change, with no database
+  login-link HANDLE   Print a one-use sign-in link
+  token create HANDLE Print a new API token
+  web, worker, beat   Run one part, for a deployment on PostgreSQL and Redis
+  health PART         Check that a part is running
+
+`reviewhub COMMAND --help` explains one. `reviewhub help` lists Django's own as well.
+"""
+
+
+def main() -> int:
+    try:
+        return _dispatch(sys.argv[1:])
+    except BadInput as error:
+        sys.stderr.write(f"{error}\n")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _dispatch(arguments: list[str]) -> int:
+    # The imports wait until here so that `review` never pays for loading Django.
+    match arguments:
+        case [] | ["-h" | "--help"]:
+            sys.stdout.write(OVERVIEW)
+            return 0
+        case ["review", *rest]:
+            from reviewhub.cli import review
+
+            return review.run(rest)
+
+    if arguments[0] == "serve" and "--demo" in arguments:
+        # Settings choose the database, so they must know before they load.
+        os.environ["REVIEWHUB_DEMO"] = "true"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "reviewhub.settings"
+
+    from reviewhub.cli import django_commands
+
+    django_commands.run(arguments)
+    return 0

@@ -1,0 +1,1 @@
+"""Mirrors, diffs and blobs. The only package that runs git."""
