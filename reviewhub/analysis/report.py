@@ -1,0 +1,128 @@
+"""The result of a review, as plain values."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+from reviewhub.analysis.wording import count
+
+
+class Severity(StrEnum):
+    """Sorts worst first."""
+
+    P0 = "P0"
+    P1 = "P1"
+    P2 = "P2"
+    P3 = "P3"
+
+    @property
+    def label(self) -> str:
+        return {"P0": "Critical", "P1": "High", "P2": "Medium", "P3": "Low"}[self]
+
+    @property
+    def is_blocking(self) -> bool:
+        return self <= Severity.P1
+
+
+class FindingStatus(StrEnum):
+    NEW = "new"
+    OPEN = "open"
+    DISMISSED = "dismissed"
+
+
+class Readiness(StrEnum):
+    YES = "yes"
+    WITH_FIXES = "with-fixes"
+    NO = "no"
+    INCOMPLETE = "incomplete"
+
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    line: int
+    end_line: int
+    key: str  # Identifies the place within its finding, wherever its lines move.
+    excerpt: tuple[tuple[int, str], ...]  # Numbered lines of the head.
+
+
+@dataclass(frozen=True)
+class Finding:
+    fingerprint: str
+    rule: str
+    severity: Severity
+    title: str
+    places: tuple[Place, ...]  # Empty for a finding about the whole change.
+    what: str
+    why: str
+    how: str
+    status: FindingStatus = FindingStatus.NEW
+
+
+@dataclass(frozen=True)
+class FileStat:
+    path: str
+    added: int
+    removed: int
+
+
+@dataclass(frozen=True)
+class Validation:
+    ran: tuple[str, ...]  # The ids of the rules that ran to the end.
+    not_checked: tuple[str, ...]  # Sentences.
+    is_partial: bool
+
+
+@dataclass(frozen=True)
+class Assessment:
+    ready: Readiness
+    reason: str
+
+
+@dataclass(frozen=True)
+class Report:
+    base: str
+    head: str
+    files: tuple[FileStat, ...]
+    findings: tuple[Finding, ...]
+    validation: Validation
+    resolved: tuple[Finding, ...] = ()
+    open_questions: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        added = sum(file.added for file in self.files)
+        removed = sum(file.removed for file in self.files)
+        size = f"{count(len(self.files), 'file')} changed (+{added:,} -{removed:,})."
+        if tally := self._tally():
+            kinds = ", ".join(f"{tally[severity]} {severity.label.lower()}" for severity in sorted(tally))
+            outcome = f"{count(tally.total(), 'finding')}: {kinds}."
+        else:
+            outcome = "No open findings." if self.findings else "No findings."
+        return f"{size} {outcome}{self._caveat()}"
+
+    @property
+    def assessment(self) -> Assessment:
+        tally = self._tally()
+        if critical := tally[Severity.P0]:
+            reason = f"{count(critical, 'critical finding')} must be fixed first."
+            return Assessment(Readiness.NO, reason + self._caveat())
+        if serious := tally[Severity.P1] + tally[Severity.P2]:
+            reason = f"{count(serious, 'finding')} should be fixed or dismissed first."
+            return Assessment(Readiness.WITH_FIXES, reason + self._caveat())
+        if self.validation.is_partial:
+            return Assessment(Readiness.INCOMPLETE, self._caveat().strip())
+        found = "Only minor findings are open." if tally else "No finding is open."
+        return Assessment(Readiness.YES, f"{found} The rules run no tests and do not judge the design.")
+
+    def _tally(self) -> Counter[Severity]:
+        return Counter(
+            finding.severity for finding in self.findings if finding.status is not FindingStatus.DISMISSED
+        )
+
+    def _caveat(self) -> str:
+        return " Part of the change was not checked." if self.validation.is_partial else ""

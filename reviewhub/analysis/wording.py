@@ -1,0 +1,20 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[str], *, most: int | None = 3) -> str:
+    """The distinct items as code: "`a`, `b`, `c` and 2 more"."""
+    names = [f"`{item}`" for item in dict.fromkeys(items)]
+    if most is not None and len(names) > most:
+        names[most:] = [f"{len(names) - most:,} more"]
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def shorten(text: str, length: int = 200) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

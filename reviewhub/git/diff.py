@@ -1,0 +1,220 @@
+"""What differs between two commits, file by file."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Literal, cast
+
+from unidiff import PatchSet
+
+from reviewhub.git.repo import Repo
+from reviewhub.git.scratch import Scratch, scratch_for
+from reviewhub.git.text import decode_path, decode_text
+from reviewhub.git.tree import Entry, blob_sizes
+from reviewhub.limits import Limits
+
+LineKind = Literal["+", "-", " "]
+
+# Line counts alone would let in thousands of huge one-line files.
+_LARGEST_FILES_PER_CHANGE = 100
+_RENAME_CANDIDATES = 3_000
+_FILE_HEADER = re.compile(rb"(?:\A|(?<=\n))diff --git a/(\d+) b/\d+\n")
+
+
+class FileStatus(StrEnum):
+    ADDED = "added"
+    MODIFIED = "modified"
+    DELETED = "deleted"
+    RENAMED = "renamed"
+
+
+_STATUS_LETTERS = {"A": FileStatus.ADDED, "D": FileStatus.DELETED, "R": FileStatus.RENAMED}
+
+
+class Omission(StrEnum):
+    """The limit that kept a file's patch out."""
+
+    FILE_SIZE = "file-size"
+    FILE_COUNT = "file-count"
+    LINE_COUNT = "line-count"
+    TOTAL_SIZE = "total-size"
+
+
+@dataclass(frozen=True)
+class FileDiff:
+    path: str
+    old_path: str | None  # Only a renamed file has one.
+    status: FileStatus
+    added: int
+    removed: int
+    is_binary: bool
+    patch: str = ""  # The hunks, from the first `@@`.
+    omission: Omission | None = None
+    old: Entry | None = None
+    new: Entry | None = None
+
+    @property
+    def is_omitted(self) -> bool:
+        return self.omission is not None
+
+    @property
+    def base_path(self) -> str:
+        return self.old_path or self.path
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    kind: LineKind
+    old_number: int | None
+    new_number: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Hunk:
+    header: str
+    lines: tuple[Line, ...]
+
+
+def parse_hunks(patch: str) -> list[Hunk]:
+    """The hunks of `FileDiff.patch`. A line's text has no line ending."""
+    if not patch:
+        return []
+    # Only "\n" ends a line for git; `str.splitlines` would also split at form feeds.
+    (file,) = PatchSet(io.StringIO(f"--- a/file\n+++ b/file\n{patch}", newline="\n"))
+    headers = (row for row in patch.split("\n") if row.startswith("@@"))
+    return [
+        Hunk(
+            header,
+            tuple(
+                Line(
+                    cast(LineKind, line.line_type),
+                    line.source_line_no,
+                    line.target_line_no,
+                    line.value.removesuffix("\n").removesuffix("\r"),
+                )
+                for line in hunk
+                if line.is_added or line.is_removed or line.is_context
+            ),
+        )
+        for header, hunk in zip(headers, file, strict=True)
+    ]
+
+
+def changed_paths(repo: Repo, base: str, head: str) -> list[str]:
+    """Every path that differs, both sides of a rename included. Reads no file."""
+    options = ("-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none")
+    output = repo.run("diff-tree", *options, "--end-of-options", base, head)
+    return [decode_path(path) for path in output.split(b"\0")[:-1]]
+
+
+def diff_commits(repo: Repo, base: str, head: str, limits: Limits) -> tuple[FileDiff, ...]:
+    """Every file that differs between two commit ids, with a patch for those within `limits`."""
+    with scratch_for(repo, base, head) as scratch:
+        files = _list_files(scratch, base, head)
+        sizes = blob_sizes(repo, {blob for file in files for blob in _text_blobs(file)})
+        files = list(_mark_omissions(files, sizes, limits))
+        patches = _read_patches(scratch, files)
+    return tuple(replace(file, patch=patches.get(index, "")) for index, file in enumerate(files))
+
+
+def _list_files(scratch: Scratch, base: str, head: str) -> list[FileDiff]:
+    options = ("-r", "-z", "--raw", "--numstat", "--find-renames", f"-l{_RENAME_CANDIDATES}")
+    fields = iter(scratch.run("diff-tree", *options, "--end-of-options", base, head).split(b"\0")[:-1])
+    files: list[FileDiff] = []
+    counts: list[tuple[bytes, bytes]] = []
+    # All the raw records come first, then the line counts in the same order.
+    for field in fields:
+        if field.startswith(b":"):
+            files.append(_parse_raw_record(field.decode(), fields))
+            continue
+        added, removed, path = field.split(b"\t", 2)
+        counts.append((added, removed))
+        if not path:
+            next(fields), next(fields)  # The two paths of a rename.
+    return [
+        replace(file, is_binary=True)
+        if added == b"-"
+        else replace(file, added=int(added), removed=int(removed))
+        for file, (added, removed) in zip(files, counts, strict=True)
+    ]
+
+
+def _parse_raw_record(record: str, paths: Iterator[bytes]) -> FileDiff:
+    old_mode, new_mode, old_id, new_id, letter = record.removeprefix(":").split()
+    status = _STATUS_LETTERS.get(letter[0], FileStatus.MODIFIED)
+    old_path = decode_path(next(paths)) if status is FileStatus.RENAMED else None
+    return FileDiff(
+        path=decode_path(next(paths)),
+        old_path=old_path,
+        status=status,
+        added=0,
+        removed=0,
+        is_binary=False,
+        old=None if status is FileStatus.ADDED else Entry(old_mode, old_id),
+        new=None if status is FileStatus.DELETED else Entry(new_mode, new_id),
+    )
+
+
+def _text_blobs(file: FileDiff) -> list[str]:
+    if file.is_binary:
+        return []
+    return [entry.object_id for entry in (file.old, file.new) if entry and not entry.is_submodule]
+
+
+def _mark_omissions(
+    files: Sequence[FileDiff], sizes: Mapping[str, int], limits: Limits
+) -> Iterator[FileDiff]:
+    files_left, lines_left = limits.change_files, limits.change_lines
+    bytes_left = limits.file_bytes * _LARGEST_FILES_PER_CHANGE
+    for file in files:
+        size = max((sizes[blob] for blob in _text_blobs(file)), default=0)
+        if file.is_binary:
+            yield file
+        elif size > limits.file_bytes:
+            yield replace(file, omission=Omission.FILE_SIZE)
+        elif not files_left:
+            yield replace(file, omission=Omission.FILE_COUNT)
+        elif file.added + file.removed > lines_left:
+            yield replace(file, omission=Omission.LINE_COUNT)
+        elif size > bytes_left:
+            yield replace(file, omission=Omission.TOTAL_SIZE)
+        else:
+            files_left -= 1
+            lines_left -= file.added + file.removed
+            bytes_left -= size
+            yield file
+
+
+def _read_patches(scratch: Scratch, files: Sequence[FileDiff]) -> dict[int, str]:
+    """Patches by position in `files`.
+
+    The wanted files are put in two flat trees under their positions. One diff of those covers
+    exactly these files, and its output holds no path that would need unquoting.
+    """
+    wanted = {
+        index: file
+        for index, file in enumerate(files)
+        if (file.added or file.removed) and not file.is_omitted
+    }
+    if not wanted:
+        return {}
+    before = "".join(_tree_row(index, file.old) for index, file in wanted.items() if file.old)
+    after = "".join(_tree_row(index, file.new) for index, file in wanted.items() if file.new)
+    trees = scratch.run("mktree", "--batch", stdin=f"{before}\n{after}\n".encode()).decode().split()
+    _, *parts = _FILE_HEADER.split(scratch.run("diff-tree", "--patch", *trees))
+
+    patches: dict[int, str] = defaultdict(str)
+    for index, section in zip(parts[::2], parts[1::2], strict=True):
+        if (start := section.find(b"\n@@")) >= 0:
+            # A file that becomes a submodule has two sections.
+            patches[int(index)] += decode_text(section[start + 1 :])
+    return patches
+
+
+def _tree_row(index: int, entry: Entry) -> str:
+    kind = "160000 commit" if entry.is_submodule else "100644 blob"
+    return f"{kind} {entry.object_id}\t{index}\n"

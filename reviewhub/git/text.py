@@ -1,0 +1,23 @@
+"""Turns git's bytes into strings that a database can store."""
+
+import re
+
+REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """`text` with no NUL and no lone surrogate."""
+    return _UNSTORABLE.sub(REPLACEMENT, text)
+
+
+def decode_text(raw: bytes) -> str:
+    return raw.decode(errors="replace").replace("\0", REPLACEMENT)
+
+
+def decode_path(raw: bytes) -> str:
+    r"""Bytes that are not UTF-8 are written `\xNN`. Different paths never come out the same."""
+    path = raw.decode(errors="backslashreplace")
+    if "\\x" not in path:
+        return path
+    return raw.replace(b"\\", b"\\\\").decode(errors="backslashreplace")

@@ -1,0 +1,96 @@
+"""Reads the files of a commit, with no checkout."""
+
+import io
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from reviewhub.git.command import GitError
+from reviewhub.git.repo import Repo
+from reviewhub.git.text import decode_path, storable
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What a path holds in a commit: a file, a symbolic link or a submodule."""
+
+    mode: str
+    object_id: str
+
+    @property
+    def is_regular_file(self) -> bool:
+        return self.mode.startswith("100")
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
+
+
+def list_tree(repo: Repo, commit: str) -> dict[str, Entry]:
+    return _list(repo, "-r", "--end-of-options", commit)
+
+
+def read_file(repo: Repo, commit: str, path: str, max_bytes: int) -> bytes | None:
+    """None when the path is absent, not a regular file, or too large."""
+    if path != storable(path) or {"", ".", ".."} & set(path.split("/")):
+        return None
+    entry = _list(repo, "--end-of-options", commit, path).get(path)
+    if entry is None or not entry.is_regular_file:
+        return None
+    return read_blobs(repo, [entry.object_id], max_bytes).get(entry.object_id)
+
+
+def blob_sizes(repo: Repo, blob_ids: Collection[str]) -> dict[str, int]:
+    if not blob_ids:
+        return {}
+    sizes = {}
+    for row in repo.text("cat-file", "--batch-check", stdin=_one_a_line(blob_ids)).splitlines():
+        blob_id, *_, size = row.split()
+        if not size.isdecimal():
+            raise GitError(f"The repository lacks the object {blob_id}.")
+        sizes[blob_id] = int(size)
+    return sizes
+
+
+def read_blobs(repo: Repo, blob_ids: Collection[str], max_bytes: int) -> dict[str, bytes]:
+    """The content of each blob, except those larger than `max_bytes`."""
+    sizes = {blob_id: size for blob_id, size in blob_sizes(repo, blob_ids).items() if size <= max_bytes}
+    if not sizes:
+        return {}
+    output = io.BytesIO(repo.run("cat-file", "--batch", stdin=_one_a_line(sizes)))
+    contents = {}
+    for blob_id, size in sizes.items():
+        output.readline()  # The header repeats the id and the size.
+        contents[blob_id] = output.read(size)
+        output.readline()
+    return contents
+
+
+def paths_mentioning(
+    repo: Repo, commit: str, words: Collection[str], *, suffixes: Iterable[str], timeout: float
+) -> list[str]:
+    """The files with one of `suffixes` that hold one of `words` as a whole word."""
+    if not words:
+        return []
+    output = repo.run(
+        *("grep", "--files-with-matches", "--fixed-strings", "--word-regexp", "-z", "-f", "-"),
+        *("--text", "--no-textconv", "--no-color", "--full-name", "--no-recurse-submodules"),
+        *(commit, "--", *(f":(top)*{suffix}" for suffix in suffixes)),
+        stdin=_one_a_line(words),
+        env={"GIT_LITERAL_PATHSPECS": "0"},
+        timeout=timeout,
+        accept=(0, 1),
+    )
+    return [decode_path(match.partition(b":")[2]) for match in output.split(b"\0")[:-1]]
+
+
+def _list(repo: Repo, *arguments: str) -> dict[str, Entry]:
+    entries = {}
+    for row in repo.run("ls-tree", "-z", "--full-tree", *arguments).split(b"\0")[:-1]:
+        details, _, path = row.partition(b"\t")
+        mode, _, object_id = details.decode().split()
+        entries[decode_path(path)] = Entry(mode, object_id)
+    return entries
+
+
+def _one_a_line(items: Iterable[str]) -> bytes:
+    return "".join(f"{item}\n" for item in items).encode()
