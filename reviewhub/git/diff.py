@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, cast
 
-from unidiff import PatchSet
+from unidiff.patch import PatchSet
 
 from reviewhub.git.repo import Repo
 from reviewhub.git.scratch import Scratch, scratch_for

@@ -1,0 +1,54 @@
+"""Turns what a rule reports into findings with lasting identities."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from reviewhub.analysis.fingerprints import digest
+from reviewhub.analysis.report import Finding, Place, Severity
+from reviewhub.analysis.rule import Problem, Rule, Spot
+from reviewhub.analysis.scope import Scope
+from reviewhub.analysis.wording import shorten
+from reviewhub.git.text import storable
+
+_CONTEXT_LINES = 2
+_EXCERPT_LINES = 9
+_ONE_STEP_MILDER = {Severity.P0: Severity.P1, Severity.P1: Severity.P2}
+
+
+def to_findings(rule: Rule, problems: Iterable[Problem], scope: Scope) -> list[Finding]:
+    """Problems that share an identity become one finding, worded as the most severe of them."""
+    repeats = defaultdict(list)
+    for problem in sorted(problems, key=lambda problem: problem.is_minor):
+        repeats[problem.identity].append(problem)
+    return [_merge(rule, group, scope) for group in repeats.values()]
+
+
+def _merge(rule: Rule, problems: Sequence[Problem], scope: Scope) -> Finding:
+    first = problems[0]
+    return Finding(
+        fingerprint=digest(rule.id, first.identity),
+        rule=rule.id,
+        severity=_ONE_STEP_MILDER.get(rule.severity, Severity.P3) if first.is_minor else rule.severity,
+        title=storable(shorten(first.title)),
+        places=tuple(_places((spot for problem in problems for spot in problem.spots), scope)),
+        what=storable(first.what),
+        why=storable(first.why),
+        how=storable(first.how),
+    )
+
+
+def _places(spots: Iterable[Spot], scope: Scope) -> Iterator[Place]:
+    one_a_line = {(spot.source.path, spot.line): spot for spot in spots}
+    seen: Counter[tuple[str, str]] = Counter()
+    for spot in one_a_line.values():
+        source = spot.source
+        line = min(spot.line, len(source.lines))
+        end_line = min(spot.end_line or line, len(source.lines))
+        anchor = " ".join(source.line(line).split()) if spot.anchor is None else spot.anchor
+        identity = (scope.base_path(source.path), anchor)
+        seen[identity] += 1  # A second line just like the first is a new place.
+
+        start = max(1, line - _CONTEXT_LINES)
+        shown = source.lines[start - 1 : end_line + _CONTEXT_LINES][:_EXCERPT_LINES]
+        excerpt = tuple((number, storable(shorten(text))) for number, text in enumerate(shown, start))
+        yield Place(source.path, line, end_line, digest(identity, seen[identity]), excerpt)

@@ -1,0 +1,84 @@
+"""What a path says about its file."""
+
+import re
+from enum import StrEnum
+from posixpath import splitext
+
+
+class Language(StrEnum):
+    PYTHON = "Python"
+    JSON = "JSON"
+    YAML = "YAML"
+    TOML = "TOML"
+    SHELL = "shell"
+    PROSE = "prose"
+    OTHER_CODE = "other code"
+    UNKNOWN = "unknown"
+
+    @property
+    def is_parsed(self) -> bool:
+        return self in {Language.PYTHON, Language.JSON, Language.YAML, Language.TOML}
+
+
+_SUFFIXES = {
+    Language.PYTHON: ".py .pyi",
+    Language.JSON: ".json",
+    Language.YAML: ".yaml .yml",
+    Language.TOML: ".toml",
+    Language.SHELL: ".sh .bash",
+    Language.PROSE: ".md .markdown .mdx .rst .adoc",
+    Language.OTHER_CODE: (
+        ".c .cc .cpp .cs .cu .cuh .cxx .go .h .hip .hpp .java .js .jsx .kt .mjs .php .pyx .rb .rs .scala "
+        ".swift .ts .tsx"
+    ),
+}
+_LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+
+
+def _matching(*, folders: str, names: str = "(?!)") -> re.Pattern[str]:
+    return re.compile(rf"(?:^|/)(?:(?:{folders})/|(?:{names})\Z)")
+
+
+_TEST = _matching(
+    folders=r"[Tt]ests?|testing|__tests__|e2e|\w+[_-]tests",
+    names=r"test_[^/]*|tests?\.py|conftest\.py|[^/]*(?:[_.](?:tests?|spec)|[a-z]Tests?)\.\w+",
+)
+_FIXTURE = _matching(folders=r"_*fixtures?_*|test[_-]?data|_*snapshots_*|tests?/(?:data|resources|cases)")
+_ACCESSORY = _matching(
+    folders=r"examples?|samples?|demos?|tutorials?|docs?|bench(?:marks?)?|scripts?|\.[^/]+",
+    names=r"setup\.py|noxfile\.py",
+)
+_VENDORED = _matching(folders=r"_?vendor(?:ed)?|(?:third|3rd)[_-]?party|node_modules|site-packages")
+_GENERATED = _matching(
+    folders=r"_*generated_*",
+    names=r"[^/]*(?:_pb2(?:_grpc)?\.pyi?|\.pb\.\w+|\.min\.\w+|\.lock|-lock\.(?:json|yaml))",
+)
+_FOR_AGENTS = _matching(folders=r"\.agents|\.claude|\.codex|\.cursor|skills", names=r"AGENTS\.md|CLAUDE\.md")
+
+
+def language_of(path: str) -> Language:
+    return _LANGUAGES.get(splitext(path)[1].lower(), Language.UNKNOWN)
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path)) or is_fixture(path)
+
+
+def is_fixture(path: str) -> bool:
+    """Input for a test, which may be malformed on purpose."""
+    return bool(_FIXTURE.search(path))
+
+
+def is_product(path: str) -> bool:
+    """Part of the program itself, unlike its tests, examples, benchmarks and scripts."""
+    return not is_test(path) and not _ACCESSORY.search(path) and not path.startswith("tools/")
+
+
+def is_vendored_or_generated(path: str) -> bool:
+    return bool(_VENDORED.search(path) or _GENERATED.search(path))
+
+
+def is_public_doc(path: str) -> bool:
+    is_text_page = path.endswith(".txt") and path.startswith(("doc/", "docs/"))
+    is_page = language_of(path) is Language.PROSE or is_text_page
+    return is_page and not _FOR_AGENTS.search(path) and not is_fixture(path)

@@ -1,0 +1,47 @@
+"""Recognises absolute paths that exist only on one person's machine."""
+
+import re
+from collections.abc import Iterator
+
+_PATH = re.compile(
+    r"""
+    (?: (?<![\w./~$}>)\]*:-]) | (?<=file://) | (?<=:-) )  # Not the tail of a URL or of another path.
+    (?:
+        (?P<home> /home | /Users | [A-Za-z]:[\\/]{1,2}Users | /mnt/[a-z]/Users )
+      | /root | /mnt | /Volumes | /(?:data|disk|ssd|nvme)\d+ | /(?:scratch|nfs|gpfs|lustre|raid)\d*
+    )
+    (?P<rest> (?: [\\/]{1,2} [\w.@+$%<>{}\[\]*…-]+ )+ )
+    """,
+    re.VERBOSE,
+)
+_PLACEHOLDER = re.compile(r"[$%<{\[*…]|^\.\.\.|^(?:path|x{3,}|foo|bar)$|^(?:your|my|some)", re.IGNORECASE)
+_STOCK_ACCOUNT = re.compile(
+    r"user(?:[_-]?name)?\d?|name|me|you|example|alice|bob|j(?:ohn|ane)?[._-]?doe|john|jane|shared|public|default"
+    r"|admin|ubuntu|ec2-user|runner|jovyan|vscode|node|app(?:user)?|docker|vagrant|linuxbrew|git|pi|dev",
+    re.IGNORECASE,
+)
+_STOCK_FOLDER = re.compile(
+    r"[a-z]|(?:data(?:set)?|model|checkpoint|weight|output|result|log|volume|share|secret|app)s?"
+    r"|(?:nvme|disk|ssd)\d*|cache|storage|shared|nfs|efs|tmp|work(?:space)?|config|(?:mini|ana)conda\d?"
+)
+
+
+def private_paths(text: str) -> Iterator[str]:
+    for match in _PATH.finditer(text):
+        parts = [part for part in re.split(r"[\\/]+", match["rest"]) if part]
+        if _is_somebodys_home(parts[0]) if match["home"] else _is_somebodys_folder(parts):
+            yield match[0].rstrip(".>]}*")
+
+
+def _is_somebodys_home(account: str) -> bool:
+    is_placeholder = _PLACEHOLDER.search(account) or account.isupper() or account.startswith(".")
+    return not is_placeholder and not _STOCK_ACCOUNT.fullmatch(account.rstrip("."))
+
+
+def _is_somebodys_folder(parts: list[str]) -> bool:
+    """`/mnt/models/llama` is an example that anybody might write; `/mnt/lab42/llama` is not."""
+    owner = parts[0]
+    is_cache = owner.startswith(".") or parts[1:2] == [".cache"]
+    return (
+        len(parts) > 1 and not is_cache and not _STOCK_FOLDER.fullmatch(owner) and _is_somebodys_home(owner)
+    )

@@ -1,0 +1,52 @@
+"""Syntax trees from tree-sitter, which reads newer syntax and carries on past errors."""
+
+from collections.abc import Iterator
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from reviewhub.analysis.source import Source
+
+_PYTHON = Language(tree_sitter_python.language())
+_DEFINITIONS = frozenset({"function_definition", "class_definition"})
+
+
+def parse(text: str) -> Node:
+    return Parser(_PYTHON).parse(text.encode()).root_node
+
+
+def text_of(node: Node | None) -> str:
+    return node.text.decode() if node and node.text else ""
+
+
+def descendants(node: Node) -> Iterator[Node]:
+    """`node` and everything in it. Uses no recursion, because the code decides how deep it nests."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += node.named_children
+
+
+class Outline:
+    """Says what surrounds a position in a file."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._root = parse(source.text)
+
+    def around(self, line: int, column: int = 0) -> list[Node]:
+        """The nodes that hold a character, outermost first."""
+        offset = len(self._source.line(line)[:column].encode())
+        innermost = self._root.descendant_for_point_range((line - 1, offset), (line - 1, offset + 1))
+        nodes = [self._root]
+        while innermost and (child := nodes[-1].child_with_descendant(innermost)):
+            nodes.append(child)
+            if child == innermost:
+                break
+        return nodes
+
+
+def qualified_name(nodes: list[Node]) -> str:
+    """`Class.method` for what `Outline.around` gives; empty at the top of a module."""
+    return ".".join(text_of(node.child_by_field_name("name")) for node in nodes if node.type in _DEFINITIONS)

@@ -1,0 +1,122 @@
+"""Everything that a rule may look at, and the record of what could not be looked at."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from reviewhub.analysis import paths
+from reviewhub.analysis.change import Change
+from reviewhub.analysis.paths import Language
+from reviewhub.analysis.source import ChangedFile, Source
+from reviewhub.git import tree
+from reviewhub.git.diff import FileDiff, Omission
+from reviewhub.git.tree import Entry
+from reviewhub.limits import Limits
+
+T = TypeVar("T")
+
+_OMISSIONS = {
+    Omission.FILE_SIZE: "Larger than the limit of {0.file_bytes:,} bytes",
+    Omission.FILE_COUNT: "Past the limit of {0.change_files:,} files",
+    Omission.LINE_COUNT: "Past the limit of {0.change_lines:,} changed lines",
+    Omission.TOTAL_SIZE: "Past the limit on the total size of the changed files",
+}
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Scope:
+    """One change under review. Walking its files raises `OutOfTime` once the time is up."""
+
+    def __init__(self, change: Change, limits: Limits) -> None:
+        self.change = change
+        self.left_out: dict[str, set[str]] = defaultdict(set)  # Paths by reason.
+        self._limits = limits
+        self._deadline = time.monotonic() + limits.analysis_seconds
+        self._shared: dict[object, Any] = {}
+        self._base_paths = {diff.path: diff.base_path for diff in change.files}
+        for diff in change.files:
+            if diff.omission and diff.new:
+                self.leave_out(diff.path, self._explain(diff.omission))
+            elif diff.is_binary and diff.new and paths.language_of(diff.path).is_parsed:
+                self.leave_out(diff.path, "Holds NUL bytes, or did before, so it was not read as text")
+        # The changed text files within the limits, deleted and generated ones included.
+        self.files = self._read_changed_files()
+
+    def leave_out(self, path: str, reason: str) -> None:
+        """Makes the report partial."""
+        self.left_out[reason].add(path)
+
+    def seconds_left(self) -> float:
+        if (seconds := self._deadline - time.monotonic()) <= 0:
+            raise OutOfTime
+        return seconds
+
+    def shared(self, compute: Callable[["Scope"], T]) -> T:
+        """`compute(self)`, worked out once for all the rules that ask."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return cast(T, self._shared[compute])
+
+    def base_path(self, path: str) -> str:
+        """What a file of the head was called in the base. A rename leaves this unchanged."""
+        return self._base_paths.get(path, path)
+
+    def written(self, *languages: Language, generated: bool = False) -> Iterator[tuple[ChangedFile, Source]]:
+        """Each file that the change adds or edits, with its new text. No language means all."""
+        for file in self.files:
+            self.seconds_left()
+            if (
+                file.head
+                and (generated or file.is_authored)
+                and (not languages or file.language in languages)
+            ):
+                yield file, file.head
+
+    @cached_property
+    def head_tree(self) -> dict[str, Entry]:
+        return tree.list_tree(self.change.repo, self.change.head)
+
+    @cached_property
+    def base_tree(self) -> dict[str, Entry]:
+        return _undo(self.change.files, self.head_tree)
+
+    def read(self, entries: Mapping[str, Entry]) -> dict[str, Source]:
+        """The regular files among `entries`. One that is too large is left out of the review."""
+        blob_ids = {path: entry.object_id for path, entry in entries.items() if entry.is_regular_file}
+        contents = tree.read_blobs(self.change.repo, set(blob_ids.values()), self._limits.file_bytes)
+        sources = {}
+        for path, blob_id in blob_ids.items():
+            if blob_id in contents:
+                sources[path] = Source.decode(path, blob_id, contents[blob_id])
+            else:
+                self.leave_out(path, self._explain(Omission.FILE_SIZE))
+        return sources
+
+    def paths_mentioning(self, words: Collection[str], *, suffixes: Iterable[str]) -> list[str]:
+        """Searches the whole head, not only the changed files."""
+        return tree.paths_mentioning(
+            self.change.repo, self.change.head, words, suffixes=suffixes, timeout=self.seconds_left()
+        )
+
+    def _read_changed_files(self) -> list[ChangedFile]:
+        diffs = [diff for diff in self.change.files if not diff.is_binary and not diff.is_omitted]
+        base = self.read({diff.base_path: diff.old for diff in diffs if diff.old})
+        head = self.read({diff.path: diff.new for diff in diffs if diff.new})
+        return [
+            ChangedFile(diff, base=base.get(diff.base_path) if diff.old else None, head=head.get(diff.path))
+            for diff in diffs
+        ]
+
+    def _explain(self, omission: Omission) -> str:
+        return _OMISSIONS[omission].format(self._limits)
+
+
+def _undo(diffs: Collection[FileDiff], head: Mapping[str, Entry]) -> dict[str, Entry]:
+    changed = {diff.path for diff in diffs}
+    untouched = {path: entry for path, entry in head.items() if path not in changed}
+    return untouched | {diff.base_path: diff.old for diff in diffs if diff.old}
