@@ -11,6 +11,8 @@ from reviewhub.analysis.paths import Language
 
 _YAML_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _DEEPEST_YAML = 500  # libyaml's time grows with the square of the depth.
+# tomllib's time and memory grow with the square of the parts in a dotted key.
+_VERY_DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*){100}""")
 _TOML_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
@@ -36,6 +38,8 @@ def _json_error(text: str) -> ParseError | None:
 
 
 def _toml_error(text: str) -> ParseError | None:
+    if _VERY_DEEP_KEY.search(text):
+        raise RecursionError
     try:
         tomllib.loads(text)
     except ValueError as error:

@@ -1,23 +1,19 @@
 """Finds the imports that a change breaks, in the files it touches and in those it does not."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from reviewhub.analysis import paths
-from reviewhub.analysis.python.facts import Import, Timing
+from reviewhub.analysis.python.build import Build
+from reviewhub.analysis.python.facts import Import, Timing, read_facts
 from reviewhub.analysis.python.modules import module_names
 from reviewhub.analysis.python.resolver import Gap, Resolver, facts_of
 from reviewhub.analysis.scope import Scope
-from reviewhub.analysis.source import ChangedFile, Source
+from reviewhub.analysis.source import Source
 
 _IMPORTER_SUFFIXES = (".py", ".sh")
-_BUILD_FILE = re.compile(
-    r"(?:^|/)(?:setup\.(?:py|cfg)|(?:pyproject|Cargo)\.toml|CMakeLists\.txt|meson\.build|requirements[^.]*\.txt)\Z"
-)
-_USUALLY_GENERATED = re.compile(r"_*version_*|_C|_C_\w+|\w+_pb2(?:_grpc)?")
-_NATIVE_SUFFIXES = (".c", ".cc", ".cpp", ".cu", ".pyx", ".rs")
+_NOTHING = read_facts("")
 
 
 @dataclass(frozen=True)
@@ -25,7 +21,7 @@ class BrokenImport:
     importer: Source
     statement: Import
     gap: Gap
-    worked_before: bool  # The base had what it asks for.
+    was_removed: bool  # The base had what it asks for.
 
 
 @dataclass(frozen=True)
@@ -67,8 +63,24 @@ class _Comparison:
         words = module_names([*gone, *base.folders - head.folders])
         for file in self._scope.files:
             self._scope.seconds_left()
-            words |= _words_lost_from(file)
+            if file.base and file.base.path.endswith(".py"):
+                words |= self._words_lost_from(file.base, file.head)
         return words
+
+    def _words_lost_from(self, base: Source, head: Source | None) -> set[str]:
+        is_package = base.path.endswith("__init__.py")
+        after = facts_of(head) if head and head.path == base.path else _NOTHING
+        if after is _NOTHING and not is_package:
+            return set()  # Its importers spell out its name; `from . import x` never names a package.
+        before = facts_of(base)
+        lost = set(before.names - after.names)
+        lost_stars = set(before.star_imports).difference(after.star_imports)
+        for star in lost_stars:
+            lost |= self._base.names_behind(base.path, star)
+        # A dropped `import os` would match half the tree, so the module's own name stands in for those.
+        common = set() if is_package else lost - before.defined
+        is_vague = common or lost_stars or before.makes_names > after.makes_names
+        return (lost - common) | (module_names([base.path]) if is_vague else set())
 
     def _importers(self, lost: set[str]) -> Iterator[_Importer]:
         for file, head in self._scope.written():
@@ -99,9 +111,12 @@ class _Comparison:
         worked_before = self._base.gap(importer.base or importer.head, statement) is None
         if not worked_before and (not gap.is_certain or self._was_already_broken(importer, statement, gap)):
             return None
-        if self._is_supplied_by_build(gap, worked_before):
+        build = self._scope.shared(Build)
+        if build.takes_over(gap) if worked_before else build.generates(gap):
             return None
-        return BrokenImport(importer.head, statement, gap, worked_before)
+        # A relative import also breaks when its own file moves, with nothing removed.
+        was_removed = worked_before and self._base.gap(importer.head, statement) is None
+        return BrokenImport(importer.head, statement, gap, was_removed)
 
     def _was_already_broken(self, importer: _Importer, statement: Import, gap: Gap) -> bool:
         """In the same file, however it was spelled there, or in a file that it has moved from."""
@@ -123,51 +138,8 @@ class _Comparison:
             for statement in set(_unguarded_imports(file.base)).difference(_unguarded_imports(file.head))
         ]
 
-    def _is_supplied_by_build(self, gap: Gap, worked_before: bool) -> bool:
-        """Whether building or installing the project would make the missing module."""
-        if gap.name and gap.path.endswith(".py") and not gap.path.endswith("__init__.py"):
-            return False
-        if _USUALLY_GENERATED.fullmatch(gap.leaf) and not (gap.name and worked_before):
-            return True
-        is_private = gap.leaf.startswith("_") and not worked_before
-        if is_private and any(path.endswith(_NATIVE_SUFFIXES) for path in self._scope.head_tree):
-            return True
-        dotted = re.escape(f"{gap.module}.{gap.name}" if gap.name else gap.module).replace("_", "[_-]")
-        if worked_before:
-            # A copy of a library gave way to a requirement.
-            mention = rf"""(?:^|["'])\s*{dotted}\s*(?:$|[\[<>~!;@"']|==)""" if "." not in dotted else None
-        else:
-            mention = (
-                rf"""["']{dotted}["']|\b{re.escape(gap.leaf)}\.py\b|_add_module\(\s*{re.escape(gap.leaf)}\b"""
-            )
-        return bool(mention and re.search(mention, self._build_files, re.MULTILINE))
-
-    @cached_property
-    def _build_files(self) -> str:
-        entries = {path: entry for path, entry in self._scope.head_tree.items() if _BUILD_FILE.search(path)}
-        return "\n".join(source.text for source in self._scope.read(entries).values())
-
 
 def _unguarded_imports(source: Source | None) -> list[Import]:
     if source is None or not source.path.endswith(_IMPORTER_SUFFIXES):
         return []
     return [statement for statement in facts_of(source).imports if statement.timing is not Timing.GUARDED]
-
-
-def _words_lost_from(file: ChangedFile) -> set[str]:
-    if not file.base or not file.base.path.endswith(".py"):
-        return set()
-    before = facts_of(file.base)
-    is_package = file.base.path.endswith("__init__.py")
-    if not file.head or file.head.path != file.base.path:
-        # `from . import name` does not mention the package that is gone.
-        return {name for name in before.names if not name.startswith("__")} if is_package else set()
-
-    after = facts_of(file.head)
-    lost = set(before.names - after.names)
-    lost_unknown_names = before.makes_names > after.makes_names or {*before.star_imports} - {
-        *after.star_imports
-    }
-    # A dropped `import os` would match half the tree, so the module's own name stands in for those.
-    common = set() if is_package else lost - before.defined
-    return (lost - common) | (module_names([file.path]) if common or lost_unknown_names else set())

@@ -12,7 +12,9 @@ from reviewhub.analysis.python.syntax import descendants, parse, text_of
 _ALWAYS_DEFINED = ("__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")
 _COMPOUND = re.compile(r"module|block|(?:if|for|while|try|with|match)_statement|\w+_(?:clause|definition)")
 _CATCHES_IMPORT_ERROR = re.compile(r"\b(?:ImportError|ModuleNotFoundError|(?:Base)?Exception)\b|^except\s*:")
-_PROBES_FIRST = re.compile(r"TYPE_CHECKING|find_spec|(?i:available|installed)|^(?:False|0)$")
+_PROBES_FIRST = re.compile(
+    r"TYPE_CHECKING|find_spec|VERSION|version_info|PY[23]|(?i:available|installed)|^(?:False|0)$"
+)
 _MAKES_NAMES = re.compile(r"\b(?:globals|vars)\(\)|locals\(\)(?:\[|\.update)|(?<![\w.])exec\(|global_enum")
 _MAKES_MODULES = re.compile(r"sys\.modules(?:\[|\.setdefault|\.update)|sys\.meta_path|__path__\s*[+.=]")
 _WALRUS = re.compile(r"\b(\w+) *:=")
@@ -56,9 +58,7 @@ class ModuleFacts:
 
     @property
     def holds_tests(self) -> bool:
-        uses_a_runner = any(
-            statement.module[:1] in {("pytest",), ("unittest",)} for statement in self.imports
-        )
+        uses_a_runner = any(statement.words[0] in {"pytest", "unittest"} for statement in self.imports)
         return uses_a_runner and any(name.startswith(("test_", "Test")) for name in self.defined)
 
     @property

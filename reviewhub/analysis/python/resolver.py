@@ -72,6 +72,12 @@ class Resolver:
         top = statement.words[0]
         return max(gaps, key=lambda gap: gap.is_certain, default=Gap(top, None, top, is_certain=False))
 
+    def names_behind(self, importer: str, star: Import) -> set[str]:
+        """The names that the module of a star import shows in its own text."""
+        stems = (self.tree.locate(*candidate).stem for candidate in self._candidates(importer, star))
+        modules = (self._facts_at(file) for stem in stems if (file := self.tree.file_of(stem)))
+        return {name for facts in modules if facts for name in facts.names if not name.startswith("__")}
+
     def _candidates(
         self, importer: str, statement: Import, *, anywhere: bool = False
     ) -> list[tuple[str, tuple[str, ...]]]:

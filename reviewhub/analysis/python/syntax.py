@@ -33,13 +33,13 @@ class Outline:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._root = parse(source.text)
+        self.root = parse(source.text)
 
     def around(self, line: int, column: int = 0) -> list[Node]:
         """The nodes that hold a character, outermost first."""
         offset = len(self._source.line(line)[:column].encode())
-        innermost = self._root.descendant_for_point_range((line - 1, offset), (line - 1, offset + 1))
-        nodes = [self._root]
+        innermost = self.root.descendant_for_point_range((line - 1, offset), (line - 1, offset + 1))
+        nodes = [self.root]
         while innermost and (child := nodes[-1].child_with_descendant(innermost)):
             nodes.append(child)
             if child == innermost:

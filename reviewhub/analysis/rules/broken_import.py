@@ -54,7 +54,7 @@ def _describe(identity: tuple[str, str], group: Sequence[BrokenImport], scope: S
     gap = first.gap
     importers = listing(broken.importer.path for broken in group)
     target = f"`{gap.name}` from `{gap.module}`" if gap.name else f"the module `{gap.module}`"
-    if first.worked_before:
+    if first.was_removed:
         title = f"`{gap.name or gap.module}` is gone but still imported"
         what = f"This change removes {target}, but it is still imported by {importers}."
         how = _repair_of_removal(first, scope)

@@ -12,7 +12,6 @@ from reviewhub.analysis.source import Source
 
 # `=======` is left out: alone, it is far more often the underline of a heading.
 _MARKER = re.compile(r"(?:<{7}|>{7})(?: (?!SEARCH$|REPLACE$|[<> ]).*)?")
-_ABOUT_CONFLICTS = re.compile(r"conflict|\bmerg(?:e|ing)\b", re.IGNORECASE)
 _QUOTES_OTHER_FILES = (".diff", ".patch", ".rej")
 
 
@@ -63,7 +62,8 @@ def _unquoted(source: Source, lines: list[int]) -> list[int]:
         return []
     if source.language is Language.PROSE:
         lines = [line for line in lines if not _is_underline(source, line)]
-    if not lines or not _ABOUT_CONFLICTS.search(f"{source.path} {source.text}"):
+    is_about_conflicts = "merge" in source.path or "conflict" in f"{source.path} {source.text}".lower()
+    if not is_about_conflicts:
         return lines
     if source.language is Language.PYTHON:
         outline = Outline(source)

@@ -21,7 +21,7 @@ _PYTHON_PASSAGE = re.compile(
     r"""("{3}|'{3}).*?\1|^[ \t]*from \S+ import \([^()]*\)|^__all__ = \[[^\[\]]*\]""",
     re.DOTALL | re.MULTILINE,
 )
-_INLINE_TEST = re.compile(r"^\+\s*(?:#\[(?:\w+::)?test\b|>>> )", re.MULTILINE)
+_INLINE_TEST = re.compile(r"^\+[ \t]*(?:#\[(?:\w+::)?test\b|def test_)", re.MULTILINE)
 
 
 @rule("tests/missing", Severity.P1)

@@ -1,0 +1,95 @@
+"""Sifts the names that ruff calls undefined down to those that would really raise `NameError`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from reviewhub.analysis.python.lint import Lint
+from reviewhub.analysis.python.syntax import Outline, descendants, qualified_name, text_of
+from reviewhub.analysis.scope import Scope
+from reviewhub.analysis.source import Source
+
+_POSTPONES_ANNOTATIONS = re.compile(r"^from __future__ import .*\bannotations\b", re.MULTILINE)
+_GIVEN_BY_TOOLS = frozenset({"get_ipython", "get_config", "reveal_type", "__IPYTHON__"})
+_PYTHON_2_BUILTINS = frozenset({"basestring", "file", "long", "raw_input", "unichr", "unicode", "xrange"})
+_FUNCTIONS = frozenset({"function_definition", "lambda"})
+_LOOPS = frozenset({"for_statement", "while_statement"})
+_CONDITIONS = frozenset({"if_statement", "conditional_expression"})
+
+
+@dataclass(frozen=True)
+class UndefinedUse:
+    name: str
+    function: str  # Empty at the top of the module.
+    line: int
+    code: str
+
+
+def undefined_uses(source: Source, scope: Scope) -> Iterator[UndefinedUse]:
+    if not (diagnostics := scope.shared(Lint).undefined_names(source)):
+        return
+    outline = Outline(source)
+    rebindings = _rebindings(outline.root)
+    postpones_annotations = bool(_POSTPONES_ANNOTATIONS.search(source.text))
+    for diagnostic in diagnostics:
+        scope.seconds_left()
+        name = diagnostic.message.split("`")[1]
+        nodes = outline.around(diagnostic.line, diagnostic.column)
+        if not (
+            _comes_from_outside(name, nodes)
+            or _is_never_evaluated(nodes, postpones_annotations)
+            or any(_may_be_bound_in_time(statement, nodes) for statement in rebindings[name])
+        ):
+            code = source.line(diagnostic.line).strip()
+            yield UndefinedUse(name, qualified_name(nodes), diagnostic.line, code)
+
+
+def _comes_from_outside(name: str, nodes: list[Node]) -> bool:
+    if name in _PYTHON_2_BUILTINS:
+        conditions = (node for node in nodes if node.type in _CONDITIONS)
+        return any(re.search(r"PY[23]|version", text_of(node)[:200]) for node in conditions)
+    return name in _GIVEN_BY_TOOLS
+
+
+def _is_never_evaluated(nodes: list[Node], postpones_annotations: bool) -> bool:
+    kinds = [node.type for node in nodes]
+    if kinds[-1] == "string_content":  # A type in quotes.
+        return True
+    if "type" not in kinds:
+        return False
+    is_local_variable = "function_definition" in kinds and kinds[kinds.index("type") - 1] == "assignment"
+    return postpones_annotations or is_local_variable
+
+
+def _rebindings(root: Node) -> dict[str, list[Node]]:
+    """The assignments, `del` and `nonlocal` statements that name each variable."""
+    statements = defaultdict(list)
+    for node in descendants(root):
+        if node.type in {"assignment", "delete_statement", "nonlocal_statement"}:
+            for target in descendants(node.child_by_field_name("left") or node):
+                if target.type == "identifier":
+                    statements[text_of(target)].append(node)
+    return statements
+
+
+def _may_be_bound_in_time(statement: Node, use: list[Node]) -> bool:
+    """ruff reads a function once from the top, and a closure only after the code around it."""
+    functions = [node for node in use if node.type in _FUNCTIONS]
+    match statement.type:
+        case "delete_statement" if functions:
+            around_closure = functions[0] if len(functions) > 1 else use[0]
+            return functions[-1].end_byte <= statement.start_byte < around_closure.end_byte
+        case "nonlocal_statement" if functions:
+            return _holds(functions[0], statement)
+        case "assignment":
+            # An earlier pass of a loop can bind a name that only later passes use.
+            loops = [node for node in use if node.type in _LOOPS and _holds(node, statement)]
+            return any(node.type in _CONDITIONS and _holds(loop, node) for loop in loops for node in use)
+    return False
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte < outer.end_byte

@@ -1,0 +1,13 @@
+RULE = "style/final-newline"
+
+
+def test_one_finding_covers_new_files_and_files_that_lost_theirs(check):
+    (finding,) = check({"a.py": "a = 1\n"}, {"a.py": "a = 1\nb = 2", "b.yaml": "b: 1"})
+
+    assert [(place.path, place.line) for place in finding.places] == [("a.py", 2), ("b.yaml", 1)]
+
+
+def test_stays_quiet_on_old_gaps_and_files_that_tools_write(places):
+    after = {"old.py": "a = 1\nb = 2", "empty.py": "", "a.json": "{}", "a.svg": "<svg/>", "vendor/a.py": "a"}
+
+    assert places({"old.py": "a = 1"}, after) == []
