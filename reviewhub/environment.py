@@ -1,6 +1,7 @@
 """Typed reads of environment variables. An empty variable counts as unset."""
 
 import os
+import re
 from pathlib import Path
 
 from reviewhub.errors import BadInput
@@ -41,3 +42,11 @@ def flag(name: str, default: bool) -> bool:
 def words(name: str, default: str = "") -> tuple[str, ...]:
     """A comma-separated list."""
     return tuple(word.strip() for word in text(name, default).split(",") if word.strip())
+
+
+def url(name: str, default: str = "") -> str:
+    """A site's address, without its last slash."""
+    value = text(name, default).rstrip("/")
+    if value and not re.fullmatch(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?", value):
+        raise BadInput(f"{name} must be a site's address with no path, such as https://example.org.")
+    return value

@@ -1,0 +1,245 @@
+import django.db.models.deletion
+import django.db.models.functions.text
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = []
+
+    operations = [
+        migrations.CreateModel(
+            name="Area",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "slug",
+                    models.SlugField(allow_unicode=True, help_text="Its name in a search.", max_length=200),
+                ),
+                ("spellings", models.JSONField(blank=True, default=list)),
+                (
+                    "paths",
+                    models.JSONField(blank=True, default=list, help_text="Patterns, as in CODEOWNERS."),
+                ),
+                ("title_tags", models.JSONField(blank=True, default=list)),
+                ("labels", models.JSONField(blank=True, default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Roster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=250)),
+                ("imported_at", models.DateTimeField(blank=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Person",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                (
+                    "handle",
+                    models.CharField(
+                        blank=True, help_text="Empty for a plain name from git.", max_length=100
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
+                ("is_bot", models.BooleanField(default=False)),
+                ("is_admin", models.BooleanField(default=False)),
+            ],
+            options={
+                "verbose_name_plural": "people",
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("handle"),
+                        condition=models.Q(("handle", ""), _negated=True),
+                        name="one_person_per_handle",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Address",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("email", models.CharField(max_length=254, unique=True)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="addresses",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "addresses",
+            },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("reviewer", "Reviewer"),
+                            ("committer", "Committer"),
+                            ("emeritus", "Emeritus"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "stated_areas",
+                    models.JSONField(blank=True, default=list, help_text="In the person's own words."),
+                ),
+                (
+                    "capacity",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="The most open pull requests to hold at once. Empty for no limit.",
+                        null=True,
+                    ),
+                ),
+                ("accepts_suggestions", models.BooleanField(default=True)),
+                ("areas", models.ManyToManyField(blank=True, related_name="members", to="reviewers.area")),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="reviewers.roster",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="area",
+            name="owners",
+            field=models.ManyToManyField(blank=True, related_name="owned_areas", to="reviewers.member"),
+        ),
+        migrations.AddField(
+            model_name="area",
+            name="roster",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="areas", to="reviewers.roster"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Sig",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("members", models.ManyToManyField(blank=True, related_name="sigs", to="reviewers.member")),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sigs",
+                        to="reviewers.roster",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "SIG",
+            },
+        ),
+        migrations.AddField(
+            model_name="area",
+            name="sig",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="areas",
+                to="reviewers.sig",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Absence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("first_day", models.DateField()),
+                ("last_day", models.DateField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="absences",
+                        to="reviewers.member",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("last_day__gte", models.F("first_day"))),
+                        name="absence_runs_forwards",
+                    )
+                ],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("roster", "person"), name="one_membership_per_roster"),
+        ),
+        migrations.AddConstraint(
+            model_name="sig",
+            constraint=models.UniqueConstraint(fields=("roster", "name"), name="one_sig_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="area",
+            constraint=models.UniqueConstraint(fields=("roster", "slug"), name="one_area_per_slug"),
+        ),
+    ]

@@ -1,0 +1,5 @@
+from reviewers.models.areas import Area, Sig
+from reviewers.models.people import Address, Person
+from reviewers.models.rosters import Absence, Member, Role, Roster
+
+__all__ = ["Absence", "Address", "Area", "Member", "Person", "Role", "Roster", "Sig"]

@@ -1,0 +1,82 @@
+from datetime import date
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
+
+from reviewers.models.people import Person
+
+
+class Role(models.TextChoices):
+    REVIEWER = "reviewer"
+    COMMITTER = "committer"
+    EMERITUS = "emeritus"
+
+
+class Roster(models.Model):
+    """The people who review for one or more repositories."""
+
+    name = models.CharField(max_length=250)
+    imported_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_provisional(self) -> bool:
+        """Until the project's own list is imported, anyone who knows the code may be suggested."""
+        return self.imported_at is None
+
+    def role_of(self, person: Person) -> Role | None:
+        """The person's active role. Emeritus people have none."""
+        member = self.members.active().filter(person=person).first()
+        return Role(member.role) if member else None
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def active(self) -> Self:
+        return self.exclude(role=Role.EMERITUS)
+
+    def away_on(self, day: date) -> Self:
+        return self.filter(Exists(Absence.objects.covering(day).filter(member=OuterRef("pk"))))
+
+
+class Member(models.Model):
+    roster = models.ForeignKey(Roster, models.CASCADE, related_name="members")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    stated_areas = models.JSONField(default=list, blank=True, help_text="In the person's own words.")
+    areas = models.ManyToManyField("reviewers.Area", related_name="members", blank=True)
+    capacity = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="The most open pull requests to hold at once. Empty for no limit."
+    )
+    accepts_suggestions = models.BooleanField(default=True)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["roster", "person"], name="one_membership_per_roster")]
+
+    def __str__(self) -> str:
+        return f"{self.person} ({self.role})"
+
+
+class AbsenceQuerySet(models.QuerySet["Absence"]):
+    def covering(self, day: date) -> Self:
+        return self.filter(first_day__lte=day, last_day__gte=day)
+
+
+class Absence(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="absences")
+    first_day = models.DateField()
+    last_day = models.DateField()
+
+    objects = AbsenceQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(last_day__gte=F("first_day")), name="absence_runs_forwards")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.first_day} to {self.last_day}"

@@ -1,0 +1,1 @@
+"""Signing in: one-use links and API tokens."""

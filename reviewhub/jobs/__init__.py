@@ -1,0 +1,1 @@
+"""Durable work. The database holds each job; Celery only wakes a worker to look for one."""

@@ -1,0 +1,69 @@
+"""Starts and looks after one Celery worker for each lane."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+from typing import Self
+
+from django.conf import settings
+
+from reviewhub.jobs import runner
+from reviewhub.jobs.models import Lane
+
+logger = logging.getLogger(__name__)
+
+LANE_VARIABLE = "REVIEWHUB_WORKER_LANE"
+GRACE_SECONDS = 5
+RESTART_SECONDS = 2
+
+
+class Worker:
+    def __init__(self, lane: Lane) -> None:
+        self.name = f"{lane}-{uuid.uuid4().hex[:8]}@{socket.gethostname()}"
+        self.started_at = time.monotonic()
+        slots = 1 if lane == Lane.QUICK else settings.WORKER_SLOTS
+        # -P: the current folder may be somebody's checkout, and must not shadow our imports.
+        celery = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "reviewhub.jobs.celery"]
+        options = [f"--queues={lane}", f"--hostname={self.name}", f"--concurrency={slots}", "--pool=prefork"]
+        self.process = subprocess.Popen(
+            [*celery, "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"],
+            env=os.environ | {LANE_VARIABLE: lane, "PYTHONWARNINGS": "ignore:You're running the worker with"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C reaches only us, and we choose how the workers stop
+        )
+
+    def finish(self, seconds: float) -> None:
+        """Wait for the worker to exit, then end whatever is left of it and free its jobs."""
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(max(seconds, 0))
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+        runner.release([self.name])
+
+
+class Workers:
+    def __enter__(self) -> Self:
+        self._workers = {lane: Worker(lane) for lane in Lane}
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        deadline = time.monotonic() + GRACE_SECONDS
+        for worker in self._workers.values():
+            worker.process.terminate()
+        for worker in self._workers.values():
+            worker.finish(deadline - time.monotonic())
+
+    def restart_dead(self) -> None:
+        for lane, worker in self._workers.items():
+            if worker.process.poll() is not None and time.monotonic() > worker.started_at + RESTART_SECONDS:
+                logger.warning("The worker %s exited; starting another", worker.name)
+                worker.finish(0)
+                self._workers[lane] = Worker(lane)

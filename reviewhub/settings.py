@@ -1,0 +1,192 @@
+"""Django's settings, all read from the environment. docs/settings.md lists the variables."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from reviewhub import data_folder, environment
+from reviewhub.errors import BadInput
+from reviewhub.limits import Limits
+
+django_stubs_ext.monkeypatch()
+
+# ReviewHub
+
+DEMO = environment.flag("REVIEWHUB_DEMO", default=False)
+DATA_DIR = data_folder.prepare(is_demo=DEMO)
+LIMITS = Limits.from_environment()
+PUBLIC_URL = environment.url("REVIEWHUB_URL")
+ANONYMOUS_READING = DEMO or environment.flag("REVIEWHUB_ANONYMOUS_READING", default=True)
+GITHUB_URL = environment.url("REVIEWHUB_GITHUB_URL", "https://github.com")
+MACHINE_USERS = frozenset(handle.lower() for handle in environment.words("REVIEWHUB_MACHINE_USERS"))
+SYNC_SECONDS = environment.number("REVIEWHUB_SYNC_SECONDS", 120)
+CLOSED_PULLS = environment.number("REVIEWHUB_CLOSED_PULLS", 500)
+HISTORY_COMMITS = environment.number("REVIEWHUB_HISTORY_COMMITS", 5_000)
+WORKER_SLOTS = environment.number("REVIEWHUB_WORKER_SLOTS", 2)
+
+# The demo lets anyone act as anyone, so it must never reach real data or credentials.
+GITHUB_TOKEN = "" if DEMO else environment.secret("GITHUB_TOKEN")
+_database_url = "" if DEMO else environment.secret("DATABASE_URL")
+_redis_url = "" if DEMO else environment.secret("REDIS_URL")
+
+SECRET_KEY = "" if DEMO else environment.secret("REVIEWHUB_SECRET_KEY")
+if _database_url and not SECRET_KEY:
+    raise BadInput(
+        "DATABASE_URL is set, so REVIEWHUB_SECRET_KEY must be too. Make one with: openssl rand -hex 32"
+    )
+SECRET_KEY = SECRET_KEY or data_folder.secret_key(DATA_DIR)
+
+# Database
+
+DATABASES: dict[str, Any] = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "reviewhub.sqlite3",
+        # Without all three, concurrent workers meet "database is locked".
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;",
+        },
+    }
+}
+if _database_url:
+    if not _database_url.startswith(("postgres://", "postgresql://")):
+        raise BadInput("DATABASE_URL must look like postgres://USER:PASSWORD@HOST/DATABASE.")
+    try:
+        DATABASES["default"] = dj_database_url.parse(_database_url, conn_max_age=60, conn_health_checks=True)
+    except ValueError:
+        raise BadInput("DATABASE_URL cannot be read. Percent-encode symbols in its password.") from None
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Celery
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if _redis_url:
+    if not _redis_url.startswith(("redis://", "rediss://")):
+        raise BadInput("REDIS_URL must look like redis://HOST:6379/0.")
+    CELERY_BROKER_URL = _redis_url
+    # A click must not hang on a dead broker: its job is in the database, and the sweep finds it.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+else:
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "reviewhub.jobs.spool:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(DATA_DIR / "spool"),
+        "data_folder_out": str(DATA_DIR / "spool"),
+        "control_folder": str(DATA_DIR / "spool" / "control"),
+        "polling_interval": 0.05,
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_IMPORTS = ["reviewhub.jobs.tasks", "reviewhub.pipeline.tasks"]
+CELERY_TASK_DEFAULT_QUEUE = "quick"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_TIME_LIMIT = 2 * 60 * 60
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 5}}
+    for task, seconds in {
+        "jobs.sweep": 2,
+        "pipeline.start_due_syncs": min(SYNC_SECONDS, 20),
+        "pipeline.follow_the_clock": 60 * 60,
+    }.items()
+}
+
+# Django
+
+INSTALLED_APPS = [
+    "reviewhub.cli",
+    "reviewhub.web",
+    "reviewhub.pulls",
+    "reviewhub.accounts",
+    "reviewhub.jobs",
+    "reviewers",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "lucide",
+    "template_partials",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "reviewhub.urls"
+AUTH_USER_MODEL = "reviewers.Person"
+LOGIN_URL = "sign-in"
+APPEND_SLASH = False
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# A wheel carries the templates inside the package; a checkout has them beside it.
+_package = Path(__file__).parent
+_templates = _package / "templates" if (_package / "templates").is_dir() else _package.parent / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_templates],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials", "reviewhub.web.templatetags.ui"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "reviewhub.web.context.site",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+_public = urlsplit(PUBLIC_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public.hostname else [])]
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
+CSRF_FAILURE_VIEW = "reviewhub.web.views.errors.expired_form"
+# Browsers share cookies between ports, and the demo may run beside a real installation.
+SESSION_COOKIE_NAME = "reviewhub_demo_session" if DEMO else "reviewhub_session"
+CSRF_COOKIE_NAME = "reviewhub_csrf"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * LIMITS.roster_bytes  # pasted text arrives percent-encoded
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
