@@ -1,0 +1,1 @@
+"""What is stored about repositories and pull requests, and the queries over it."""

@@ -1,0 +1,913 @@
+import django.db.models.deletion
+import django.db.models.functions.text
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("reviewers", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Label",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Repository",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("full_name", models.CharField(help_text="owner/name", max_length=250)),
+                ("former_name", models.CharField(blank=True, max_length=250)),
+                ("source", models.CharField(choices=[("github", "GitHub"), ("git", "git")], max_length=10)),
+                ("location", models.TextField(help_text="The URL or folder that git reads.")),
+                ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
+                ("default_branch", models.TextField(blank=True)),
+                ("is_public", models.BooleanField(default=False)),
+                (
+                    "reads_reviews",
+                    models.BooleanField(default=False, help_text="The source gives reviews and checks."),
+                ),
+                (
+                    "routing_epoch",
+                    models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="repositories",
+                        to="reviewers.roster",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "repositories",
+                "ordering": [django.db.models.functions.text.Lower("full_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="PullRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.TextField()),
+                ("body", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("closed", "Closed"), ("merged", "Merged")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("is_draft", models.BooleanField(default=False)),
+                ("base_branch", models.TextField()),
+                ("head_branch", models.TextField(blank=True)),
+                ("head", models.CharField(max_length=64)),
+                ("merge_commit", models.CharField(blank=True, max_length=64)),
+                (
+                    "has_conflict",
+                    models.BooleanField(blank=True, help_text="The last known answer.", null=True),
+                ),
+                (
+                    "checks",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("passed", "Checks passed"),
+                            ("failed", "Checks failed"),
+                            ("running", "Checks running"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "has_all_reviews",
+                    models.BooleanField(default=False, help_text="They were once fetched completely."),
+                ),
+                ("sync_problem", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                ("first_seen_at", models.DateTimeField(auto_now_add=True)),
+                ("last_seen_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "paths",
+                    models.JSONField(blank=True, help_text="Empty until the diff has been read.", null=True),
+                ),
+                ("added", models.PositiveIntegerField(blank=True, null=True)),
+                ("removed", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "analysis",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("done", "Done"),
+                            ("partial", "Partial"),
+                            ("failed", "Failed"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("p0", models.PositiveIntegerField(blank=True, null=True)),
+                ("p1", models.PositiveIntegerField(blank=True, null=True)),
+                ("p2", models.PositiveIntegerField(blank=True, null=True)),
+                ("p3", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("needs_reviewer", "Needs a reviewer"),
+                            ("in_review", "In review"),
+                            ("re_review", "Re-review"),
+                            ("waiting_on_author", "Waiting on author"),
+                            ("ready_for_committer", "Ready for a committer"),
+                            ("approved", "Approved"),
+                            ("on_hold", "On hold"),
+                            ("draft", "Draft"),
+                            ("unknown", "Unknown"),
+                            ("merged", "Merged"),
+                            ("closed", "Closed"),
+                        ],
+                        default="unknown",
+                        max_length=20,
+                    ),
+                ),
+                ("waiting_since", models.DateTimeField(blank=True, null=True)),
+                ("wait_is_estimate", models.BooleanField(default=False)),
+                ("routed_epoch", models.PositiveIntegerField(default=0)),
+                (
+                    "concluded_at",
+                    models.DateTimeField(blank=True, help_text="When its row last changed.", null=True),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty if deleted.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="pulls",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("labels", models.ManyToManyField(blank=True, related_name="pulls", to="pulls.label")),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pulls",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Dismissal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
+                ("reason", models.TextField()),
+                ("at", models.DateTimeField()),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissals",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("request", "Request"), ("claim", "Claim"), ("code_owner", "Code Owner")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("here", "ReviewHub"),
+                            ("source", "GitHub or git"),
+                            ("command", "The command line"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="SyncState",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="sync",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
+                ),
+                (
+                    "open_total",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="As the source counts them.", null=True
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("failed_at", models.DateTimeField(blank=True, null=True)),
+                ("paused_until", models.DateTimeField(blank=True, help_text="By a rate limit.", null=True)),
+                ("pauses_in_a_row", models.PositiveSmallIntegerField(default=0)),
+                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
+                ("cursor", models.TextField(blank=True)),
+                ("read_in_step", models.PositiveIntegerField(default=0)),
+                ("page_size", models.PositiveSmallIntegerField(default=25)),
+                (
+                    "watermark",
+                    models.DateTimeField(
+                        blank=True, help_text="All changes before it are stored.", null=True
+                    ),
+                ),
+                ("next_watermark", models.DateTimeField(blank=True, null=True)),
+                ("swept_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "has_merge_refs",
+                    models.BooleanField(default=False, help_text="Stays set when the last one goes."),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="label",
+            name="repository",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="pulls.repository"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Commit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("sha", models.CharField(max_length=64)),
+                ("pull_number", models.PositiveIntegerField(blank=True, null=True)),
+                ("paths", models.JSONField(default=list)),
+                ("at", models.DateTimeField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "reviewers",
+                    models.ManyToManyField(blank=True, related_name="+", to=settings.AUTH_USER_MODEL),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="commits",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BaseBranch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("tip", models.CharField(max_length=64)),
+                ("code_owners", models.TextField(blank=True)),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="base_branches",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("approve", "Approved"),
+                            ("request_changes", "Requested changes"),
+                            ("comment", "Commented"),
+                            ("dismissed", "Review dismissed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "is_hand_off",
+                    models.BooleanField(
+                        default=False, help_text="Counts at the reviewer tier, whoever gave it."
+                    ),
+                ),
+                ("body", models.TextField(blank=True)),
+                ("opens_thread", models.BooleanField(default=False)),
+                (
+                    "head",
+                    models.CharField(
+                        blank=True, help_text="GitHub may forget it after a force-push.", max_length=64
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("github_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reviews",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("pushed", "pushed"),
+                            ("retargeted", "changed the base branch to"),
+                            ("commented", "commented"),
+                            ("reviewed", "reviewed"),
+                            ("marked_ready", "marked it ready for a committer"),
+                            ("assigned", "asked for a review from"),
+                            ("unassigned", "withdrew the request to"),
+                            ("labeled", "added the label"),
+                            ("drafted", "made it a draft"),
+                            ("undrafted", "marked it ready for review"),
+                            ("closed", "closed it"),
+                            ("merged", "merged it"),
+                            ("reopened", "reopened it"),
+                            ("finding_dismissed", "dismissed the finding"),
+                            ("finding_restored", "restored the finding"),
+                            ("repository_added", "added the repository"),
+                            ("roster_changed", "changed the roster"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("here", "ReviewHub"),
+                            ("source", "GitHub or git"),
+                            ("command", "The command line"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "subject",
+                    models.TextField(
+                        blank=True, help_text="The label, finding, path or branch that it is about."
+                    ),
+                ),
+                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
+                (
+                    "head",
+                    models.CharField(
+                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("time_is_estimate", models.BooleanField(default=False)),
+                ("github_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Whom it was done to.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "review",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="event",
+                        to="pulls.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                ("base_branch", models.TextField()),
+                (
+                    "base",
+                    models.CharField(
+                        blank=True, help_text="The merge base, once it is known.", max_length=64
+                    ),
+                ),
+                ("exact_fingerprint", models.CharField(blank=True, max_length=64)),
+                ("changed_lines_fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "analysis",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("done", "Done"),
+                            ("partial", "Partial"),
+                            ("failed", "Failed"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("analysed_at", models.DateTimeField(blank=True, null=True)),
+                ("rules_run", models.JSONField(blank=True, default=list)),
+                ("not_checked", models.JSONField(blank=True, default=list)),
+                ("open_questions", models.JSONField(blank=True, default=list)),
+                ("error", models.TextField(blank=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "previous",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Analysed before it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="pulls.revision",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="pullrequest",
+            name="revision",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="pulls.revision",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[("P0", "Critical"), ("P1", "High"), ("P2", "Medium"), ("P3", "Low")],
+                        max_length=2,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("stored_places", models.JSONField(default=list)),
+                ("what", models.TextField()),
+                ("why", models.TextField()),
+                ("how", models.TextField()),
+                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
+                (
+                    "dismissal",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="findings",
+                        to="pulls.dismissal",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
+                        to="pulls.revision",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["severity", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ChangedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                ("old_path", models.TextField(blank=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("added", "added"),
+                            ("modified", "modified"),
+                            ("deleted", "deleted"),
+                            ("renamed", "renamed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("added", models.PositiveIntegerField()),
+                ("removed", models.PositiveIntegerField()),
+                ("is_binary", models.BooleanField()),
+                ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
+                ("patch", models.TextField(blank=True)),
+                ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="pulls.revision"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[
+                            ("suggested", "Suggested"),
+                            ("fallback", "Fallback"),
+                            ("off_roster", "Off Roster"),
+                            ("passed_over", "Passed Over"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("reasons", models.JSONField(default=list)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggestions",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pool",
+                    models.CharField(
+                        blank=True,
+                        choices=[("reviewers", "Reviewers"), ("committers", "Committers")],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("since", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PullArea",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("evidence", models.TextField()),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewers.area"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="areas",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="dismissal",
+            constraint=models.UniqueConstraint(
+                fields=("pull", "fingerprint"), name="one_dismissal_per_finding"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                fields=("pull", "person", "origin"), name="one_assignment_per_origin"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="repository",
+            constraint=models.UniqueConstraint(
+                django.db.models.functions.text.Lower("full_name"), name="one_repository_per_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="label",
+            constraint=models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="commit",
+            constraint=models.UniqueConstraint(fields=("repository", "sha"), name="one_commit_per_sha"),
+        ),
+        migrations.AddConstraint(
+            model_name="basebranch",
+            constraint=models.UniqueConstraint(fields=("repository", "name"), name="one_branch_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="review",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("github_id", ""), _negated=True),
+                fields=("pull", "github_id"),
+                name="one_review_per_github_id",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="event",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("github_id", ""), _negated=True),
+                fields=("pull", "github_id"),
+                name="one_event_per_github_id",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="revision",
+            constraint=models.UniqueConstraint(
+                fields=("pull", "head", "base_branch"), name="one_revision_per_head"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="pullrequest",
+            index=models.Index(
+                fields=["repository", "state", "waiting_since", "number"], name="longest_wait"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="pullrequest",
+            index=models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+        ),
+        migrations.AddConstraint(
+            model_name="pullrequest",
+            constraint=models.UniqueConstraint(fields=("repository", "number"), name="one_pull_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="finding",
+            constraint=models.UniqueConstraint(
+                fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="suggestion",
+            constraint=models.UniqueConstraint(fields=("pull", "person"), name="one_suggestion_per_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="turn",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("person__isnull", True), ("pool", ""), _connector="XOR"),
+                name="turn_of_a_person_or_a_pool",
+            ),
+        ),
+    ]

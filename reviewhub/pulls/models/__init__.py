@@ -1,0 +1,29 @@
+from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
+from reviewhub.pulls.models.findings import Dismissal, Finding
+from reviewhub.pulls.models.pull_requests import Analysis, Label, Pool, PullRequest, Stage, Turn
+from reviewhub.pulls.models.repositories import Repository, SyncState
+from reviewhub.pulls.models.revisions import ChangedFile, Revision
+from reviewhub.pulls.models.routing import BaseBranch, Commit, PullArea, Suggestion
+
+__all__ = [
+    "Analysis",
+    "Assignment",
+    "BaseBranch",
+    "ChangedFile",
+    "Commit",
+    "Dismissal",
+    "Event",
+    "Finding",
+    "Label",
+    "Origin",
+    "Pool",
+    "PullArea",
+    "PullRequest",
+    "Repository",
+    "Review",
+    "Revision",
+    "Stage",
+    "Suggestion",
+    "SyncState",
+    "Turn",
+]

@@ -1,0 +1,129 @@
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from reviewers.models import Person
+from reviewhub.pulls.models.pull_requests import PullRequest
+from reviewhub.pulls.models.repositories import Repository
+
+
+class Origin(models.TextChoices):
+    """Where something happened. An empty actor from the source is a deleted account."""
+
+    HERE = "here", "ReviewHub"
+    SOURCE = "source", "GitHub or git"
+    COMMAND = "command", "The command line"
+
+
+class Review(models.Model):
+    """A review given on GitHub or here. The turn rules treat both alike."""
+
+    class Verdict(models.TextChoices):
+        APPROVE = "approve", "Approved"
+        REQUEST_CHANGES = "request_changes", "Requested changes"
+        COMMENT = "comment", "Commented"
+        DISMISSED = "dismissed", "Review dismissed"
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="reviews")
+    reviewer = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="reviews")
+    verdict = models.CharField(max_length=20, choices=Verdict)
+    is_hand_off = models.BooleanField(
+        default=False, help_text="Counts at the reviewer tier, whoever gave it."
+    )
+    body = models.TextField(blank=True)
+    opens_thread = models.BooleanField(default=False)
+    head = models.CharField(max_length=64, blank=True, help_text="GitHub may forget it after a force-push.")
+    at = models.DateTimeField()
+    github_id = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        ordering = ["at", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["pull", "github_id"], condition=~Q(github_id=""), name="one_review_per_github_id"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.reviewer}: {self.verdict}"
+
+
+class Assignment(models.Model):
+    """Someone who is, for now, expected to review."""
+
+    class Kind(models.TextChoices):
+        REQUEST = "request"
+        CLAIM = "claim"
+        CODE_OWNER = "code_owner"
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="assignments")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="assignments")
+    kind = models.CharField(max_length=10, choices=Kind)
+    origin = models.CharField(max_length=10, choices=Origin)
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["at", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["pull", "person", "origin"], name="one_assignment_per_origin")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.person} on {self.pull}"
+
+
+class Event(models.Model):
+    """Something that happened. Events are added and never changed."""
+
+    class Kind(models.TextChoices):
+        PUSHED = "pushed", "pushed"
+        RETARGETED = "retargeted", "changed the base branch to"
+        COMMENTED = "commented", "commented"
+        REVIEWED = "reviewed", "reviewed"
+        MARKED_READY = "marked_ready", "marked it ready for a committer"
+        ASSIGNED = "assigned", "asked for a review from"
+        UNASSIGNED = "unassigned", "withdrew the request to"
+        LABELED = "labeled", "added the label"
+        DRAFTED = "drafted", "made it a draft"
+        UNDRAFTED = "undrafted", "marked it ready for review"
+        CLOSED = "closed", "closed it"
+        MERGED = "merged", "merged it"
+        REOPENED = "reopened", "reopened it"
+        FINDING_DISMISSED = "finding_dismissed", "dismissed the finding"
+        FINDING_RESTORED = "finding_restored", "restored the finding"
+        REPOSITORY_ADDED = "repository_added", "added the repository"
+        ROSTER_CHANGED = "roster_changed", "changed the roster"
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="events")
+    pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, blank=True, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    origin = models.CharField(max_length=10, choices=Origin)
+    actor = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="events")
+    person = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Whom it was done to."
+    )
+    subject = models.TextField(blank=True, help_text="The label, finding, path or branch that it is about.")
+    text = models.TextField(blank=True, help_text="What the actor wrote.")
+    head = models.CharField(max_length=64, blank=True, help_text="The revision that the actor saw or made.")
+    review = models.OneToOneField(Review, models.CASCADE, null=True, blank=True, related_name="event")
+    at = models.DateTimeField(default=timezone.now)
+    time_is_estimate = models.BooleanField(default=False)
+    github_id = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        ordering = ["at", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["pull", "github_id"], condition=~Q(github_id=""), name="one_event_per_github_id"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.actor} {self.get_kind_display()}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("An event is never changed. Record another one.")
+        super().save(*args, **kwargs)

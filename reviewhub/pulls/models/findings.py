@@ -1,0 +1,96 @@
+from dataclasses import asdict
+from functools import cached_property
+from typing import Self
+
+from django.db import models
+
+from reviewers.models import Person
+from reviewhub.analysis import report
+from reviewhub.analysis.report import FindingStatus, Place, Severity
+from reviewhub.pulls.models.pull_requests import PullRequest
+from reviewhub.pulls.models.revisions import Revision
+
+
+class Dismissal(models.Model):
+    """A decision that a finding needs no change. It holds for later revisions too."""
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="dismissals")
+    fingerprint = models.CharField(max_length=64)
+    place_keys = models.JSONField(default=list, help_text="The places that were shown.")
+    by = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    reason = models.TextField()
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pull", "fingerprint"], name="one_dismissal_per_finding")
+        ]
+
+    def __str__(self) -> str:
+        return self.fingerprint
+
+    def covers(self, finding: "Finding") -> bool:
+        return {place.key for place in finding.places} <= set(self.place_keys)
+
+
+class Finding(models.Model):
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="findings")
+    fingerprint = models.CharField(max_length=64)
+    rule = models.CharField(max_length=100)
+    severity = models.CharField(max_length=2, choices=[(level.value, level.label) for level in Severity])
+    title = models.TextField()
+    stored_places = models.JSONField(default=list)
+    what = models.TextField()
+    why = models.TextField()
+    how = models.TextField()
+    is_new = models.BooleanField(help_text="The revision before did not have it.")
+    dismissal = models.ForeignKey(Dismissal, models.SET_NULL, null=True, blank=True, related_name="findings")
+
+    class Meta:
+        ordering = ["severity", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "fingerprint"], name="one_finding_per_fingerprint")
+        ]
+
+    def __str__(self) -> str:
+        return f"[{self.severity}] {self.title}"
+
+    @classmethod
+    def from_value(cls, finding: report.Finding, *, revision: Revision, is_new: bool) -> Self:
+        return cls(
+            revision=revision,
+            fingerprint=finding.fingerprint,
+            rule=finding.rule,
+            severity=finding.severity,
+            title=finding.title,
+            stored_places=[asdict(place) for place in finding.places],
+            what=finding.what,
+            why=finding.why,
+            how=finding.how,
+            is_new=is_new,
+        )
+
+    def as_value(self) -> report.Finding:
+        return report.Finding(
+            fingerprint=self.fingerprint,
+            rule=self.rule,
+            severity=Severity(self.severity),
+            title=self.title,
+            places=self.places,
+            what=self.what,
+            why=self.why,
+            how=self.how,
+            status=self.status,
+        )
+
+    @cached_property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(
+            Place(**place | {"excerpt": tuple(map(tuple, place["excerpt"]))}) for place in self.stored_places
+        )
+
+    @property
+    def status(self) -> FindingStatus:
+        if self.dismissal_id:
+            return FindingStatus.DISMISSED
+        return FindingStatus.NEW if self.is_new else FindingStatus.OPEN

@@ -1,0 +1,183 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Prefetch, Q
+from django.urls import reverse
+
+from reviewers.models import Person
+from reviewhub.analysis.report import Severity
+from reviewhub.pulls.models.repositories import Repository
+
+
+class Stage(models.TextChoices):
+    NEEDS_REVIEWER = "needs_reviewer", "Needs a reviewer"
+    IN_REVIEW = "in_review", "In review"
+    RE_REVIEW = "re_review", "Re-review"
+    WAITING_ON_AUTHOR = "waiting_on_author", "Waiting on author"
+    READY_FOR_COMMITTER = "ready_for_committer", "Ready for a committer"
+    APPROVED = "approved", "Approved"
+    ON_HOLD = "on_hold", "On hold"
+    DRAFT = "draft", "Draft"
+    UNKNOWN = "unknown", "Unknown"
+    MERGED = "merged", "Merged"
+    CLOSED = "closed", "Closed"
+
+
+class Analysis(models.TextChoices):
+    PENDING = "pending"
+    DONE = "done"
+    PARTIAL = "partial"
+    FAILED = "failed"
+
+
+class Pool(models.TextChoices):
+    REVIEWERS = "reviewers", "Reviewers"
+    COMMITTERS = "committers", "Committers"
+
+
+class Label(models.Model):
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="labels")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["repository", "name"], name="one_label_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PullRequestQuerySet(models.QuerySet["PullRequest"]):
+    def open(self) -> Self:
+        return self.filter(state=PullRequest.State.OPEN)
+
+    def locked(self, pk: int) -> "PullRequest":
+        """The row, held until the transaction ends. Every change to a pull request starts here."""
+        return (
+            self.select_for_update(of=["self"], no_key=True).select_related("repository__roster").get(pk=pk)
+        )
+
+    def with_turns(self) -> Self:
+        turns = Prefetch("turns", Turn.objects.select_related("person"))
+        return self.select_related("author").prefetch_related(turns)
+
+
+class PullRequest(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        CLOSED = "closed"
+        MERGED = "merged"
+
+    class Checks(models.TextChoices):
+        PASSED = "passed", "Checks passed"
+        FAILED = "failed", "Checks failed"
+        RUNNING = "running", "Checks running"
+
+    # Facts
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="pulls")
+    number = models.PositiveIntegerField()
+    title = models.TextField()
+    body = models.TextField(blank=True)
+    author = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="pulls", help_text="Empty if deleted."
+    )
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    is_draft = models.BooleanField(default=False)
+    labels = models.ManyToManyField(Label, related_name="pulls", blank=True)
+    base_branch = models.TextField()
+    head_branch = models.TextField(blank=True)
+    head = models.CharField(max_length=64)
+    merge_commit = models.CharField(max_length=64, blank=True)
+    has_conflict = models.BooleanField(null=True, blank=True, help_text="The last known answer.")
+    checks = models.CharField(max_length=10, choices=Checks, blank=True)
+    has_all_reviews = models.BooleanField(default=False, help_text="They were once fetched completely.")
+    sync_problem = models.TextField(blank=True)
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True, blank=True)
+    first_seen_at = models.DateTimeField(auto_now_add=True)
+    last_seen_at = models.DateTimeField(auto_now_add=True)
+
+    # Conclusions, kept here so that a page is a few queries. All can be rebuilt from the facts.
+    revision = models.OneToOneField(
+        "pulls.Revision", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    paths = models.JSONField(null=True, blank=True, help_text="Empty until the diff has been read.")
+    added = models.PositiveIntegerField(null=True, blank=True)
+    removed = models.PositiveIntegerField(null=True, blank=True)
+    analysis = models.CharField(max_length=10, choices=Analysis, default=Analysis.PENDING)
+    p0 = models.PositiveIntegerField(null=True, blank=True)
+    p1 = models.PositiveIntegerField(null=True, blank=True)
+    p2 = models.PositiveIntegerField(null=True, blank=True)
+    p3 = models.PositiveIntegerField(null=True, blank=True)
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.UNKNOWN)
+    waiting_since = models.DateTimeField(null=True, blank=True)
+    wait_is_estimate = models.BooleanField(default=False)
+    routed_epoch = models.PositiveIntegerField(default=0)
+    concluded_at = models.DateTimeField(null=True, blank=True, help_text="When its row last changed.")
+
+    objects = PullRequestQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "number"], name="one_pull_per_number")]
+        indexes = [
+            models.Index(fields=["repository", "state", "waiting_since", "number"], name="longest_wait"),
+            models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("pull", args=[self.repository.full_name, self.number])
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
+
+    @property
+    def github_url(self) -> str | None:
+        if not self.repository.is_on_github:
+            return None
+        return f"{settings.GITHUB_URL}/{self.repository.full_name}/pull/{self.number}"
+
+    @property
+    def is_analysed(self) -> bool:
+        return self.analysis in (Analysis.DONE, Analysis.PARTIAL)
+
+    @property
+    def finding_counts(self) -> dict[Severity, int] | None:
+        """Findings that are not dismissed, worst first. None until the head has been analysed."""
+        if not self.is_analysed:
+            return None
+        return {severity: getattr(self, severity.lower()) for severity in Severity}
+
+    @property
+    def blocking_findings(self) -> int:
+        return (self.p0 or 0) + (self.p1 or 0)
+
+
+class Turn(models.Model):
+    """A person or a pool that a pull request is waiting for."""
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="turns")
+    person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="turns")
+    pool = models.CharField(max_length=10, choices=Pool, blank=True)
+    reason = models.TextField()
+    since = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(person__isnull=True) ^ Q(pool=""), name="turn_of_a_person_or_a_pool"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.reason}"
+
+    @property
+    def who(self) -> str:
+        return str(self.person) if self.person else f"pool:{self.pool}"

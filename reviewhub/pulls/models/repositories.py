@@ -1,0 +1,95 @@
+from typing import Self
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from reviewers.models import Member, Person, Roster
+
+Viewer = Person | AnonymousUser
+
+
+class RepositoryQuerySet(models.QuerySet["Repository"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        if not isinstance(viewer, Person):
+            return self.filter(is_public=True) if settings.ANONYMOUS_READING else self.none()
+        if viewer.is_admin:
+            return self
+        rosters = Member.objects.active().filter(person=viewer).values("roster")
+        return self.filter(Q(is_public=True) | Q(roster__in=rosters))
+
+    def named(self, full_name: str) -> "Repository | None":
+        """By its name in any letter case, or else by the one it had before a rename."""
+        if "\0" in full_name:
+            return None
+        current = self.filter(full_name__iexact=full_name).first()
+        return current or self.filter(former_name__iexact=full_name).exclude(former_name="").first()
+
+
+class Repository(models.Model):
+    class Source(models.TextChoices):
+        GITHUB = "github", "GitHub"
+        GIT = "git", "git"
+
+    full_name = models.CharField(max_length=250, help_text="owner/name")
+    former_name = models.CharField(max_length=250, blank=True)
+    source = models.CharField(max_length=10, choices=Source)
+    location = models.TextField(help_text="The URL or folder that git reads.")
+    github_id = models.BigIntegerField(null=True, blank=True, unique=True)
+    default_branch = models.TextField(blank=True)
+    is_public = models.BooleanField(default=False)
+    reads_reviews = models.BooleanField(default=False, help_text="The source gives reviews and checks.")
+    roster = models.ForeignKey(Roster, models.PROTECT, related_name="repositories")
+    routing_epoch = models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale.")
+
+    objects = RepositoryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "repositories"
+        ordering = [Lower("full_name")]
+        constraints = [models.UniqueConstraint(Lower("full_name"), name="one_repository_per_name")]
+
+    def __str__(self) -> str:
+        return self.full_name
+
+    def get_absolute_url(self) -> str:
+        return reverse("queue", args=[self.full_name])
+
+    @property
+    def is_on_github(self) -> bool:
+        return self.source == self.Source.GITHUB
+
+    @property
+    def job_scope(self) -> str:
+        return f"repository:{self.pk}"
+
+
+class SyncState(models.Model):
+    """Where reading a repository has got to. It is saved after every page, so a pass can resume."""
+
+    repository = models.OneToOneField(Repository, models.CASCADE, primary_key=True, related_name="sync")
+    started_at = models.DateTimeField(null=True, blank=True, help_text="Of the latest pass.")
+    finished_at = models.DateTimeField(null=True, blank=True, help_text="Of the latest whole pass.")
+    open_total = models.PositiveIntegerField(null=True, blank=True, help_text="As the source counts them.")
+    error = models.TextField(blank=True)
+    failed_at = models.DateTimeField(null=True, blank=True)
+    paused_until = models.DateTimeField(null=True, blank=True, help_text="By a rate limit.")
+    pauses_in_a_row = models.PositiveSmallIntegerField(default=0)
+
+    # GitHub
+    steps = models.JSONField(default=list, blank=True, help_text="What remains of this pass.")
+    cursor = models.TextField(blank=True)
+    read_in_step = models.PositiveIntegerField(default=0)
+    page_size = models.PositiveSmallIntegerField(default=25)
+    watermark = models.DateTimeField(null=True, blank=True, help_text="All changes before it are stored.")
+    next_watermark = models.DateTimeField(null=True, blank=True)
+    swept_at = models.DateTimeField(null=True, blank=True)
+
+    # git
+    has_merge_refs = models.BooleanField(default=False, help_text="Stays set when the last one goes.")
+
+    def __str__(self) -> str:
+        return f"Sync of {self.repository}"

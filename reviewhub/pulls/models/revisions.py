@@ -1,0 +1,62 @@
+from typing import Self
+
+from django.db import models
+
+from reviewhub.git.diff import FileStatus
+from reviewhub.pulls.models.pull_requests import Analysis, PullRequest
+
+
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def current(self) -> Self:
+        return self.filter(pull__revision=models.F("pk"))
+
+
+class Revision(models.Model):
+    """One head of a pull request, set against one base branch."""
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="revisions")
+    head = models.CharField(max_length=64)
+    base_branch = models.TextField()
+    base = models.CharField(max_length=64, blank=True, help_text="The merge base, once it is known.")
+    exact_fingerprint = models.CharField(max_length=64, blank=True)
+    changed_lines_fingerprint = models.CharField(max_length=64, blank=True)
+
+    analysis = models.CharField(max_length=10, choices=Analysis, default=Analysis.PENDING)
+    analysed_at = models.DateTimeField(null=True, blank=True)
+    previous = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Analysed before it."
+    )
+    rules_run = models.JSONField(default=list, blank=True)
+    not_checked = models.JSONField(default=list, blank=True)
+    open_questions = models.JSONField(default=list, blank=True)
+    error = models.TextField(blank=True)
+    failures = models.PositiveSmallIntegerField(default=0)
+
+    objects = RevisionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pull", "head", "base_branch"], name="one_revision_per_head")
+        ]
+
+    def __str__(self) -> str:
+        return self.head[:8]
+
+
+class ChangedFile(models.Model):
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="files")
+    path = models.TextField()
+    old_path = models.TextField(blank=True)
+    status = models.CharField(max_length=10, choices=[(status.value, status.value) for status in FileStatus])
+    added = models.PositiveIntegerField()
+    removed = models.PositiveIntegerField()
+    is_binary = models.BooleanField()
+    is_omitted = models.BooleanField(help_text="A limit kept its patch out.")
+    patch = models.TextField(blank=True)
+    patch_size = models.PositiveIntegerField(help_text="Lets a page choose what to load.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.path

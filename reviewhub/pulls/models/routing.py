@@ -1,0 +1,68 @@
+from django.db import models
+
+from reviewers.models import Area, Person
+from reviewers.ranking import Standing
+from reviewhub.pulls.models.pull_requests import PullRequest
+from reviewhub.pulls.models.repositories import Repository
+
+
+class BaseBranch(models.Model):
+    """A branch that pull requests aim at, as it was last read."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="base_branches")
+    name = models.TextField()
+    tip = models.CharField(max_length=64)
+    code_owners = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "name"], name="one_branch_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Commit(models.Model):
+    """A change in the default branch's recent history."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="commits")
+    sha = models.CharField(max_length=64)
+    author = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    reviewers = models.ManyToManyField(Person, related_name="+", blank=True)
+    pull_number = models.PositiveIntegerField(null=True, blank=True)
+    paths = models.JSONField(default=list)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "sha"], name="one_commit_per_sha")]
+
+    def __str__(self) -> str:
+        return self.sha[:8]
+
+
+class PullArea(models.Model):
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="areas")
+    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    evidence = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["pull", "area"], name="one_match_per_area")]
+
+    def __str__(self) -> str:
+        return str(self.area)
+
+
+class Suggestion(models.Model):
+    """What the ranker said about one person. Rows are written best first."""
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="suggestions")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    standing = models.CharField(max_length=20, choices=Standing)
+    reasons = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["pull", "person"], name="one_suggestion_per_person")]
+
+    def __str__(self) -> str:
+        return str(self.person)

@@ -1,0 +1,66 @@
+"""Orders and groups pull requests for the queue."""
+
+from django.db import models
+from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Value, When
+
+from reviewers.models import Person
+from reviewhub.pulls.models import Assignment, PullArea, Review, Stage, Suggestion, Turn
+from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
+from reviewhub.pulls.models.repositories import Viewer
+
+
+class Sort(models.TextChoices):
+    WAIT = "wait", "Longest wait"
+    SEVERITY = "severity", "Worst findings"
+    UPDATED = "updated", "Recently active"
+    NEWEST = "newest", "Newest"
+    SMALLEST = "smallest", "Smallest"
+
+
+class Section(models.IntegerChoices):
+    YOUR_TURN = 1, "Your turn"
+    READY = 2, "Ready for a committer"
+    NEEDS_REVIEWER = 3, "Needs a reviewer"
+    WAITING = 4, "Waiting on others"
+
+
+_LONGEST_WAIT = (F("waiting_since").asc(nulls_last=True), F("number").asc())
+_ORDERINGS = {
+    Sort.WAIT: _LONGEST_WAIT,
+    Sort.SEVERITY: (*(F(count).desc(nulls_last=True) for count in ("p0", "p1", "p2", "p3")), *_LONGEST_WAIT),
+    Sort.UPDATED: (F("updated_at").desc(), F("number").desc()),
+    Sort.NEWEST: (F("created_at").desc(), F("number").desc()),
+    Sort.SMALLEST: ((F("added") + F("removed")).asc(nulls_last=True), *_LONGEST_WAIT),
+}
+
+
+def sorted_by(pulls: PullRequestQuerySet, sort: Sort) -> PullRequestQuerySet:
+    return pulls.order_by(*_ORDERINGS[sort])
+
+
+def in_sections(pulls: PullRequestQuerySet, viewer: Viewer) -> PullRequestQuerySet:
+    """Each row gains `section`. Rows come section by section, longest wait first."""
+    cases = [
+        When(stage=Stage.READY_FOR_COMMITTER, then=Value(Section.READY)),
+        When(stage=Stage.NEEDS_REVIEWER, then=Value(Section.NEEDS_REVIEWER)),
+    ]
+    if isinstance(viewer, Person):
+        is_mine = Exists(Turn.objects.filter(pull=OuterRef("pk"), person=viewer))
+        cases.insert(0, When(is_mine, then=Value(Section.YOUR_TURN)))
+    section = Case(*cases, default=Value(Section.WAITING), output_field=models.IntegerField())
+    return pulls.annotate(section=section).order_by("section", *_LONGEST_WAIT)
+
+
+def count_by(pulls: PullRequestQuerySet, column: str) -> dict[str | int, int]:
+    return dict(pulls.order_by().values_list(column).annotate(count=Count("pk")))
+
+
+def with_people(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
+    """All that a row or a side column shows, in a fixed number of queries."""
+    return pulls.with_turns().prefetch_related(
+        "labels",
+        Prefetch("areas", PullArea.objects.select_related("area")),
+        Prefetch("assignments", Assignment.objects.select_related("person")),
+        Prefetch("reviews", Review.objects.select_related("reviewer")),
+        Prefetch("suggestions", Suggestion.objects.select_related("person")),
+    )

@@ -1,0 +1,1 @@
+"""Every change that a person can make. Each locks, checks, changes and records in one transaction."""

@@ -1,0 +1,42 @@
+"""The steps that actions on a pull request share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+
+from reviewers.models import Person
+from reviewhub.pulls.models import Event, Origin, PullRequest
+from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.refusals import Invalid, Outdated, forbid
+
+Check = Callable[[Policy, PullRequest], str | None]
+
+
+def begin(pull_id: int, actor: Person, why_not: Check, seen_head: str | None) -> PullRequest:
+    """Lock the pull request, once sure that the actor may act on it and saw it as it is."""
+    pull = PullRequest.objects.locked(pull_id)
+    forbid(why_not(Policy.of(actor, pull.repository), pull))
+    if seen_head is not None and seen_head != pull.head:
+        raise Outdated(
+            f"{pull} has changed since you looked: its head is now {pull.head[:8]}. Read it first."
+        )
+    return pull
+
+
+def clean(text: str, *, if_empty: str | None = None) -> str:
+    """What a person wrote, ready to store. `if_empty` is the refusal when something must be said."""
+    text = text.replace("\r\n", "\n").strip()
+    if not text and if_empty:
+        raise Invalid(if_empty)
+    if len(text) > (limit := settings.LIMITS.note_characters):
+        raise Invalid(f"The text has {len(text):,} characters, and the most is {limit:,}. Shorten it.")
+    if "\0" in text or text.encode(errors="replace").decode() != text:
+        raise Invalid("The text holds a character that cannot be stored. Paste it again as plain text.")
+    return text
+
+
+def record(pull: PullRequest, kind: Event.Kind, actor: Person, **details: Any) -> Event:
+    return pull.events.create(
+        repository=pull.repository, kind=kind, origin=Origin.HERE, actor=actor, head=pull.head, **details
+    )

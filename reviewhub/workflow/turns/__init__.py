@@ -1,0 +1,1 @@
+"""The turn rules: a pure function of facts, roster, settings and time."""

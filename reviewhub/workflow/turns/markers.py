@@ -1,0 +1,27 @@
+"""What people signal with words."""
+
+import re
+from collections.abc import Set
+
+_LEADING_TAG = re.compile(r"\s*(?:\[([^\]]*)\]|\(([^)]*)\)|([\w ]+):)")
+_DEPENDENCY = re.compile(r"\b(?:depends on|blocked by):?((?:(?:[ ,]|and)*#\d{1,9}\b)+)", re.IGNORECASE)
+
+
+def title_marks_draft(title: str, markers: Set[str]) -> bool:
+    """Looks in every leading tag: `[Core][WIP] x`, `[WIP/RFC] x`, `(wip) x`, `WIP: x`."""
+    position = 0
+    while tag := _LEADING_TAG.match(title, position):
+        if any(part.strip() in markers for part in re.split(r"[/,|]", tag[tag.lastindex or 0].lower())):
+            return True
+        position = tag.end()
+    return re.match(r"\s*wip(?:\s|$)", title[position:], re.IGNORECASE) is not None
+
+
+def is_only_commands(comment: str) -> bool:
+    """Like `/ci run`: addressed to a bot, so no answer to a reviewer."""
+    lines = [line.strip() for line in comment.splitlines() if line.strip()]
+    return bool(lines) and all(re.fullmatch(r"/[a-z][\w-]*(?:\s+\S+){0,3}", line) for line in lines)
+
+
+def declared_dependencies(body: str) -> set[int]:
+    return {int(number) for listed in _DEPENDENCY.findall(body) for number in re.findall(r"\d+", listed)}
