@@ -1,10 +1,35 @@
+import logging
+
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.repos import GitRepo
 
-hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60
+)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "logs_errors: the test provokes a crash that the product logs")
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(settings, tmp_path):
+    """Ids repeat between tests, and mirrors are named after them."""
+    settings.DATA_DIR = tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def no_swallowed_crash(request, caplog):
+    """Workers log a crash and carry on. A test must not pass over one."""
+    yield
+    if not request.node.get_closest_marker("logs_errors"):
+        records = caplog.get_records("setup") + caplog.get_records("call")
+        assert not [
+            r.getMessage() for r in records if r.levelno >= logging.ERROR and r.name.startswith("reviewhub")
+        ]
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Other services, behind plain typed values."""

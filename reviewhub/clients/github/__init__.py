@@ -1,0 +1,1 @@
+"""Reads GitHub. The only package that uses PyGithub."""

@@ -1,0 +1,127 @@
+"""Turns GraphQL nodes into values. Any nested object can be null, and any enum can grow."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github.queries import TIMELINE_EVENTS
+from reviewhub.clients.github.transport import Json
+from reviewhub.clients.github.values import (
+    Account,
+    Checks,
+    Discussion,
+    RemoteEvent,
+    RemotePull,
+    RemoteReview,
+    ReviewRequest,
+    State,
+    Status,
+)
+
+_STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged"}
+_VERDICTS = {"APPROVED": "approve", "CHANGES_REQUESTED": "request_changes", "DISMISSED": "dismissed"}
+_CONFLICTS = {"MERGEABLE": False, "CONFLICTING": True}
+_CHECKS: dict[str, Checks] = {
+    "SUCCESS": "passed",
+    "FAILURE": "failed",
+    "ERROR": "failed",
+    "PENDING": "running",
+}
+
+
+def items(node: Json, connection: str) -> list[Json]:
+    return [item for item in (node.get(connection) or {}).get("nodes") or () if item]
+
+
+def pull(node: Json) -> RemotePull:
+    committed = _last_commit(node).get("committedDate")
+    return RemotePull(
+        number=node["number"],
+        title=node["title"],
+        body=node["body"],
+        author=_account(node["author"]),
+        state=_STATES.get(node["state"], "closed"),
+        is_draft=node["isDraft"],
+        base_branch=node["baseRefName"],
+        head_branch=node["headRefName"],
+        head=node["headRefOid"],
+        merge_commit=_inner(node, "mergeCommit", "oid"),
+        created_at=datetime.fromisoformat(node["createdAt"]),
+        updated_at=datetime.fromisoformat(node["updatedAt"]),
+        closed_at=datetime.fromisoformat(node["closedAt"]) if node["closedAt"] else None,
+        labels=[label["name"] for label in items(node, "labels")],
+        assignees=[known for user in items(node, "assignees") if (known := _account(user))],
+        requests=[
+            ReviewRequest(reviewer, request["asCodeOwner"])
+            for request in items(node, "reviewRequests")
+            if (reviewer := _account(request["requestedReviewer"]))
+        ],
+        committed_at=datetime.fromisoformat(committed) if committed else None,
+        status=status(node),
+        discussion=Discussion(list(_reviews(node)), [*_comments(node), *_timeline(node)]),
+    )
+
+
+def status(node: Json) -> Status:
+    rollup = _inner(_last_commit(node), "statusCheckRollup", "state")
+    return Status(
+        node["number"], node["headRefOid"], _CONFLICTS.get(node["mergeable"]), _CHECKS.get(rollup, "")
+    )
+
+
+def _reviews(node: Json) -> Iterator[RemoteReview]:
+    openers = {
+        _inner(first, "pullRequestReview", "id")
+        for thread in items(node, "reviewThreads")
+        for first in items(thread, "comments")[:1]
+    }
+    for review in items(node, "reviews"):
+        if review["state"] != "PENDING" and review["submittedAt"]:
+            yield RemoteReview(
+                id=review["id"],
+                author=_account(review["author"]),
+                verdict=_VERDICTS.get(review["state"], "comment"),
+                body=review["body"],
+                head=_inner(review, "commit", "oid"),
+                at=datetime.fromisoformat(review["submittedAt"]),
+                opens_thread=review["id"] in openers,
+            )
+
+
+def _comments(node: Json) -> Iterator[RemoteEvent]:
+    places = [(node, ""), *((thread, thread["path"]) for thread in items(node, "reviewThreads"))]
+    for place, path in places:
+        for comment in items(place, "comments"):
+            if comment.get("state") != "PENDING":
+                at, author = datetime.fromisoformat(comment["createdAt"]), _account(comment["author"])
+                yield RemoteEvent(comment["id"], "commented", at, author, subject=path, text=comment["body"])
+
+
+def _timeline(node: Json) -> Iterator[RemoteEvent]:
+    for item in items(node, "timelineItems"):
+        if item["__typename"] not in TIMELINE_EVENTS:
+            continue
+        kind = TIMELINE_EVENTS[item["__typename"]][0]
+        person = _account(item.get("requestedReviewer") or item.get("assignee"))
+        if person or kind not in ("assigned", "unassigned"):
+            yield RemoteEvent(
+                id=item["id"],
+                kind=kind,
+                at=datetime.fromisoformat(item["createdAt"]),
+                actor=_account(item["actor"]),
+                person=person,
+                subject=_inner(item, "label", "name"),
+                head=_inner(item, "afterCommit", "oid"),
+            )
+
+
+def _last_commit(node: Json) -> Json:
+    return next((item["commit"] for item in items(node, "commits") if item["commit"]), {})
+
+
+def _inner(node: Json, outer: str, field: str) -> str:
+    return str((node.get(outer) or {}).get(field) or "")
+
+
+def _account(actor: Json | None) -> Account | None:
+    return account(actor.get("databaseId"), actor.get("login"), actor.get("__typename")) if actor else None

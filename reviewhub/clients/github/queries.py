@@ -1,0 +1,111 @@
+"""Our GraphQL queries. They ask nothing about teams, so a token needs no `read:org` scope."""
+
+from dataclasses import dataclass
+
+_WHO = """
+fragment Who on Actor {
+  __typename login
+  ... on User { databaseId } ... on Bot { databaseId } ... on Mannequin { databaseId }
+}"""
+_PAGE_INFO = "pageInfo { hasNextPage endCursor }"
+
+
+@dataclass(frozen=True)
+class Connection:
+    """A list on a node. Its first page comes with the node, and any further ones are asked for."""
+
+    owner: str
+    name: str
+    first: int
+    fields: str
+    arguments: str = ""
+
+    def selection(self, paging: str = "") -> str:
+        paging = paging or f"first: {self.first}"
+        return f"{self.name}({paging} {self.arguments}) {{ {_PAGE_INFO} nodes {{ {self.fields} }} }}"
+
+    def query_for_more(self) -> str:
+        selection = self.selection("first: 100, after: $after")
+        query = f"query More($id: ID!, $after: String) {{ node(id: $id) {{ ... on {self.owner} {{ {selection} }} }} }}"
+        return query + _WHO if "...Who" in query else query
+
+
+# GitHub's type, our kind of event, and what else to ask of it.
+TIMELINE_EVENTS = {
+    "AssignedEvent": ("assigned", "ASSIGNED_EVENT", "assignee { ...Who }"),
+    "ClosedEvent": ("closed", "CLOSED_EVENT", ""),
+    "ConvertToDraftEvent": ("drafted", "CONVERT_TO_DRAFT_EVENT", ""),
+    "HeadRefForcePushedEvent": ("pushed", "HEAD_REF_FORCE_PUSHED_EVENT", "afterCommit { oid }"),
+    "LabeledEvent": ("labeled", "LABELED_EVENT", "label { name }"),
+    "MergedEvent": ("merged", "MERGED_EVENT", ""),
+    "ReadyForReviewEvent": ("undrafted", "READY_FOR_REVIEW_EVENT", ""),
+    "ReopenedEvent": ("reopened", "REOPENED_EVENT", ""),
+    "ReviewRequestedEvent": ("assigned", "REVIEW_REQUESTED_EVENT", "requestedReviewer { ...Who }"),
+    "ReviewRequestRemovedEvent": (
+        "unassigned",
+        "REVIEW_REQUEST_REMOVED_EVENT",
+        "requestedReviewer { ...Who }",
+    ),
+}
+
+THREAD_COMMENTS = Connection(
+    "PullRequestReviewThread",
+    "comments",
+    20,
+    "id state body createdAt author { ...Who } pullRequestReview { id }",
+)
+PULL_CONNECTIONS = (
+    Connection("PullRequest", "labels", 30, "name"),
+    Connection("PullRequest", "assignees", 10, "...Who"),
+    Connection("PullRequest", "reviewRequests", 30, "asCodeOwner requestedReviewer { ...Who }"),
+    Connection("PullRequest", "reviews", 50, "id state body submittedAt author { ...Who } commit { oid }"),
+    Connection("PullRequest", "reviewThreads", 20, f"id path {THREAD_COMMENTS.selection()}"),
+    Connection("PullRequest", "comments", 50, "id body createdAt author { ...Who }"),
+    Connection(
+        "PullRequest",
+        "timelineItems",
+        50,
+        "__typename "
+        + " ".join(
+            f"... on {name} {{ id createdAt actor {{ ...Who }} {more} }}"
+            for name, (_, _, more) in TIMELINE_EVENTS.items()
+        ),
+        arguments=f"itemTypes: [{', '.join(item_type for _, item_type, _ in TIMELINE_EVENTS.values())}]",
+    ),
+)
+
+# The checks are read from the commit because older Enterprise Servers lack them on the pull request.
+_STATUS = "number headRefOid mergeable commits(last: 1) { nodes { commit { committedDate statusCheckRollup { state } } } }"
+_PULL = f"""
+fragment Pull on PullRequest {{
+  id title body state isDraft createdAt updatedAt closedAt baseRefName headRefName
+  author {{ ...Who }} mergeCommit {{ oid }}
+  {_STATUS}
+  {" ".join(connection.selection() for connection in PULL_CONNECTIONS)}
+}}{_WHO}"""
+
+
+def _listing(name: str, fields: str) -> str:
+    return f"""
+query {name}(
+  $owner: String!, $name: String!, $size: Int!, $after: String, $states: [PullRequestState!], $order: IssueOrder!
+) {{
+  repository(owner: $owner, name: $name) {{
+    databaseId
+    pullRequests(first: $size, after: $after, states: $states, orderBy: $order) {{
+      totalCount {_PAGE_INFO} nodes {{ {fields} }}
+    }}
+  }}
+}}"""
+
+
+BOARD = _listing("Board", "...Pull") + _PULL
+NUMBERS = _listing("Numbers", "number")
+PULSE = _listing("Pulse", _STATUS)
+ONE_PULL = (
+    """
+query OnePull($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { databaseId pullRequest(number: $number) { ...Pull } }
+}"""
+    + _PULL
+)

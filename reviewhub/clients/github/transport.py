@@ -1,0 +1,173 @@
+"""Sends one request, and names whatever went wrong. It never retries and never sleeps."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+from github import Auth, Github
+
+from reviewhub.clients.github.errors import (
+    NotFound,
+    RateLimited,
+    Rejected,
+    TooHeavy,
+    Unavailable,
+)
+from reviewhub.git.remote import is_unsafe_http
+from reviewhub.git.text import storable
+
+Json = dict[str, Any]
+
+TIMEOUT_SECONDS = 30
+_RATE_LIMIT_WORDS = re.compile(r"rate limit|abuse detection", re.IGNORECASE)
+_TOO_HEAVY_WORDS = re.compile(
+    r"resource.limits?|node.limit|timeout|went wrong while executing", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: Any
+    headers: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class GraphQLReply:
+    data: Json
+    failed_paths: Sequence[Sequence[str | int]]  # A null at one of these means "unknown", not "empty".
+
+
+class Transport:
+    """Not thread-safe, as PyGithub is not: make one where it is used."""
+
+    def __init__(self, site_url: str, token: str) -> None:
+        if is_unsafe_http(site_url):
+            raise Rejected("REVIEWHUB_GITHUB_URL must start with https://.")
+        if not re.fullmatch(r"[\x21-\x7e]*", token):
+            raise Rejected(
+                "GITHUB_TOKEN holds a space or another character that no token has. Copy it again."
+            )
+        self.has_token = bool(token)
+        self._host = urlsplit(site_url).netloc
+        self._requester = Github(
+            auth=Auth.Token(token) if token else None,
+            base_url=api_url(site_url),
+            timeout=TIMEOUT_SECONDS,
+            retry=None,
+            lazy=True,
+            api_version="2022-11-28",
+            seconds_between_requests=None,
+            seconds_between_writes=None,
+        ).requester
+
+    def get(self, path: str, **parameters: str | int) -> Reply:
+        return self._send("GET", path, parameters=parameters)
+
+    def graphql(self, query: str, **variables: Any) -> GraphQLReply:
+        reply = self._send(
+            "POST", self._requester.graphql_url, input={"query": query, "variables": variables}
+        )
+        if not isinstance(reply.body, dict):
+            raise self._unreadable()
+        errors: list[Json] = reply.body.get("errors") or []
+        for error in errors:
+            _raise_if_fatal(error, reply.headers)
+        if not reply.body.get("data"):
+            raise (
+                Rejected(f"GitHub refused a query: {errors[0].get('message')}")
+                if errors
+                else self._unreadable()
+            )
+        return GraphQLReply(reply.body["data"], [error.get("path") or [] for error in errors])
+
+    def _send(self, verb: str, url: str, **content: Any) -> Reply:
+        try:
+            status, headers, text = self._requester.requestJson(verb, url, **content)
+        except requests.ReadTimeout as error:
+            raise TooHeavy(f"{self._host} took too long to answer. Try again later.") from error
+        except requests.exceptions.SSLError as error:
+            raise Rejected(
+                f"The certificate of {self._host} is not trusted. Name its authority in REQUESTS_CA_BUNDLE."
+            ) from error
+        except requests.RequestException as error:
+            raise Unavailable(
+                f"{self._host} cannot be reached. Check the network, then try again."
+            ) from error
+        except RuntimeError as error:  # how PyGithub refuses a redirect to another host
+            raise Rejected(f"{self._host} redirects elsewhere. Check REVIEWHUB_GITHUB_URL.") from error
+        try:
+            body = json.loads(text, object_hook=_storable)
+        except ValueError:
+            body = None
+        self._check(status, headers, str(body.get("message", "")) if isinstance(body, dict) else "")
+        if body is None:
+            raise self._unreadable()
+        return Reply(body, headers)
+
+    def _check(self, status: int, headers: Mapping[str, str], message: str) -> None:
+        if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
+            return
+        if status == HTTPStatus.UNAUTHORIZED:
+            if not self.has_token:
+                raise Rejected(f"{self._host} needs a token. Set GITHUB_TOKEN.")
+            raise Rejected(
+                "GitHub rejected the token. Set GITHUB_TOKEN to one that is valid and has not expired."
+            )
+        looks_limited = (
+            "retry-after" in headers
+            or headers.get("x-ratelimit-remaining") == "0"
+            or _RATE_LIMIT_WORDS.search(message)
+        )
+        if status == HTTPStatus.TOO_MANY_REQUESTS or (status == HTTPStatus.FORBIDDEN and looks_limited):
+            raise RateLimited(_end_of_limit(headers))
+        if status == HTTPStatus.NOT_FOUND:
+            raise NotFound("GitHub has no such thing, or the token cannot read it.")
+        if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT):
+            raise TooHeavy(f"{self._host} is having trouble (status {status}). Try again later.")
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise Unavailable(f"{self._host} is having trouble (status {status}). Try again later.")
+        raise Rejected(f"GitHub refused: {message or f'status {status}'}. Check the token's permissions.")
+
+    def _unreadable(self) -> Unavailable:
+        return Unavailable(
+            f"{self._host} sent a reply that is not GitHub's. Check the address and any proxy."
+        )
+
+
+def api_url(site_url: str) -> str:
+    site = urlsplit(site_url)
+    has_api_host = site.netloc == "github.com" or site.netloc.endswith(".ghe.com")
+    return f"https://api.{site.netloc}" if has_api_host else f"{site_url}/api/v3"
+
+
+def _raise_if_fatal(error: Json, headers: Mapping[str, str]) -> None:
+    kind, message, path = str(error.get("type")), str(error.get("message")), error.get("path") or []
+    if kind.startswith("RATE_LIMIT") or _RATE_LIMIT_WORDS.search(message):
+        raise RateLimited(_end_of_limit(headers, is_primary=kind.startswith("RATE_LIMIT")))
+    if _TOO_HEAVY_WORDS.search(kind) or (kind != "NOT_FOUND" and _TOO_HEAVY_WORDS.search(message)):
+        raise TooHeavy("GitHub could not answer a query in time. Try again later.")
+    if kind == "INSUFFICIENT_SCOPES":
+        raise Rejected(f"The token lacks a scope. Give it the one that GitHub names: {message}")
+    if kind == "NOT_FOUND" and len(path) <= 2:
+        raise NotFound(f"{message} It is gone, or the token cannot read it.")
+    if kind == "FORBIDDEN" and len(path) <= 2:
+        raise Rejected(f"GitHub refused: {message}. Give the token read access to pull requests.")
+
+
+def _end_of_limit(headers: Mapping[str, str], *, is_primary: bool = False) -> datetime | None:
+    retry_after, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
+    if retry_after.isdecimal():
+        return datetime.now(UTC) + timedelta(seconds=int(retry_after))
+    if reset.isdecimal() and (is_primary or headers.get("x-ratelimit-remaining") == "0"):
+        return datetime.fromtimestamp(int(reset), UTC)
+    return None
+
+
+def _storable(fields: Json) -> Json:
+    return {key: storable(value) if isinstance(value, str) else value for key, value in fields.items()}

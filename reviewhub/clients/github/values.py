@@ -1,0 +1,116 @@
+"""What GitHub says, whichever API said it. None for an account means that it was deleted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum, auto
+from typing import Literal, Protocol
+
+State = Literal["open", "closed", "merged"]
+Checks = Literal["passed", "failed", "running", ""]
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    login: str
+    is_bot: bool
+
+
+@dataclass(frozen=True)
+class RemoteRepository:
+    id: int
+    full_name: str
+    default_branch: str
+    is_public: bool
+
+
+@dataclass(frozen=True)
+class RemoteReview:
+    id: str
+    author: Account | None
+    verdict: str
+    body: str
+    head: str
+    at: datetime
+    opens_thread: bool
+
+
+@dataclass(frozen=True)
+class RemoteEvent:
+    id: str
+    kind: str
+    at: datetime
+    actor: Account | None
+    person: Account | None = None
+    subject: str = ""
+    text: str = ""
+    head: str = ""
+
+
+@dataclass(frozen=True)
+class Discussion:
+    """Always whole: a part of it would give wrong verdicts."""
+
+    reviews: Sequence[RemoteReview]
+    events: Sequence[RemoteEvent]
+
+
+@dataclass(frozen=True)
+class Status:
+    """What changes without changing a pull request's time of update."""
+
+    number: int
+    head: str
+    has_conflict: bool | None  # None while GitHub is working it out.
+    checks: Checks
+
+
+@dataclass(frozen=True)
+class ReviewRequest:
+    reviewer: Account
+    is_for_code_owner: bool = False
+
+
+@dataclass(frozen=True)
+class RemotePull:
+    number: int
+    title: str
+    body: str
+    author: Account | None
+    state: State
+    is_draft: bool
+    base_branch: str
+    head_branch: str
+    head: str
+    merge_commit: str
+    created_at: datetime
+    updated_at: datetime
+    closed_at: datetime | None
+    labels: Sequence[str]
+    assignees: Sequence[Account]
+    requests: Sequence[ReviewRequest]
+    # The REST list lacks these.
+    committed_at: datetime | None = None
+    status: Status | None = None
+    discussion: Discussion | None = None
+
+
+class Listing(Enum):
+    NEWEST_OPEN = auto()
+    ALL_OPEN = auto()  # By creation, an order that activity cannot disturb.
+    CHANGED = auto()  # In every state, or closings would never be seen.
+    CLOSED = auto()
+
+
+@dataclass(frozen=True)
+class Page:
+    pulls: Sequence[RemotePull]
+    cursor: str  # Empty after the last page.
+    total: int | None = None
+
+
+class PullReader(Protocol):
+    def page(self, listing: Listing, cursor: str, size: int) -> Page: ...
+
+    def pull(self, number: int) -> RemotePull: ...

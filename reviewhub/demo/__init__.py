@@ -1,0 +1,1 @@
+"""A sample project of our own, for trying ReviewHub with no network."""

@@ -1,0 +1,105 @@
+"""Commits, and how they came to be on a branch."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from reviewhub.git.repo import Repo
+from reviewhub.git.text import decode_path, decode_text
+
+_FIELDS = ("%H", "%an", "%ae", "%at", "%ct", "%s", "%b")
+_REVIEW_TRAILER = re.compile(r"^(?:reviewed|acked|approved)-by: *([^<>\n]*)<([^<>\n]+)> *$", re.I | re.M)
+_PULL_NUMBER = re.compile(r"^Merge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)")
+
+
+@dataclass(frozen=True)
+class Signature:
+    name: str
+    email: str
+
+
+@dataclass(frozen=True)
+class LoggedCommit:
+    id: str
+    author: Signature
+    written_at: datetime
+    committed_at: datetime
+    subject: str
+    body: str
+
+    @property
+    def reviewers(self) -> list[Signature]:
+        return [Signature(name.strip(), email) for name, email in _REVIEW_TRAILER.findall(self.body)]
+
+    @property
+    def pull_number(self) -> int | None:
+        """The last one named: `Revert "Fix (#12)" (#15)` landed 15."""
+        numbers = _PULL_NUMBER.findall(self.subject)
+        return int("".join(numbers[-1])) if numbers else None
+
+
+def log(repo: Repo, *revisions: str, merges: bool = False, limit: int | None = None) -> list[LoggedCommit]:
+    """Newest first."""
+    options = [
+        f"--format={'%x00'.join(_FIELDS)}",
+        "-z",
+        "--no-show-signature",
+        "--no-notes",
+        "--encoding=UTF-8",
+    ]
+    options += [] if merges else ["--no-merges"]
+    options += [f"--max-count={limit}"] if limit else []
+    fields = [decode_text(field) for field in repo.run("log", *options, *revisions, "--").split(b"\0")[:-1]]
+    rows = zip(*[iter(fields)] * len(_FIELDS), strict=True)
+    return [
+        LoggedCommit(commit, Signature(name, email), _time(written), _time(committed), subject, body.strip())
+        for commit, name, email, written, committed, subject, body in rows
+    ]
+
+
+def paths_of(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
+    """The paths that each commit changes. A first commit is an import, and changes none."""
+    options = ("--stdin", "-r", "-z", "--raw", "--no-renames")
+    output = repo.run("diff-tree", *options, stdin="".join(f"{commit}\n" for commit in commits).encode())
+    paths: dict[str, list[str]] = {commit: [] for commit in commits}
+    fields, current = iter(output.split(b"\0")[:-1]), ""
+    for field in fields:
+        if field.startswith(b":"):
+            paths[current].append(decode_path(next(fields)))
+        else:
+            current = field.decode()
+    return paths
+
+
+def is_ancestor(repo: Repo, commit: str, tip: str) -> bool:
+    return repo.resolve(commit) is not None and repo.merge_base(commit, tip) == commit
+
+
+def branches_containing(repo: Repo, commit: str) -> list[str]:
+    """Those that end at the commit come first."""
+    rows = repo.text(
+        "for-each-ref", f"--contains={commit}", "--format=%(objectname) %(refname)", "refs/heads"
+    )
+    branches = sorted(
+        (row.split(" ", 1) for row in rows.split("\n") if row), key=lambda row: row[0] != commit
+    )
+    return [name.removeprefix("refs/heads/") for _, name in branches]
+
+
+def landing_of(repo: Repo, commit: str, tip: str) -> str:
+    """The merge that brought an ancestor of `tip` onto its first-parent line, or the commit if it is on it."""
+    descendants = set(repo.text("rev-list", "--ancestry-path", f"{commit}..{tip}").split())
+    line = [
+        row.split()
+        for row in repo.text("rev-list", "--first-parent", "--parents", f"{commit}..{tip}").splitlines()
+    ]
+    oldest = next((row for row in reversed(line) if row[0] in descendants), None)
+    return oldest[0] if oldest and oldest[1] != commit else commit
+
+
+def _time(timestamp: str) -> datetime:
+    """A commit's date is its author's claim, and cannot be in the future."""
+    now = datetime.now(UTC)
+    seconds = int(timestamp) if timestamp.isdecimal() else 0
+    return datetime.fromtimestamp(min(seconds, now.timestamp()), UTC)

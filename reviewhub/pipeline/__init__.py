@@ -1,0 +1,1 @@
+"""What workers do: sync, analyse and route."""

@@ -1,0 +1,125 @@
+"""Reads what routing learns from: past commits, closed pull requests and CODEOWNERS."""
+
+from functools import cache
+
+from django.conf import settings
+from django.db import transaction
+
+from reviewers import codeowners, identity
+from reviewers.models import Person
+from reviewhub.clients.github.errors import NotFound, RateLimited
+from reviewhub.clients.github.rest import RestReader
+from reviewhub.git import history
+from reviewhub.git.diff import changed_paths
+from reviewhub.git.history import Signature
+from reviewhub.git.mirror import Mirror
+from reviewhub.git.text import decode_text
+from reviewhub.git.tree import read_file
+from reviewhub.jobs.kinds import RunAgain
+from reviewhub.pipeline import access
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Commit, PullRequest, Repository
+
+CLOSED_BATCH = 100
+
+
+@work.READ_HISTORY.handles
+def read_history(repository_id: int) -> None:
+    repository = Repository.objects.get(pk=repository_id)
+    known_tips = dict(repository.base_branches.values_list("name", "tip"))
+    names = {repository.default_branch, *repository.pulls.open().values_list("base_branch", flat=True)}
+    with access.explained():
+        mirror = access.mirror_of(repository)
+        mirror.fetch()
+        moved = {name: tip for name in names if (tip := mirror.tip_of(name)) and tip != known_tips.get(name)}
+        if tip := moved.get(repository.default_branch):
+            _read_commits(repository, mirror, tip, since=known_tips.get(repository.default_branch))
+        owners = {name: _code_owners(mirror, tip) for name, tip in moved.items()}
+    with transaction.atomic():
+        for name, tip in moved.items():
+            repository.base_branches.update_or_create(
+                name=name, defaults={"tip": tip, "code_owners": owners[name]}
+            )
+        if moved:
+            work.request_routing_of_all(repository)
+
+
+def _read_commits(repository: Repository, mirror: Mirror, tip: str, *, since: str | None) -> None:
+    is_continuation = since is not None and history.is_ancestor(mirror.repo, since, tip)
+    logged = history.log(
+        mirror.repo, f"{since}..{tip}" if is_continuation else tip, limit=settings.HISTORY_COMMITS
+    )
+    paths = history.paths_of(mirror.repo, [commit.id for commit in logged])
+
+    @cache
+    def person(signature: Signature) -> Person:
+        return identity.for_commit_author(signature.name, signature.email)
+
+    rows = [
+        Commit(
+            repository=repository,
+            sha=commit.id,
+            author=person(commit.author),
+            pull_number=commit.pull_number,
+            paths=paths[commit.id][: settings.LIMITS.change_files],
+            at=commit.committed_at,
+        )
+        for commit in logged
+    ]
+    reviewers = [{person(signature) for signature in commit.reviewers} for commit in logged]
+    with transaction.atomic():
+        replaced = repository.commits.filter(sha__in=paths) if is_continuation else repository.commits.all()
+        replaced.delete()
+        for row, people in zip(Commit.objects.bulk_create(rows, batch_size=500), reviewers, strict=True):
+            if people:
+                row.reviewers.set(people)
+
+
+def _code_owners(mirror: Mirror, tip: str) -> str:
+    found = (read_file(mirror.repo, tip, path, codeowners.MAX_BYTES) for path in codeowners.LOCATIONS)
+    return decode_text(next((content for content in found if content is not None), b""))
+
+
+@work.READ_CLOSED.handles
+def read_closed_paths(repository_id: int) -> None:
+    repository = Repository.objects.get(pk=repository_id)
+    unread = repository.pulls.exclude(state=PullRequest.State.OPEN).filter(paths__isnull=True)
+    pulls = list(unread.order_by("-updated_at")[:CLOSED_BATCH])
+    if not pulls:
+        return
+    with access.explained():
+        mirror = access.mirror_of(repository)
+        mirror.fetch(pull.number for pull in pulls if repository.is_on_github or not pull.head_branch)
+        try:
+            for pull in pulls:
+                paths = _paths_from_git(pull, mirror) or _paths_from_github(pull, repository)
+                unread.filter(pk=pull.pk).update(paths=paths[: settings.LIMITS.change_files])
+        except RateLimited:
+            return  # the next sync waits for the limit, and asks for this job when it ends
+    if unread.exists():
+        raise RunAgain
+    work.request_routing_of_all(repository)
+
+
+def _paths_from_git(pull: PullRequest, mirror: Mirror) -> list[str]:
+    # The base as it was just before the merge is right for a merge, a squash and a rebase alike.
+    tip = (
+        mirror.repo.resolve(f"{pull.merge_commit}^1")
+        if pull.merge_commit
+        else mirror.tip_of(pull.base_branch)
+    )
+    is_fast_forward = pull.merge_commit == pull.head and pull.repository.is_on_github
+    if not tip or is_fast_forward or not mirror.has(pull.head):
+        return []
+    base = mirror.repo.merge_base(tip, pull.head)
+    return changed_paths(mirror.repo, base, pull.head) if base else []
+
+
+def _paths_from_github(pull: PullRequest, repository: Repository) -> list[str]:
+    # Without a token there is no quota to spare.
+    if not (repository.github_id and settings.GITHUB_TOKEN and access.is_on_our_github(repository)):
+        return []
+    try:
+        return RestReader(access.github(), repository.github_id).paths(pull.number)
+    except NotFound:
+        return []

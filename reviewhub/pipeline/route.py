@@ -1,0 +1,54 @@
+"""Gives open pull requests their areas and suggested reviewers."""
+
+from django.db import transaction
+
+from reviewers.areas import AreaMatcher, Subject
+from reviewhub.jobs.kinds import RunAgain
+from reviewhub.pipeline.evidence import Evidence
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Analysis, PullArea, PullRequest, Repository, Suggestion
+
+BATCH = 250
+
+
+@work.ROUTE.handles
+def route(repository_id: int) -> None:
+    repository = Repository.objects.select_related("roster").get(pk=repository_id)
+    stale = (
+        repository.pulls.open()
+        .exclude(routed_epoch=repository.routing_epoch)
+        .exclude(paths__isnull=True, analysis=Analysis.PENDING)
+    )
+    ids = list(stale.order_by("routed_epoch", "-updated_at").values_list("pk", flat=True)[:BATCH])
+    if not ids:
+        return
+    evidence = Evidence(repository)
+    matcher = AreaMatcher(repository.roster.areas.all())
+    for pull_id in ids:
+        with transaction.atomic():
+            pull = PullRequest.objects.locked(pull_id)
+            _route(pull, evidence, matcher)
+            pull.routed_epoch = repository.routing_epoch
+            pull.save(update_fields=["routed_epoch"])
+    if len(ids) == BATCH:
+        raise RunAgain
+
+
+def _route(pull: PullRequest, evidence: Evidence, matcher: AreaMatcher) -> None:
+    paths = pull.paths or []
+    areas = matcher.match(Subject(pull.title, paths, [label.name for label in pull.labels.all()]))
+    picks = evidence.ranker.rank(
+        paths,
+        areas=areas,
+        code_owners=evidence.code_owners(pull),
+        authors=evidence.identities_of(pull.author),
+    )
+    pull.areas.all().delete()
+    PullArea.objects.bulk_create(
+        PullArea(pull=pull, area=match.area, evidence=match.evidence) for match in areas
+    )
+    pull.suggestions.all().delete()
+    Suggestion.objects.bulk_create(
+        Suggestion(pull=pull, person_id=pick.person, standing=pick.standing, reasons=pick.reasons)
+        for pick in picks
+    )

@@ -1,0 +1,1 @@
+"""Reads a source, and stores what it says as facts."""

@@ -1,0 +1,168 @@
+"""Stores what GitHub says of pull requests."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviewers import identity
+from reviewers.models import Person
+from reviewhub.clients.github.values import Account, Discussion, RemotePull, Status
+from reviewhub.pipeline.sync import store
+from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Repository, Review
+from reviewhub.workflow.staging import restage, team_of
+
+UNREADABLE = "GitHub could not give its reviews, so its stage may be out of date. ReviewHub keeps trying."
+
+
+class GitHubStore:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self._people: dict[Account, Person] = {}
+        self._team = team_of(repository.roster)
+
+    def save_pulls(self, pulls: Iterable[RemotePull]) -> None:
+        for remote in pulls:
+            with store.isolated(self.repository, remote.number):
+                self._save(remote)
+
+    def save_statuses(self, statuses: Iterable[Status]) -> None:
+        by_number = {status.number: status for status in statuses}
+        for seen in self.repository.pulls.filter(number__in=by_number).only(
+            "number", "head", "checks", "has_conflict"
+        ):
+            if _apply_status(seen, by_number[seen.number]):
+                with transaction.atomic():
+                    pull = PullRequest.objects.locked(seen.pk)
+                    _apply_status(pull, by_number[seen.number])
+                    pull.save(update_fields=["checks", "has_conflict"])
+                    restage(pull, self._team)
+
+    @transaction.atomic
+    def save_disappearance(self, pull_id: int) -> None:
+        """GitHub removes spam outright. Such a pull request never shows as closed."""
+        pull = PullRequest.objects.locked(pull_id)
+        pull.state, pull.closed_at = PullRequest.State.CLOSED, timezone.now()
+        pull.sync_problem = "GitHub no longer has this pull request."
+        pull.save()
+        restage(pull, self._team)
+
+    def _save(self, remote: RemotePull) -> None:
+        newer = self.repository.pulls.filter(number=remote.number, updated_at__gt=remote.updated_at)
+        if newer.update(last_seen_at=timezone.now()):
+            return
+        self._meet_everyone(remote)
+        sighting = store.Sighting(
+            number=remote.number,
+            title=remote.title,
+            body=remote.body,
+            author=self._person(remote.author),
+            state=remote.state,
+            is_draft=remote.is_draft,
+            base_branch=remote.base_branch,
+            head_branch=remote.head_branch,
+            head=remote.head,
+            merge_commit=remote.merge_commit,
+            created_at=remote.created_at,
+            updated_at=remote.updated_at,
+            closed_at=remote.closed_at,
+        )
+        reads_reviews = self.repository.reads_reviews
+        with store.saving(
+            self.repository,
+            sighting,
+            self._team,
+            committed_at=remote.committed_at,
+            has_timeline=reads_reviews,
+        ) as pull:
+            pull.labels.set(
+                [self.repository.labels.get_or_create(name=name[:200])[0] for name in remote.labels]
+            )
+            if remote.status:
+                _apply_status(pull, remote.status)
+            if remote.discussion:
+                self._save_discussion(pull, remote.discussion)
+                pull.has_all_reviews = True
+            elif reads_reviews:
+                pull.sync_problem = UNREADABLE
+                return  # requests mean little without the reviews that answer them
+            self._save_assignments(pull, remote)
+
+    def _meet_everyone(self, remote: RemotePull) -> None:
+        """Outside the pull request's transaction, so that its failure cannot undo a person we remember."""
+        talk = remote.discussion or Discussion((), ())
+        accounts = [
+            remote.author,
+            *remote.assignees,
+            *(request.reviewer for request in remote.requests),
+            *(review.author for review in talk.reviews),
+            *(account for event in talk.events for account in (event.actor, event.person)),
+        ]
+        for account in accounts:
+            if account and account not in self._people:
+                self._people[account] = identity.for_account(account.id, account.login, is_bot=account.is_bot)
+
+    def _person(self, account: Account | None) -> Person | None:
+        return self._people[account] if account else None
+
+    def _save_discussion(self, pull: PullRequest, discussion: Discussion) -> None:
+        known = set(pull.events.values_list("github_id", flat=True))
+        events = [
+            Event(
+                github_id=event.id,
+                kind=event.kind,
+                at=event.at,
+                actor=self._person(event.actor),
+                person=self._person(event.person),
+                subject=event.subject,
+                text=event.text,
+                head=event.head,
+            )
+            for event in discussion.events
+            if event.id not in known
+        ]
+        stored = {review.github_id: review for review in pull.reviews.select_related("reviewer")}
+        for remote in discussion.reviews:
+            review = stored.get(remote.id) or Review(pull=pull, github_id=remote.id, at=remote.at)
+            facts = {
+                "reviewer": self._person(remote.author),
+                "verdict": remote.verdict,
+                "body": remote.body,
+                "opens_thread": remote.opens_thread,
+                "head": remote.head or review.head,  # GitHub may forget it after a force-push
+            }
+            if review.pk is None or any(getattr(review, name) != value for name, value in facts.items()):
+                for name, value in facts.items():
+                    setattr(review, name, value)
+                review.save()
+            if remote.id not in known:
+                said = {"actor": review.reviewer, "head": review.head, "at": review.at, "review": review}
+                events.append(Event(github_id=remote.id, kind=Event.Kind.REVIEWED, **said))
+        for event in events:
+            event.repository, event.pull, event.origin = self.repository, pull, Origin.SOURCE
+        Event.objects.bulk_create(events, ignore_conflicts=True)
+
+    def _save_assignments(self, pull: PullRequest, remote: RemotePull) -> None:
+        wanted = {self._people[account]: Assignment.Kind.CLAIM for account in remote.assignees}
+        for request in remote.requests:
+            if request.is_for_code_owner:
+                wanted.setdefault(self._people[request.reviewer], Assignment.Kind.CODE_OWNER)
+            else:
+                wanted[self._people[request.reviewer]] = Assignment.Kind.REQUEST
+        pull.assignments.filter(origin=Origin.SOURCE).exclude(person__in=wanted).delete()
+        for person, kind in wanted.items():
+            # A request has no time of its own; the timeline has it.
+            asked = pull.events.filter(kind=Event.Kind.ASSIGNED, origin=Origin.SOURCE, person=person).last()
+            facts = {"kind": kind, "at": asked.at if asked else pull.created_at}
+            pull.assignments.update_or_create(person=person, origin=Origin.SOURCE, defaults=facts)
+
+
+def _apply_status(pull: PullRequest, status: Status) -> bool:
+    """True if it changed anything. "Not worked out yet" keeps the last known answer."""
+    if status.head != pull.head:
+        return False
+    before = (pull.checks, pull.has_conflict)
+    pull.checks = status.checks
+    if status.has_conflict is not None:
+        pull.has_conflict = status.has_conflict
+    return before != (pull.checks, pull.has_conflict)

@@ -1,0 +1,27 @@
+"""What the schedule starts. Importing this module also registers every job's handler."""
+
+from reviewhub.jobs.celery import app
+from reviewhub.pipeline import analyze, history, route  # noqa: F401
+from reviewhub.pipeline.sync import job as sync_job
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Repository
+from reviewhub.workflow.staging import restage_each
+
+
+@app.task(name="pipeline.start_due_syncs")
+def start_due_syncs() -> None:
+    sync_job.start_due_syncs()
+
+
+@app.task(name="pipeline.follow_the_clock")
+def follow_the_clock() -> None:
+    """Silence, absences and load change conclusions without any new fact."""
+    for repository in Repository.objects.all():
+        work.request_restaging(repository)
+        work.request_routing_of_all(repository)
+
+
+@work.RESTAGE.handles
+def restage_repository(repository_id: int) -> None:
+    repository = Repository.objects.get(pk=repository_id)
+    restage_each(repository, repository.pulls.open())

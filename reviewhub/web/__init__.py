@@ -1,0 +1,1 @@
+"""The pages. A view parses, calls and answers; it holds no rules."""
