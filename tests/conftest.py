@@ -5,6 +5,8 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support.repos import GitRepo
 
+pytest_plugins = ["tests.support.github.fixtures"]
+
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60
 )

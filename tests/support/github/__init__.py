@@ -1,0 +1,7 @@
+"""A stand-in for GitHub Enterprise Server: real HTTP, real git, and GitHub's own GraphQL schema.
+
+repository = github.create_repository("acme/widgets")
+pull = repository.open_pull({"app.py": "print(1)"}, author="alice")
+pull.review("bob", "APPROVED")
+github.inject(faults.bad_gateway, on="Board", times=2)
+"""
