@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from reviewhub.git.repo import Repo
 from reviewhub.git.text import decode_path, decode_text
 
-_FIELDS = ("%H", "%an", "%ae", "%at", "%ct", "%s", "%b")
+_FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%ct", "%s", "%b")
 _REVIEW_TRAILER = re.compile(r"^(?:reviewed|acked|approved)-by: *([^<>\n]*)<([^<>\n]+)> *$", re.I | re.M)
 _PULL_NUMBER = re.compile(r"^Merge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)")
 
@@ -22,6 +22,7 @@ class Signature:
 @dataclass(frozen=True)
 class LoggedCommit:
     id: str
+    parents: tuple[str, ...]
     author: Signature
     written_at: datetime
     committed_at: datetime
@@ -52,10 +53,21 @@ def log(repo: Repo, *revisions: str, merges: bool = False, limit: int | None = N
     options += [f"--max-count={limit}"] if limit else []
     fields = [decode_text(field) for field in repo.run("log", *options, *revisions, "--").split(b"\0")[:-1]]
     rows = zip(*[iter(fields)] * len(_FIELDS), strict=True)
-    return [
-        LoggedCommit(commit, Signature(name, email), _time(written), _time(committed), subject, body.strip())
-        for commit, name, email, written, committed, subject, body in rows
-    ]
+    return [_logged(*row) for row in rows]
+
+
+def _logged(
+    commit: str, parents: str, name: str, email: str, written: str, committed: str, subject: str, body: str
+) -> LoggedCommit:
+    return LoggedCommit(
+        id=commit,
+        parents=tuple(parents.split()),
+        author=Signature(name, email),
+        written_at=_time(written),
+        committed_at=_time(committed),
+        subject=subject,
+        body=body.strip(),
+    )
 
 
 def paths_of(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
@@ -76,24 +88,19 @@ def is_ancestor(repo: Repo, commit: str, tip: str) -> bool:
     return repo.resolve(commit) is not None and repo.merge_base(commit, tip) == commit
 
 
-def branches_containing(repo: Repo, commit: str) -> list[str]:
+def branches_containing(repo: Repo, commit: str, *, but_not: str) -> list[str]:
     """Those that end at the commit come first."""
-    rows = repo.text(
-        "for-each-ref", f"--contains={commit}", "--format=%(objectname) %(refname)", "refs/heads"
-    )
-    branches = sorted(
-        (row.split(" ", 1) for row in rows.split("\n") if row), key=lambda row: row[0] != commit
-    )
-    return [name.removeprefix("refs/heads/") for _, name in branches]
+    filters = (f"--contains={commit}", f"--no-contains={but_not}")
+    listing = repo.text("for-each-ref", *filters, "--format=%(objectname) %(refname:lstrip=2)", "refs/heads")
+    rows = [row.split(" ", 1) for row in listing.split("\n") if row]
+    return [name for _, name in sorted(rows, key=lambda row: row[0] != commit)]
 
 
 def landing_of(repo: Repo, commit: str, tip: str) -> str:
-    """The merge that brought an ancestor of `tip` onto its first-parent line, or the commit if it is on it."""
-    descendants = set(repo.text("rev-list", "--ancestry-path", f"{commit}..{tip}").split())
-    line = [
-        row.split()
-        for row in repo.text("rev-list", "--first-parent", "--parents", f"{commit}..{tip}").splitlines()
-    ]
+    """The merge that brought `commit` onto the first-parent line of `tip`, or itself if it is on it."""
+    since = f"{commit}..{tip}"
+    descendants = set(repo.text("rev-list", "--ancestry-path", since).split())
+    line = [row.split() for row in repo.text("rev-list", "--first-parent", "--parents", since).splitlines()]
     oldest = next((row for row in reversed(line) if row[0] in descendants), None)
     return oldest[0] if oldest and oldest[1] != commit else commit
 

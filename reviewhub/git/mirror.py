@@ -1,6 +1,7 @@
 """A bare copy of a remote. It is a cache: losing it loses nothing."""
 
 import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from reviewhub.git.repo import Repo
 FETCH_SECONDS = 60 * 60
 
 _ALL_BRANCHES = "+refs/heads/*:refs/heads/*"
-_MISSING_REF = re.compile(r"couldn't find remote ref (\S+)")
+_MISSING_REF = "couldn't find remote ref"
 _REFUSED_COMMIT = re.compile(r"not our ref|unadvertised object|not all necessary objects")
 
 
@@ -23,21 +24,27 @@ class Mirror:
         self._remote = remote
         path.parent.mkdir(parents=True, exist_ok=True)
         self._lock = FileLock(path.with_suffix(".lock"))
-        if not (path / "HEAD").exists():
+        if not self._is_intact():
             with self._lock:
-                run_git("init", "--quiet", "--bare", "--template=", str(path))
+                self._start_afresh()
 
     def fetch(self, pulls: Iterable[int] = (), *, merges: Iterable[int] = (), unless_has: str = "") -> None:
         """Bring every branch, and these pull requests' refs. A ref that is gone is passed over.
 
         Branches come every time, so that a head is never newer here than the base that it merged in.
         """
-        refs = {f"refs/pull/{number}/head" for number in pulls} | {f"refs/pull/{n}/merge" for n in merges}
+        pulls, merges = set(pulls), set(merges)
         with self._lock:
             if unless_has and self.has(unless_has):
                 return  # another worker fetched it while we waited
-            while missing := self._try_fetch(refs):
-                refs.remove(missing)
+            try:
+                self._fetch(_refspecs(pulls, merges))
+            except RemoteError as error:
+                if _MISSING_REF not in str(error.__cause__):
+                    raise
+                # One missing ref fails the whole fetch, and git names only the first.
+                present = self._remote.list_refs()
+                self._fetch(_refspecs(pulls & set(present.pull_heads), merges & set(present.pull_merges)))
 
     def fetch_commit(self, commit: str) -> bool:
         """Ask for a commit that no ref leads to any more. False if the remote will not give it."""
@@ -61,16 +68,14 @@ class Mirror:
         """Hold on to a head, which a force-push would leave to the garbage collector."""
         self.repo.run("update-ref", _kept(commit), commit)
 
-    def _try_fetch(self, refs: set[str]) -> str | None:
-        """One missing ref fails the whole fetch. Returns its name."""
-        try:
-            self._fetch([_ALL_BRANCHES, *(f"+{ref}:{ref}" for ref in sorted(refs))])
-        except RemoteError as error:
-            missing = _MISSING_REF.search(str(error.__cause__))
-            if not missing or missing[1] not in refs:
-                raise
-            return missing[1]
-        return None
+    def _is_intact(self) -> bool:
+        """Without any of these, git would look upwards and take an enclosing repository for this one."""
+        return all((self.repo.path / part).exists() for part in ("HEAD", "objects", "refs"))
+
+    def _start_afresh(self) -> None:
+        if not self._is_intact():  # another worker may have done it while we waited
+            shutil.rmtree(self.repo.path, ignore_errors=True)
+            run_git("init", "--quiet", "--bare", "--template=", str(self.repo.path))
 
     def _fetch(self, refspecs: list[str]) -> None:
         # We hold the mirror's lock, so any of git's own was left by a process that was killed.
@@ -83,6 +88,13 @@ class Mirror:
             stdin="\n".join(refspecs).encode(),
             timeout=FETCH_SECONDS,
         )
+
+
+def _refspecs(pulls: set[int], merges: set[int]) -> list[str]:
+    refs = [f"refs/pull/{number}/head" for number in pulls] + [
+        f"refs/pull/{number}/merge" for number in merges
+    ]
+    return [_ALL_BRANCHES, *(f"+{ref}:{ref}" for ref in sorted(refs))]
 
 
 def _kept(commit: str) -> str:

@@ -12,16 +12,24 @@ from urllib.parse import urlsplit
 
 from reviewhub.git.command import GitError, GitTimeout, run_git
 
+_REFUSED = r"Authentication failed|could not read Username|Permission denied|Host key|error: 40[13]"
+_TOKEN_EXPLANATION = (
+    _REFUSED,
+    "The token cannot fetch {}. Give it read access to the repository's contents.",
+)
 _EXPLANATIONS = (
     (r"dubious ownership", "{} belongs to another user. Add it to git's safe.directory setting."),
     (
-        r"Authentication failed|could not read Username|Permission denied|Host key|error: 40[13]",
+        _REFUSED,
         "git was not let into {}. Check the address, and that `git ls-remote` works there without a prompt.",
     ),
     (
-        r"Could not resolve|Failed to connect|Couldn't connect|Connection re|timed out|unreachable|error: 5\d\d",
+        r"Could not resolve|Failed to connect|Couldn't connect|Connection re|timed out|unreachable",
         "{} cannot be reached. Check the network, then try again.",
     ),
+    (r"error: (429|5\d\d)", "{} is having trouble. Try again later."),
+    (r"error: 30\d", "{} has moved. If it was renamed, the next sync will follow it."),
+    (r"certificate", "The certificate of {} is not trusted. Name its authority in GIT_SSL_CAINFO."),
     (
         r"does not appear to be a git repository|not a git repository|not found|not valid",
         "{} is not a git repository. Check the address, or give the folder that holds .git.",
@@ -69,12 +77,15 @@ class Remote:
         except GitTimeout as error:
             raise RemoteError(f"{self.location} took too long to answer. Try again later.") from error
         except GitError as error:
-            for pattern, explanation in _EXPLANATIONS:
-                if re.search(pattern, str(error)):
-                    raise RemoteError(explanation.format(self.location)) from error
-            raise RemoteError(
-                f"git cannot read {self.location}: {' '.join(str(error).split())[:300]}"
-            ) from error
+            raise RemoteError(self._explain(str(error))) from error
+
+    def _explain(self, complaint: str) -> str:
+        # git repeats the address, and a word in that must not pass for the reason.
+        reason = complaint.replace(self.location, "")
+        for pattern, explanation in (_TOKEN_EXPLANATION, *_EXPLANATIONS) if self.token else _EXPLANATIONS:
+            if re.search(pattern, reason):
+                return explanation.format(self.location)
+        return f"git cannot read {self.location}: {' '.join(complaint.split())[:300]}"
 
     def _default(self, branches: Mapping[str, str], targets: Mapping[str, str]) -> str | None:
         head = targets.get("HEAD", "").removeprefix("refs/heads/")
@@ -89,10 +100,9 @@ class Remote:
         return next((name for name in [*order, *branches] if name in branches), None)
 
     def _environment(self) -> dict[str, str]:
-        # Only the scheme that was given, so that no redirect can lead to plain http.
-        variables = {
-            "GIT_ALLOW_PROTOCOL": f"file:https:ssh{':http' if self.location.startswith('http:') else ''}"
-        }
+        # Plain http only where it was asked for, so that no redirect can lead to it.
+        web = "http:https" if self.location.startswith("http:") else "https"
+        variables = {"GIT_ALLOW_PROTOCOL": f"file:ssh:{web}"}
         if not {"GIT_SSH", "GIT_SSH_COMMAND"} & os.environ.keys():
             variables["GIT_SSH_COMMAND"] = "ssh -o BatchMode=yes -o ConnectTimeout=20"
         settings = {"http.lowSpeedLimit": "1", "http.lowSpeedTime": "120"}

@@ -12,10 +12,11 @@ from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed
 from reviewhub.pipeline import access, comparisons
 from reviewhub.pulls import analyses, work
-from reviewhub.pulls.models import Analysis, PullRequest, Revision
+from reviewhub.pulls.models import Analysis, PullRequest, Repository, Revision
 from reviewhub.workflow.staging import restage
 
 FETCH_BATCH = 50
+MOST_FAILURES = 3
 
 
 @work.ANALYZE.handles
@@ -51,6 +52,13 @@ def record_failure(pull_id: int, reason: str) -> None:
         pull.revisions.current().update(analysis=Analysis.FAILED, error=reason, failures=F("failures") + 1)
         analyses.summarise(pull)
         work.request_routing(pull)
+
+
+def retry_failures(repository: Repository) -> None:
+    """Call it only after a fetch has worked, so that an outage does not use up the tries."""
+    failed = repository.pulls.open().filter(analysis=Analysis.FAILED, revision__failures__lt=MOST_FAILURES)
+    for pull in failed:
+        work.request_analysis(pull)
 
 
 def _fetch(pull: PullRequest, mirror: Mirror) -> None:

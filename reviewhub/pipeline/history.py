@@ -1,24 +1,27 @@
 """Reads what routing learns from: past commits, closed pull requests and CODEOWNERS."""
 
+from contextlib import suppress
 from functools import cache
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from reviewers import codeowners, identity
 from reviewers.models import Person
-from reviewhub.clients.github.errors import NotFound, RateLimited
+from reviewhub.clients.github.errors import RateLimited, Rejected, Unavailable
 from reviewhub.clients.github.rest import RestReader
 from reviewhub.git import history
+from reviewhub.git.command import GitError
 from reviewhub.git.diff import changed_paths
 from reviewhub.git.history import Signature
 from reviewhub.git.mirror import Mirror
 from reviewhub.git.text import decode_text
 from reviewhub.git.tree import read_file
 from reviewhub.jobs.kinds import RunAgain
-from reviewhub.pipeline import access
+from reviewhub.pipeline import access, analyze
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Commit, PullRequest, Repository
+from reviewhub.pulls.models import Commit, PullRequest, Repository, SyncState
 
 CLOSED_BATCH = 100
 
@@ -31,6 +34,7 @@ def read_history(repository_id: int) -> None:
     with access.explained():
         mirror = access.mirror_of(repository)
         mirror.fetch()
+        analyze.retry_failures(repository)
         moved = {name: tip for name in names if (tip := mirror.tip_of(name)) and tip != known_tips.get(name)}
         if tip := moved.get(repository.default_branch):
             _read_commits(repository, mirror, tip, since=known_tips.get(repository.default_branch))
@@ -90,36 +94,44 @@ def read_closed_paths(repository_id: int) -> None:
     with access.explained():
         mirror = access.mirror_of(repository)
         mirror.fetch(pull.number for pull in pulls if repository.is_on_github or not pull.head_branch)
-        try:
-            for pull in pulls:
-                paths = _paths_from_git(pull, mirror) or _paths_from_github(pull, repository)
-                unread.filter(pk=pull.pk).update(paths=paths[: settings.LIMITS.change_files])
-        except RateLimited:
-            return  # the next sync waits for the limit, and asks for this job when it ends
-    if unread.exists():
+    stored = 0
+    with suppress(RateLimited):  # the end of the next sync asks for this job again
+        for pull in pulls:
+            if (paths := _paths_from_git(pull, mirror) or _paths_from_github(pull)) is not None:
+                stored += unread.filter(pk=pull.pk).update(paths=paths[: settings.LIMITS.change_files])
+    if stored == CLOSED_BATCH and unread.exists():
         raise RunAgain
-    work.request_routing_of_all(repository)
+    if stored:
+        work.request_routing_of_all(repository)
 
 
 def _paths_from_git(pull: PullRequest, mirror: Mirror) -> list[str]:
-    # The base as it was just before the merge is right for a merge, a squash and a rebase alike.
-    tip = (
-        mirror.repo.resolve(f"{pull.merge_commit}^1")
-        if pull.merge_commit
-        else mirror.tip_of(pull.base_branch)
-    )
-    is_fast_forward = pull.merge_commit == pull.head and pull.repository.is_on_github
-    if not tip or is_fast_forward or not mirror.has(pull.head):
-        return []
-    base = mirror.repo.merge_base(tip, pull.head)
-    return changed_paths(mirror.repo, base, pull.head) if base else []
+    """Empty if git cannot tell."""
+    if pull.merge_commit == pull.head and pull.repository.is_on_github:
+        return []  # a fast-forward leaves no trace of where it began
+    if pull.merge_commit:
+        # The base as it was just before the merge is right for a merge, a squash and a rebase alike.
+        tip = mirror.repo.resolve(f"{pull.merge_commit}^1")
+    else:
+        tip = mirror.tip_of(pull.base_branch)
+    try:
+        base = mirror.repo.merge_base(tip, pull.head) if tip else None
+        return changed_paths(mirror.repo, base, pull.head) if base else []
+    except GitError:
+        return []  # its head is gone
 
 
-def _paths_from_github(pull: PullRequest, repository: Repository) -> list[str]:
+def _paths_from_github(pull: PullRequest) -> list[str] | None:
+    """None if it is worth asking again later."""
+    repository = pull.repository
     # Without a token there is no quota to spare.
     if not (repository.github_id and settings.GITHUB_TOKEN and access.is_on_our_github(repository)):
         return []
+    if SyncState.objects.filter(paused_until__gt=timezone.now()).exists():
+        return None  # calling on during a rate limit risks a ban
     try:
         return RestReader(access.github(), repository.github_id).paths(pull.number)
-    except NotFound:
+    except Rejected:
         return []
+    except Unavailable:
+        return None

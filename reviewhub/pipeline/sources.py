@@ -41,9 +41,8 @@ def add_repository(text: str, *, actor: Actor, name: str = "") -> Repository:
         return known
     repository = _check_github(source) if source.kind == Repository.Source.GITHUB else _check_git(source)
     with transaction.atomic():
-        if repository.github_id and (
-            renamed := Repository.objects.filter(github_id=repository.github_id).first()
-        ):
+        same_id = Repository.objects.exclude(github_id=None).filter(github_id=repository.github_id)
+        if renamed := same_id.first():
             return renamed
         if taken := Repository.objects.filter(full_name__iexact=repository.full_name).first():
             raise Invalid(f"The name {taken} is in use, for {taken.location}. Give this one another name.")
@@ -59,7 +58,7 @@ def add_repository(text: str, *, actor: Actor, name: str = "") -> Repository:
 
 def parse(text: str) -> Source:
     text = text.strip()
-    if not text or not text.isprintable() or len(text) > 1000:
+    if not text.removeprefix("file://") or not text.isprintable() or len(text) > 1000:
         raise Invalid(_EXAMPLES)
     if (folder := _existing_path(text.removeprefix("file://"))) is not None:
         return _folder(folder)
@@ -104,10 +103,8 @@ def _url(url: str) -> Source:
         raise Invalid(f"There is no folder {parts.path}. {_EXAMPLES}")
     if parts.scheme not in ("http", "https", "ssh") or not parts.hostname or is_unsafe_http(url):
         raise Invalid(f"{url} cannot be used. Give an https:// or ssh:// address.")
-    if (
-        parts.scheme == "ssh"
-        or parts.netloc.lower().removeprefix("www.") != urlsplit(settings.GITHUB_URL).netloc
-    ):
+    site = parts.netloc.lower().removeprefix("www.")
+    if parts.scheme == "ssh" or site != urlsplit(settings.GITHUB_URL).netloc.lower():
         return Source(Repository.Source.GIT, url, _name_from(parts.path))
     # Any page of the repository will do.
     full_name = "/".join(parts.path.strip("/").split("/")[:2]).removesuffix(".git")

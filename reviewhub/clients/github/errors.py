@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 
@@ -13,6 +15,11 @@ class NotFound(Rejected):
     pass
 
 
+class BadCursor(Rejected):
+    def __init__(self) -> None:
+        super().__init__("GitHub has lost our place in a list. The next sync reads that list again.")
+
+
 class Unavailable(GitHubError):
     """It may pass."""
 
@@ -21,7 +28,28 @@ class TooHeavy(Unavailable):
     """A time-out or a gateway error. A smaller request may succeed."""
 
 
+class NameChanged(Unavailable):
+    """The name that we know the repository by leads to another one, or to none."""
+
+    def __init__(self) -> None:
+        super().__init__("GitHub does not find it by its name. Check that the token can read it.")
+
+
+class Garbled(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("The reply is not one that GitHub gives. Check REVIEWHUB_GITHUB_URL and any proxy.")
+
+
 class RateLimited(GitHubError):
     def __init__(self, until: datetime | None) -> None:
         super().__init__("GitHub's rate limit was reached. Try again later.")
         self.until = until
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Around code that takes a reply apart, so that it need not check the shape of each piece."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Garbled from error

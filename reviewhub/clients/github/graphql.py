@@ -1,25 +1,32 @@
 """GitHub's GraphQL API: pull requests with their reviews and checks, in few requests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from reviewhub.clients.github import nodes, queries
-from reviewhub.clients.github.errors import NotFound, TooHeavy, Unavailable
+from reviewhub.clients.github.errors import (
+    BadCursor,
+    Garbled,
+    NameChanged,
+    Rejected,
+    TooHeavy,
+    Unavailable,
+    parsing,
+)
 from reviewhub.clients.github.queries import Connection
 from reviewhub.clients.github.rest import RestReader
-from reviewhub.clients.github.transport import GraphQLReply, Json, Transport
+from reviewhub.clients.github.transport import FailedField, GraphQLReply, Json, Transport
 from reviewhub.clients.github.values import Listing, Page, RemotePull, Status
 
 _LATEST_FIRST = {"field": "UPDATED_AT", "direction": "DESC"}
 _LISTINGS: dict[Listing, Json] = {
     Listing.NEWEST_OPEN: {"states": ["OPEN"], "order": _LATEST_FIRST},
     Listing.ALL_OPEN: {"states": ["OPEN"], "order": {"field": "CREATED_AT", "direction": "ASC"}},
-    Listing.CHANGED: {"states": None, "order": _LATEST_FIRST},
+    Listing.CHANGED: {"states": ["OPEN", "CLOSED", "MERGED"], "order": _LATEST_FIRST},
     Listing.CLOSED: {"states": ["CLOSED", "MERGED"], "order": _LATEST_FIRST},
 }
-# A token may be refused a team, or the checks, and still see all that decides a stage.
-_DISPENSABLE = frozenset({"requestedReviewer", "statusCheckRollup"})
-_LIST_PATH = ("repository", "pullRequests", "nodes")
+_INCOMPLETE = "GitHub sent an incomplete answer. Try again later."
 
 
 class GraphQLReader:
@@ -31,88 +38,113 @@ class GraphQLReader:
         self._owner, self._name = full_name.split("/")
         self._rest = RestReader(transport, repository_id)
 
+    @parsing()
     def page(self, listing: Listing, cursor: str, size: int) -> Page:
         """Raises `TooHeavy` where a smaller `size` may help."""
+        found: dict[int, RemotePull | None]
         try:
-            reply, connection = self._list(queries.BOARD, listing, cursor, size)
-            if None in connection["nodes"] and reply.failed_paths:
+            reply = self._list(queries.BOARD, listing, cursor, size)
+            if None in _connection(reply)["nodes"] and reply.failures:
                 raise TooHeavy("GitHub left a pull request out of its answer. Try again later.")
         except TooHeavy:
             if size > 1:
                 raise
-            _, connection = self._list(queries.NUMBERS, listing, cursor, size)
-            pulls = [self._rest.pull(node["number"]) for node in connection["nodes"] if node]
+            reply = self._list(queries.NUMBERS, listing, cursor, size)
+            found = {node["number"]: None for node, _ in _listed(reply)}
         else:
-            pulls = [
-                self._whole(node, has_gap=_has_gap(reply, *_LIST_PATH, index))
-                for index, node in enumerate(connection["nodes"])
-                if node
-            ]
-        return Page(pulls, _next_cursor(connection), connection["totalCount"])
+            found = {node["number"]: self._whole(node, failures) for node, failures in _listed(reply)}
+        for number in found:
+            with suppress(Rejected, Unavailable):
+                found[number] = found[number] or self._rest.pull(number)
+        return Page(
+            pulls=[pull for pull in found.values() if pull],
+            unreadable=[number for number, pull in found.items() if not pull],
+            cursor=_next_cursor(_connection(reply)),
+            served_at=reply.served_at,
+            total=_connection(reply)["totalCount"],
+        )
 
+    @parsing()
     def pull(self, number: int) -> RemotePull:
+        """`NotFound` comes only from REST, which goes by the repository's id and not by its name."""
         try:
             reply = self._query(queries.ONE_PULL, number=number)
         except TooHeavy:
             return self._rest.pull(number)
         node = reply.data["repository"]["pullRequest"]
-        return self._whole(node, has_gap=_has_gap(reply)) if node else self._rest.pull(number)
+        return (self._whole(node, reply.failures) if node else None) or self._rest.pull(number)
 
+    @parsing()
     def statuses(self, cursor: str, size: int) -> tuple[list[Status], str]:
         """A page of the open pull requests' checks and conflicts, and the next cursor."""
-        reply, connection = self._list(queries.PULSE, Listing.ALL_OPEN, cursor, size)
-        known = (
-            node
-            for index, node in enumerate(connection["nodes"])
-            if node and not _has_gap(reply, *_LIST_PATH, index)
-        )
-        return [nodes.status(node) for node in known], _next_cursor(connection)
+        reply = self._list(queries.PULSE, Listing.ALL_OPEN, cursor, size)
+        statuses = [nodes.status(node, knows_checks=not failures) for node, failures in _listed(reply)]
+        return statuses, _next_cursor(_connection(reply))
 
-    def _whole(self, node: Json, *, has_gap: bool) -> RemotePull:
-        is_whole = (
-            not has_gap
-            and all(self._read_rest_of(node, connection) for connection in queries.PULL_CONNECTIONS)
-            and all(
+    def _whole(self, node: Json, failures: Sequence[FailedField]) -> RemotePull | None:
+        """None if GitHub will not give all of it."""
+        if not all(map(_is_dispensable, failures)):
+            return None
+        with suppress(TooHeavy, Garbled, BadCursor), parsing():
+            for connection in queries.PULL_CONNECTIONS:
+                self._read_rest_of(node, connection)
+            for thread in nodes.items(node, "reviewThreads"):
                 self._read_rest_of(thread, queries.THREAD_COMMENTS)
-                for thread in nodes.items(node, "reviewThreads")
-            )
-        )
-        return nodes.pull(node) if is_whole else self._rest.pull(node["number"])
+            return nodes.pull(node, knows_checks=not any(map(_is_in_checks, failures)))
+        return None
 
-    def _read_rest_of(self, node: Json, connection: Connection) -> bool:
-        """Extend the node's list in place. False if GitHub will not give all of it."""
-        cursor = _next_cursor(node[connection.name]) if node[connection.name] else ""
-        while cursor:
-            try:
-                reply = self._transport.graphql(connection.query_for_more(), id=node["id"], after=cursor)
-            except (TooHeavy, NotFound):
-                return False
-            if _has_gap(reply):
-                return False
-            more = reply.data["node"][connection.name]
-            node[connection.name]["nodes"] += more["nodes"]
-            cursor = _next_cursor(more)
-        return True
+    def _read_rest_of(self, node: Json, connection: Connection) -> None:
+        """Extend the node's list in place. A list that is null is not an empty one, and raises."""
+        page = node[connection.name]
+        items = list(page["nodes"])
+        while cursor := _next_cursor(page):
+            reply = self._transport.graphql(connection.query_for_more(), id=node["id"], after=cursor)
+            if not all(map(_is_dispensable, reply.failures)):
+                raise TooHeavy(_INCOMPLETE)
+            page = reply.data["node"][connection.name]
+            items += page["nodes"]
+        node[connection.name] = {"nodes": items}
 
-    def _list(self, query: str, listing: Listing, cursor: str, size: int) -> tuple[GraphQLReply, Json]:
+    def _list(self, query: str, listing: Listing, cursor: str, size: int) -> GraphQLReply:
         reply = self._query(query, size=size, after=cursor or None, **_LISTINGS[listing])
-        return reply, reply.data["repository"]["pullRequests"]
+        if _connection(reply)["nodes"] is None:
+            raise TooHeavy(_INCOMPLETE)
+        return reply
 
     def _query(self, query: str, **variables: Any) -> GraphQLReply:
         reply = self._transport.graphql(query, owner=self._owner, name=self._name, **variables)
         if not reply.data["repository"]:
-            raise TooHeavy("GitHub sent an incomplete answer. Try again later.")
+            raise TooHeavy(_INCOMPLETE)
         if reply.data["repository"]["databaseId"] != self._repository_id:
-            raise Unavailable(f"{self._owner}/{self._name} now names another repository. Sync again.")
+            raise NameChanged
         return reply
 
 
-def _has_gap(reply: GraphQLReply, *prefix: str | int) -> bool:
-    def is_gap(path: Sequence[str | int]) -> bool:
-        return tuple(path[: len(prefix)]) == prefix and _DISPENSABLE.isdisjoint(path)
+def _connection(reply: GraphQLReply) -> Json:
+    connection: Json = reply.data["repository"]["pullRequests"]
+    return connection
 
-    return any(map(is_gap, reply.failed_paths))
+
+def _listed(reply: GraphQLReply) -> Iterator[tuple[Json, list[FailedField]]]:
+    """Each pull request, with the failures inside it. One with no path could be inside any."""
+    for index, node in enumerate(_connection(reply)["nodes"]):
+        place = ["repository", "pullRequests", "nodes", index]
+        if node:
+            yield node, [failure for failure in reply.failures if failure.path[:4] in (place, [])]
+
+
+def _is_in_checks(failure: FailedField) -> bool:
+    return "commits" in failure.path
+
+
+def _is_dispensable(failure: FailedField) -> bool:
+    """A token may be refused a team, or the checks, and still see all that decides a stage."""
+    return _is_in_checks(failure) or (failure.is_forbidden and "requestedReviewer" in failure.path)
 
 
 def _next_cursor(connection: Json) -> str:
-    return connection["pageInfo"]["endCursor"] if connection["pageInfo"]["hasNextPage"] else ""
+    if not connection["pageInfo"]["hasNextPage"]:
+        return ""
+    if not (cursor := connection["pageInfo"]["endCursor"]):
+        raise Garbled
+    return str(cursor)

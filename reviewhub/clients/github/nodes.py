@@ -33,7 +33,7 @@ def items(node: Json, connection: str) -> list[Json]:
     return [item for item in (node.get(connection) or {}).get("nodes") or () if item]
 
 
-def pull(node: Json) -> RemotePull:
+def pull(node: Json, *, knows_checks: bool) -> RemotePull:
     committed = _last_commit(node).get("committedDate")
     return RemotePull(
         number=node["number"],
@@ -57,16 +57,16 @@ def pull(node: Json) -> RemotePull:
             if (reviewer := _account(request["requestedReviewer"]))
         ],
         committed_at=datetime.fromisoformat(committed) if committed else None,
-        status=status(node),
+        status=status(node, knows_checks=knows_checks),
         discussion=Discussion(list(_reviews(node)), [*_comments(node), *_timeline(node)]),
     )
 
 
-def status(node: Json) -> Status:
-    rollup = _inner(_last_commit(node), "statusCheckRollup", "state")
-    return Status(
-        node["number"], node["headRefOid"], _CONFLICTS.get(node["mergeable"]), _CHECKS.get(rollup, "")
-    )
+def status(node: Json, *, knows_checks: bool) -> Status:
+    commit, head = _last_commit(node), node["headRefOid"]
+    rollup = _inner(commit, "statusCheckRollup", "state")
+    checks = _CHECKS.get(rollup, "") if knows_checks and commit.get("oid") == head else None
+    return Status(node["number"], head, _CONFLICTS.get(node["mergeable"]), checks)
 
 
 def _reviews(node: Json) -> Iterator[RemoteReview]:

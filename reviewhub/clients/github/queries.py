@@ -26,7 +26,8 @@ class Connection:
 
     def query_for_more(self) -> str:
         selection = self.selection("first: 100, after: $after")
-        query = f"query More($id: ID!, $after: String) {{ node(id: $id) {{ ... on {self.owner} {{ {selection} }} }} }}"
+        node = f"node(id: $id) {{ ... on {self.owner} {{ {selection} }} }}"
+        query = f"query More($id: ID!, $after: String) {{ {node} }}"
         return query + _WHO if "...Who" in query else query
 
 
@@ -75,7 +76,9 @@ PULL_CONNECTIONS = (
 )
 
 # The checks are read from the commit because older Enterprise Servers lack them on the pull request.
-_STATUS = "number headRefOid mergeable commits(last: 1) { nodes { commit { committedDate statusCheckRollup { state } } } }"
+_STATUS = """
+  number headRefOid mergeable
+  commits(last: 1) { nodes { commit { oid committedDate statusCheckRollup { state } } } }"""
 _PULL = f"""
 fragment Pull on PullRequest {{
   id title body state isDraft createdAt updatedAt closedAt baseRefName headRefName
@@ -88,7 +91,8 @@ fragment Pull on PullRequest {{
 def _listing(name: str, fields: str) -> str:
     return f"""
 query {name}(
-  $owner: String!, $name: String!, $size: Int!, $after: String, $states: [PullRequestState!], $order: IssueOrder!
+  $owner: String!, $name: String!, $size: Int!, $after: String,
+  $states: [PullRequestState!]!, $order: IssueOrder!
 ) {{
   repository(owner: $owner, name: $name) {{
     databaseId

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from reviewhub.clients.github.accounts import account
-from reviewhub.clients.github.errors import NotFound
+from reviewhub.clients.github.errors import Garbled, NotFound, parsing
 from reviewhub.clients.github.transport import Json, Reply, Transport
 from reviewhub.clients.github.values import (
     Account,
@@ -26,6 +26,7 @@ _LISTINGS = {
 }
 
 
+@parsing()
 def find_repository(transport: Transport, full_name: str, github_id: int | None = None) -> RemoteRepository:
     """By id where it is known: a name can be given up, and taken by another repository."""
     try:
@@ -33,7 +34,13 @@ def find_repository(transport: Transport, full_name: str, github_id: int | None 
     except NotFound:
         remedy = "give the token access to it" if transport.has_token else "set GITHUB_TOKEN if it is private"
         raise NotFound(f"GitHub has no repository {full_name}. Check the spelling, or {remedy}.") from None
-    return RemoteRepository(body["id"], body["full_name"], body["default_branch"], not body["private"])
+    owner, name = body["full_name"].split("/")
+    return RemoteRepository(
+        id=int(body["id"]),
+        full_name=f"{owner}/{name}",
+        default_branch=body["default_branch"] or "",
+        is_public=body["private"] is False,
+    )
 
 
 class RestReader:
@@ -41,6 +48,7 @@ class RestReader:
         self._transport = transport
         self._pulls = f"/repositories/{repository_id}/pulls"
 
+    @parsing()
     def page(self, listing: Listing, cursor: str, size: int) -> Page:
         """`size` is ignored: with sixty requests an hour, every page must be full."""
         number = int(cursor or 1)
@@ -50,24 +58,33 @@ class RestReader:
             following = (number - 1 or None) if cursor else _linked_page(reply, "last")
         else:
             following = _linked_page(reply, "next")
-        return Page([_pull(item) for item in reply.body if item], str(following or ""))
+        pulls, unreadable = [], []
+        for item in _items(reply):
+            try:
+                pulls.append(_pull(item))
+            except Garbled:
+                unreadable.append(int(item["number"]))
+        return Page(pulls, unreadable, str(following or ""), reply.served_at)
 
     def pull(self, number: int) -> RemotePull:
         return _pull(self._transport.get(f"{self._pulls}/{number}").body)
 
+    @parsing()
     def paths(self, number: int) -> list[str]:
         paths: list[str] = []
         page: int | None = 1
         while page:
             reply = self._transport.get(f"{self._pulls}/{number}/files", per_page=PAGE_SIZE, page=page)
-            paths += [
-                path
-                for file in reply.body
-                for key in ("filename", "previous_filename")
-                if (path := file.get(key))
-            ]
+            for file in _items(reply):
+                paths += filter(None, (file["filename"], file.get("previous_filename")))
             page = _linked_page(reply, "next")
         return paths
+
+
+def _items(reply: Reply) -> list[Json]:
+    if not isinstance(reply.body, list):
+        raise Garbled
+    return [item for item in reply.body if item]
 
 
 def _linked_page(reply: Reply, relation: str) -> int | None:
@@ -75,6 +92,7 @@ def _linked_page(reply: Reply, relation: str) -> int | None:
     return int(link[1]) if link else None
 
 
+@parsing()
 def _pull(item: Json) -> RemotePull:
     state: State = "merged" if item.get("merged_at") else "open" if item["state"] == "open" else "closed"
     return RemotePull(

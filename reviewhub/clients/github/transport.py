@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,11 +14,15 @@ import requests
 from github import Auth, Github
 
 from reviewhub.clients.github.errors import (
+    BadCursor,
+    Garbled,
+    NameChanged,
     NotFound,
     RateLimited,
     Rejected,
     TooHeavy,
     Unavailable,
+    parsing,
 )
 from reviewhub.git.remote import is_unsafe_http
 from reviewhub.git.text import storable
@@ -25,6 +30,7 @@ from reviewhub.git.text import storable
 Json = dict[str, Any]
 
 TIMEOUT_SECONDS = 30
+LONGEST_PAUSE_SECONDS = 2 * 60 * 60  # GitHub counts by the hour, so anything longer is a mistake.
 _RATE_LIMIT_WORDS = re.compile(r"rate limit|abuse detection", re.IGNORECASE)
 _TOO_HEAVY_WORDS = re.compile(
     r"resource.limits?|node.limit|timeout|went wrong while executing", re.IGNORECASE
@@ -36,11 +42,27 @@ class Reply:
     body: Any
     headers: Mapping[str, str]
 
+    @property
+    def served_at(self) -> datetime | None:
+        try:
+            return parsedate_to_datetime(self.headers.get("date", "")).replace(tzinfo=UTC)
+        except ValueError:
+            return None
+
+
+@dataclass(frozen=True)
+class FailedField:
+    """The null that it leaves in the data means "unknown", not "empty"."""
+
+    path: Sequence[str | int]
+    is_forbidden: bool
+
 
 @dataclass(frozen=True)
 class GraphQLReply:
     data: Json
-    failed_paths: Sequence[Sequence[str | int]]  # A null at one of these means "unknown", not "empty".
+    failures: Sequence[FailedField]
+    served_at: datetime | None
 
 
 class Transport:
@@ -69,22 +91,22 @@ class Transport:
     def get(self, path: str, **parameters: str | int) -> Reply:
         return self._send("GET", path, parameters=parameters)
 
+    @parsing()
     def graphql(self, query: str, **variables: Any) -> GraphQLReply:
-        reply = self._send(
-            "POST", self._requester.graphql_url, input={"query": query, "variables": variables}
-        )
-        if not isinstance(reply.body, dict):
-            raise self._unreadable()
+        content = {"query": query, "variables": variables}
+        try:
+            reply = self._send("POST", self._requester.graphql_url, input=content)
+        except NotFound as error:
+            raise Garbled from error  # what GraphQL does not find, it reports with a status of 200
         errors: list[Json] = reply.body.get("errors") or []
         for error in errors:
             _raise_if_fatal(error, reply.headers)
         if not reply.body.get("data"):
-            raise (
-                Rejected(f"GitHub refused a query: {errors[0].get('message')}")
-                if errors
-                else self._unreadable()
-            )
-        return GraphQLReply(reply.body["data"], [error.get("path") or [] for error in errors])
+            raise Rejected(f"GitHub refused a query: {errors[0].get('message')}") if errors else Garbled
+        failures = [
+            FailedField(error.get("path") or [], error.get("type") == "FORBIDDEN") for error in errors
+        ]
+        return GraphQLReply(reply.body["data"], failures, reply.served_at)
 
     def _send(self, verb: str, url: str, **content: Any) -> Reply:
         try:
@@ -100,19 +122,21 @@ class Transport:
                 f"{self._host} cannot be reached. Check the network, then try again."
             ) from error
         except RuntimeError as error:  # how PyGithub refuses a redirect to another host
-            raise Rejected(f"{self._host} redirects elsewhere. Check REVIEWHUB_GITHUB_URL.") from error
+            raise self._redirected() from error
         try:
             body = json.loads(text, object_hook=_storable)
         except ValueError:
             body = None
         self._check(status, headers, str(body.get("message", "")) if isinstance(body, dict) else "")
         if body is None:
-            raise self._unreadable()
+            raise Garbled
         return Reply(body, headers)
 
     def _check(self, status: int, headers: Mapping[str, str], message: str) -> None:
         if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
             return
+        if status < HTTPStatus.BAD_REQUEST:
+            raise self._redirected()
         if status == HTTPStatus.UNAUTHORIZED:
             if not self.has_token:
                 raise Rejected(f"{self._host} needs a token. Set GITHUB_TOKEN.")
@@ -132,12 +156,11 @@ class Transport:
             raise TooHeavy(f"{self._host} is having trouble (status {status}). Try again later.")
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise Unavailable(f"{self._host} is having trouble (status {status}). Try again later.")
-        raise Rejected(f"GitHub refused: {message or f'status {status}'}. Check the token's permissions.")
+        remedy = "Check the token's permissions" if self.has_token else "Set GITHUB_TOKEN"
+        raise Rejected(f"GitHub refused: {message.rstrip('.') or f'status {status}'}. {remedy}.")
 
-    def _unreadable(self) -> Unavailable:
-        return Unavailable(
-            f"{self._host} sent a reply that is not GitHub's. Check the address and any proxy."
-        )
+    def _redirected(self) -> Rejected:
+        return Rejected(f"{self._host} redirects elsewhere. Check REVIEWHUB_GITHUB_URL.")
 
 
 def api_url(site_url: str) -> str:
@@ -149,24 +172,31 @@ def api_url(site_url: str) -> str:
 def _raise_if_fatal(error: Json, headers: Mapping[str, str]) -> None:
     kind, message, path = str(error.get("type")), str(error.get("message")), error.get("path") or []
     if kind.startswith("RATE_LIMIT") or _RATE_LIMIT_WORDS.search(message):
-        raise RateLimited(_end_of_limit(headers, is_primary=kind.startswith("RATE_LIMIT")))
+        is_primary = kind.startswith("RATE_LIMIT") and "secondary" not in message.lower()
+        raise RateLimited(_end_of_limit(headers, is_primary=is_primary))
+    if "CURSOR" in kind or "valid cursor" in message:
+        raise BadCursor
     if _TOO_HEAVY_WORDS.search(kind) or (kind != "NOT_FOUND" and _TOO_HEAVY_WORDS.search(message)):
         raise TooHeavy("GitHub could not answer a query in time. Try again later.")
     if kind == "INSUFFICIENT_SCOPES":
         raise Rejected(f"The token lacks a scope. Give it the one that GitHub names: {message}")
-    if kind == "NOT_FOUND" and len(path) <= 2:
-        raise NotFound(f"{message} It is gone, or the token cannot read it.")
+    if kind == "NOT_FOUND" and path == ["repository"]:
+        raise NameChanged
     if kind == "FORBIDDEN" and len(path) <= 2:
-        raise Rejected(f"GitHub refused: {message}. Give the token read access to pull requests.")
+        raise Rejected(f"GitHub refused: {message.rstrip('.')}. Give the token read access to pull requests.")
 
 
 def _end_of_limit(headers: Mapping[str, str], *, is_primary: bool = False) -> datetime | None:
     retry_after, reset = headers.get("retry-after", ""), headers.get("x-ratelimit-reset", "")
+    now = datetime.now(UTC).replace(microsecond=0)
     if retry_after.isdecimal():
-        return datetime.now(UTC) + timedelta(seconds=int(retry_after))
-    if reset.isdecimal() and (is_primary or headers.get("x-ratelimit-remaining") == "0"):
-        return datetime.fromtimestamp(int(reset), UTC)
-    return None
+        seconds = int(retry_after)
+    elif reset.isdecimal() and (is_primary or headers.get("x-ratelimit-remaining") == "0"):
+        seconds = int(reset) - int(now.timestamp())
+    else:
+        return None
+    # One second more, since both headers are rounded.
+    return now + timedelta(seconds=min(seconds + 1, LONGEST_PAUSE_SECONDS))
 
 
 def _storable(fields: Json) -> Json:

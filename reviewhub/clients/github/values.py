@@ -63,7 +63,7 @@ class Status:
     number: int
     head: str
     has_conflict: bool | None  # None while GitHub is working it out.
-    checks: Checks
+    checks: Checks | None  # None if GitHub would not say.
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,9 @@ class Listing(Enum):
 @dataclass(frozen=True)
 class Page:
     pulls: Sequence[RemotePull]
+    unreadable: Sequence[int]  # Listed, but nothing more than the number could be had.
     cursor: str  # Empty after the last page.
+    served_at: datetime | None  # By GitHub's clock.
     total: int | None = None
 
 

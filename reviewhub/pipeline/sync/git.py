@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -17,7 +18,6 @@ from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import store
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, SyncState
-from reviewhub.workflow.staging import team_of
 
 State = PullRequest.State
 
@@ -31,6 +31,11 @@ class Proposal:
     is_offered: bool
     branch: str = ""
     trial_merge: str = ""
+
+
+class Fate(NamedTuple):
+    state: State
+    merge_commit: str = ""  # Known at this point only if a commit's subject names the pull request.
 
 
 class GitPass:
@@ -72,17 +77,25 @@ class GitPass:
         work.request_history(self.repository)
 
         fates = {proposal: self._fate(proposal) for proposal in [*listed, *gone]}
-        self.state.open_total = sum(state == State.OPEN for state, _ in fates.values())
+        latest_first = sorted(fates, key=lambda proposal: -self._time_of(proposal.head))
+        still_open = [proposal for proposal in latest_first if fates[proposal].state == State.OPEN]
+        closed = [
+            proposal
+            for rank, proposal in enumerate(p for p in latest_first if fates[p].state != State.OPEN)
+            if rank < settings.CLOSED_PULLS or proposal.number in self.stored
+        ]
+        self.state.open_total = len(still_open)
         self.state.save(update_fields=["open_total", "has_merge_refs"])
-        team = team_of(self.repository.roster)
-        saved = set()
-        for proposal in sorted(fates, key=lambda p: (fates[p][0] != State.OPEN, -self._times.get(p.head, 0))):
-            with store.isolated(self.repository, proposal.number):
-                if sighting := self._sighting(proposal, *fates[proposal]):
-                    with store.saving(self.repository, sighting, team, committed_at=sighting.updated_at):
-                        pass
-                saved.add(proposal)
-        return len(saved) == len(fates)
+        outcomes = [self._save(proposal, fates[proposal]) for proposal in [*still_open, *closed]]
+        return all(outcomes)
+
+    def _save(self, proposal: Proposal, fate: Fate) -> bool:
+        with store.isolated(self.repository, proposal.number):
+            if sighting := self._sighting(proposal, *fate):
+                with store.saving(self.repository, sighting, committed_at=sighting.updated_at):
+                    pass  # git has nothing to add
+            return True
+        return False
 
     def _pull_refs(self, refs: Refs) -> list[Proposal]:
         self.state.has_merge_refs |= bool(refs.pull_merges)
@@ -100,28 +113,26 @@ class GitPass:
         numbers = {pull.head_branch: pull.number for pull in self.stored.values()}
         unused = count(max(self.stored, default=0) + 1)
         proposals = []
-        for branch, head in sorted(
-            refs.branches.items(), key=lambda item: (self._times.get(item[1], 0), item)
-        ):
+        oldest_first = sorted(refs.branches.items(), key=lambda item: (self._time_of(item[1]), item))
+        for branch, head in oldest_first:
             if branch in numbers and branch != refs.default_branch:
                 proposals.append(Proposal(numbers[branch], head, is_offered=True, branch=branch))
-            elif self.mirror.has(head) and self.repo.merge_base(head, self._tip) not in (None, head):
+            elif head in self._tips and self.repo.merge_base(head, self._tip) not in (None, head):
                 proposals.append(Proposal(next(unused), head, is_offered=True, branch=branch))
         return proposals
 
-    def _fate(self, proposal: Proposal) -> tuple[State, str]:
-        """Its state, and the commit that merged it if a subject names one."""
+    def _fate(self, proposal: Proposal) -> Fate:
         stored, landing = self.stored.get(proposal.number), self._landings.get(proposal.number)
         if proposal.branch and landing:
             # A branch's number is ours, so only a commit made since we gave it can mean this branch.
             is_since = stored and landing.committed_at >= stored.first_seen_at.replace(microsecond=0)
-            has_moved_on = landing.committed_at.timestamp() < self._times.get(proposal.head, 0)
+            has_moved_on = landing.committed_at.timestamp() < self._time_of(proposal.head)
             landing = landing if is_since and not has_moved_on else None
         if landing:
-            return State.MERGED, landing.id
+            return Fate(State.MERGED, landing.id)
         if proposal.head in self._merged_commits:
-            return State.MERGED, ""
-        return State.OPEN if proposal.is_offered else State.CLOSED, ""
+            return Fate(State.MERGED)
+        return Fate(State.OPEN if proposal.is_offered else State.CLOSED)
 
     def _sighting(self, proposal: Proposal, state: State, merge_commit: str) -> store.Sighting | None:
         """None when what is stored is still true."""
@@ -157,10 +168,15 @@ class GitPass:
 
     def _base_branch(self, proposal: Proposal) -> str:
         """A trial merge's first parent shows which branch the pull request aims at."""
-        base = self.repo.resolve(f"{proposal.trial_merge}^1") if proposal.trial_merge else None
-        if base is None or base in self._merged_commits:
+        trial = self._tips.get(proposal.trial_merge)
+        if trial is None or len(trial.parents) < 2 or trial.parents[0] in self._merged_commits:
             return self.repository.default_branch
-        return next(iter(history.branches_containing(self.repo, base)), self.repository.default_branch)
+        # Its own branch may contain that parent too.
+        branches = history.branches_containing(self.repo, trial.parents[0], but_not=trial.parents[1])
+        return next(iter(branches), self.repository.default_branch)
+
+    def _time_of(self, head: str) -> float:
+        return self._tips[head].committed_at.timestamp() if head in self._tips else 0
 
     @cached_property
     def _tip(self) -> str:
@@ -183,6 +199,7 @@ class GitPass:
         }
 
     @cached_property
-    def _times(self) -> dict[str, float]:
-        tips = history.log(self.repo, "--no-walk", "--branches", "--glob=refs/pull/*/head", merges=True)
-        return {commit.id: commit.committed_at.timestamp() for commit in tips}
+    def _tips(self) -> dict[str, LoggedCommit]:
+        """The commit at each branch and pull request ref, all from one call to git."""
+        tips = history.log(self.repo, "--no-walk", "--branches", "--glob=refs/pull/*", merges=True)
+        return {commit.id: commit for commit in tips}

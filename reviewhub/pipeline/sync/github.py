@@ -1,25 +1,29 @@
 """A pass over a repository on GitHub, one request's worth at a time."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from enum import StrEnum
 
 from django.conf import settings
-from django.db.models import Q
+from django.db import transaction
 from django.utils import timezone
 
-from reviewhub.clients.github.errors import NotFound, Rejected, TooHeavy
+from reviewhub.clients.github.errors import BadCursor, NameChanged, NotFound, Rejected, TooHeavy, Unavailable
 from reviewhub.clients.github.graphql import GraphQLReader
 from reviewhub.clients.github.rest import RestReader, find_repository
 from reviewhub.clients.github.values import Listing, Page, PullReader
 from reviewhub.pipeline import access
+from reviewhub.pipeline.sync import github_repository
 from reviewhub.pipeline.sync.github_store import GitHubStore
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository, SyncState
 
 LARGEST_PAGE = 25
 FIRST_SCREENS = 100
+MOST_FAILED_RETRIES = 3
 SWEEP_EVERY = timedelta(days=1)
+# Whatever it is stuck on, a pass this old is begun again.
+LONGEST_PASS = timedelta(days=1)
 # GitHub's lists lag a little behind its clock.
 OVERLAP = timedelta(minutes=5)
 
@@ -32,20 +36,57 @@ class Step(StrEnum):
     STRAGGLERS = "stragglers"
     CLOSED = "closed"
     PULSE = "pulse"
+    RETRY = "retry"
 
 
 class GitHubPass:
+    """Each step's method does a little of its work, and returns True when none is left."""
+
     def __init__(self, repository: Repository, state: SyncState) -> None:
+        if not access.is_on_our_github(repository):
+            raise Rejected(f"It was added from {repository.location}. Set REVIEWHUB_GITHUB_URL to that site.")
         self.repository, self.state = repository, state
         self.transport = access.github()
+        self.store = GitHubStore(repository)
 
     def advance(self) -> bool:
-        """Take one step and save the position. True when the pass is over."""
+        """Do a little, and save the position. True when the pass is over."""
         state = self.state
-        if not state.steps or self.repository.reads_reviews != self.transport.has_token:
-            state.steps, state.started_at = [Step.IDENTIFY], timezone.now()
-            state.cursor, state.read_in_step = "", 0
-        steps: dict[Step, Callable[[], bool]] = {
+        if not self._can_resume():
+            state.started_at = timezone.now()
+            self._go_to([Step.IDENTIFY])
+        try:
+            if self._take(Step(state.steps[0])):
+                self._go_to(state.steps[1:])
+        except TooHeavy:
+            if not self._ask_for_less():
+                raise
+        except NameChanged:
+            if not github_repository.refresh(self.repository, self.transport):
+                raise
+        except BadCursor:
+            self._go_to(state.steps)
+            state.save()
+            raise
+        if not state.steps:
+            # Only now: a pass that stopped half-way has not seen everything before its first page.
+            state.watermark, state.next_watermark = state.next_watermark or state.watermark, None
+        state.save()
+        return not state.steps
+
+    def _can_resume(self) -> bool:
+        started_at = self.state.started_at
+        is_recent = started_at is not None and started_at > timezone.now() - LONGEST_PASS
+        return bool(self.state.steps) and is_recent and not self._has_token_come_or_gone()
+
+    def _has_token_come_or_gone(self) -> bool:
+        return self.repository.reads_reviews != self.transport.has_token
+
+    def _go_to(self, steps: list[Step]) -> None:
+        self.state.steps, self.state.cursor, self.state.read_in_step = steps, "", 0
+
+    def _take(self, step: Step) -> bool:
+        methods: dict[Step, Callable[[], bool]] = {
             Step.IDENTIFY: self._identify,
             Step.NEWEST: self._read_newest,
             Step.CHANGES: self._read_changes,
@@ -53,52 +94,35 @@ class GitHubPass:
             Step.STRAGGLERS: self._read_straggler,
             Step.CLOSED: self._read_closed,
             Step.PULSE: self._take_pulse,
+            Step.RETRY: self._retry,
         }
-        try:
-            if steps[Step(state.steps[0])]():
-                state.steps, state.cursor, state.read_in_step = state.steps[1:], "", 0
-        except TooHeavy:
-            if state.page_size == 1 or state.steps[0] == Step.IDENTIFY or not self.transport.has_token:
-                raise
+        return methods[step]()
+
+    def _ask_for_less(self) -> bool:
+        """False if there is no less to ask for."""
+        state, step = self.state, self.state.steps[0]
+        if not self.transport.has_token or step in (Step.IDENTIFY, Step.STRAGGLERS, Step.RETRY):
+            return False
+        if state.page_size > 1:
             state.page_size //= 2
-        if not state.steps:
-            # Only now: a pass that stopped half-way has not seen everything before its first page.
-            state.watermark, state.next_watermark = state.next_watermark or state.watermark, None
-        state.save()
-        return not state.steps
+            return True
+        if step == Step.PULSE:
+            self._go_to(state.steps[1:])  # stale checks are better than a pass that never ends
+            return True
+        return False
 
     def _identify(self) -> bool:
         repository, state = self.repository, self.state
-        if not access.is_on_our_github(repository):
-            raise Rejected(f"It was added from {repository.location}. Set REVIEWHUB_GITHUB_URL to that site.")
-        remote = find_repository(self.transport, repository.full_name, repository.github_id)
-        if remote.full_name != repository.full_name:
-            if (
-                Repository.objects.exclude(pk=repository.pk)
-                .filter(full_name__iexact=remote.full_name)
-                .exists()
-            ):
-                raise Rejected(
-                    f"It is now called {remote.full_name}, and another repository here has that name."
-                )
-            repository.former_name, repository.full_name = repository.full_name, remote.full_name
-        if repository.reads_reviews != self.transport.has_token:
-            state.watermark = state.next_watermark = None  # with a token there is more to read
-        repository.github_id, repository.is_public = remote.id, remote.is_public
-        repository.location, repository.default_branch = (
-            access.clone_url(remote.full_name),
-            remote.default_branch,
-        )
-        repository.reads_reviews = self.transport.has_token
-        repository.save(
-            update_fields=[
-                *("github_id", "full_name", "former_name", "location"),
-                *("default_branch", "is_public", "reads_reviews"),
-            ]
-        )
-        state.steps = [Step.IDENTIFY, *self._plan()]
+        github_repository.refresh(repository, self.transport)
+        if self._has_token_come_or_gone():
+            repository.reads_reviews = self.transport.has_token
+            state.steps, state.watermark = [], None  # everything must be read again
+            with transaction.atomic():
+                repository.save(update_fields=["reads_reviews"])
+                state.save()
         if state.watermark is None:
             work.request_history(repository)
+        state.steps = [Step.IDENTIFY, *self._plan(), Step.RETRY]
         return True
 
     def _plan(self) -> list[Step]:
@@ -106,52 +130,52 @@ class GitHubPass:
             return [Step.NEWEST, Step.SWEEP, Step.STRAGGLERS, Step.CLOSED]
         if self.state.swept_at is None or self.state.swept_at < timezone.now() - SWEEP_EVERY:
             return [Step.CHANGES, Step.SWEEP, Step.STRAGGLERS]
-        return [Step.CHANGES, Step.STRAGGLERS, Step.PULSE] if self.transport.has_token else [Step.CHANGES]
+        return [Step.CHANGES, Step.PULSE] if self.transport.has_token else [Step.CHANGES]
 
     def _read_newest(self) -> bool:
+        is_first_page = not self.state.cursor
         page = self._read(Listing.NEWEST_OPEN)
-        if not page.cursor and self.state.read_in_step <= len(page.pulls):
+        if is_first_page and not page.cursor:
             # One page held them all, so none can have moved out of sight.
-            self.state.steps.remove(Step.SWEEP)
-            self.state.swept_at = self.state.started_at
+            self.state.steps = [step for step in self.state.steps if step != Step.SWEEP]
         return not page.cursor or self.state.read_in_step >= FIRST_SCREENS
 
     def _read_changes(self) -> bool:
+        """One old pull request may only be out of place, so it takes a whole page without news to stop."""
         page = self._read(Listing.CHANGED)
-        horizon = (self.state.watermark or timezone.now()) - OVERLAP
-        return not page.cursor or any(pull.updated_at < horizon for pull in page.pulls)
+        times, watermark = [pull.updated_at for pull in page.pulls], self.state.watermark or timezone.now()
+        return not page.cursor or (bool(times) and max(times) < watermark and times[-1] < watermark - OVERLAP)
 
     def _sweep(self) -> bool:
-        if self._read(Listing.ALL_OPEN).cursor:
-            return False
-        self.state.swept_at = self.state.started_at
-        return True
+        return not self._read(Listing.ALL_OPEN).cursor
 
     def _read_closed(self) -> bool:
         return not self._read(Listing.CLOSED).cursor or self.state.read_in_step >= settings.CLOSED_PULLS
 
     def _read_straggler(self) -> bool:
-        """Ask by number for one that a sweep did not list, or that could not be read. Absent is not closed."""
+        """Absent from a sweep is not closed, so each such pull request is asked for by number."""
         state = self.state
-        unseen = Q(last_seen_at__lt=state.swept_at or state.started_at)
-        troubled = ~Q(sync_problem="") & Q(last_seen_at__lt=state.started_at)
-        pulls = self.repository.pulls.open().filter(unseen | troubled, number__gt=int(state.cursor or 0))
-        pull = pulls.order_by("number").first()
+        unseen = self.repository.pulls.open().filter(last_seen_at__lt=state.started_at)
+        pull = unseen.filter(number__gt=int(state.cursor or 0)).order_by("number").first()
         if pull is None:
+            state.swept_at = state.started_at
             return True
-        store = GitHubStore(self.repository)
-        try:
-            store.save_pulls([self._reader().pull(pull.number)])
-        except NotFound:
-            # The same answer comes when the token loses the whole repository. Then this raises.
-            find_repository(self.transport, self.repository.full_name, self.repository.github_id)
-            store.save_disappearance(pull.pk)
+        self._read_one(pull.number)
         state.cursor = str(pull.number)
+        return False
+
+    def _retry(self) -> bool:
+        """Those that fail again go to the back of the line, and a few failures end the step."""
+        state = self.state
+        if state.read_in_step >= min(len(state.unread_numbers), MOST_FAILED_RETRIES):
+            return True
+        if not self._read_one(state.unread_numbers[0]):
+            state.read_in_step += 1
         return False
 
     def _take_pulse(self) -> bool:
         statuses, self.state.cursor = self._graphql().statuses(self.state.cursor, 4 * self.state.page_size)
-        GitHubStore(self.repository).save_statuses(statuses)
+        self.store.save_statuses(statuses)
         self._grow_page()
         return not self.state.cursor
 
@@ -159,26 +183,52 @@ class GitHubPass:
         state = self.state
         page = self._reader().page(listing, state.cursor, state.page_size)
         if not state.cursor and listing in (Listing.NEWEST_OPEN, Listing.CHANGED):
-            state.next_watermark = self._newest_change(page)
+            # GitHub's clock, not its newest change: in a quiet spell, the overlap must move on too.
+            newest = max((pull.updated_at for pull in page.pulls), default=state.started_at)
+            state.next_watermark = page.served_at or newest
         if listing in (Listing.NEWEST_OPEN, Listing.ALL_OPEN) and page.total is not None:
             state.open_total = page.total
             state.save(update_fields=["open_total"])
-        GitHubStore(self.repository).save_pulls(page.pulls)
+        for pull in page.pulls:
+            self._note(pull.number, is_read=self.store.save(pull))
+        for number in page.unreadable:
+            self.store.save_unreadable(number)
+            self._note(number, is_read=False)
         state.cursor = page.cursor
         state.read_in_step += len(page.pulls)
         self._grow_page()
         return page
 
-    def _newest_change(self, page: Page) -> datetime | None:
-        return max((pull.updated_at for pull in page.pulls), default=self.state.started_at)
+    def _read_one(self, number: int) -> bool:
+        """False if it has to be read again."""
+        try:
+            is_read = self.store.save(self._reader().pull(number))
+        except NameChanged:
+            raise
+        except (Rejected, Unavailable) as error:
+            # If the trouble is not with this pull request alone, this raises.
+            find_repository(self.transport, self.repository.full_name, self.repository.github_id)
+            if is_read := isinstance(error, NotFound):
+                self.store.save_disappearance(number)
+            else:
+                self.store.save_unreadable(number)
+        self._note(number, is_read=is_read)
+        return is_read
+
+    def _note(self, number: int, *, is_read: bool) -> None:
+        others = [unread for unread in self.state.unread_numbers if unread != number]
+        self.state.unread_numbers = others if is_read else [*others, number]
 
     def _grow_page(self) -> None:
         self.state.page_size = min(self.state.page_size + 1, LARGEST_PAGE)
 
     def _reader(self) -> PullReader:
-        if self.transport.has_token:
-            return self._graphql()
-        return RestReader(self.transport, self.repository.github_id or 0)
+        return self._graphql() if self.transport.has_token else RestReader(self.transport, self._github_id)
 
     def _graphql(self) -> GraphQLReader:
-        return GraphQLReader(self.transport, self.repository.github_id or 0, self.repository.full_name)
+        return GraphQLReader(self.transport, self._github_id, self.repository.full_name)
+
+    @property
+    def _github_id(self) -> int:
+        assert self.repository.github_id, "every pass begins by identifying the repository"
+        return self.repository.github_id

@@ -10,42 +10,48 @@ from reviewers.models import Person
 from reviewhub.clients.github.values import Account, Discussion, RemotePull, Status
 from reviewhub.pipeline.sync import store
 from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Repository, Review
-from reviewhub.workflow.staging import restage, team_of
+from reviewhub.workflow.staging import restage
 
-UNREADABLE = "GitHub could not give its reviews, so its stage may be out of date. ReviewHub keeps trying."
+UNREADABLE = "GitHub could not give all of it, so its stage may be out of date. ReviewHub keeps trying."
 
 
 class GitHubStore:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self._people: dict[Account, Person] = {}
-        self._team = team_of(repository.roster)
 
-    def save_pulls(self, pulls: Iterable[RemotePull]) -> None:
-        for remote in pulls:
-            with store.isolated(self.repository, remote.number):
-                self._save(remote)
+    def save(self, remote: RemotePull) -> bool:
+        """False if it has to be read again."""
+        with store.isolated(self.repository, remote.number):
+            self._save(remote)
+            return remote.discussion is not None or not self.repository.reads_reviews
+        return False
+
+    def save_unreadable(self, number: int) -> None:
+        self.repository.pulls.filter(number=number).update(sync_problem=UNREADABLE)
 
     def save_statuses(self, statuses: Iterable[Status]) -> None:
         by_number = {status.number: status for status in statuses}
-        for seen in self.repository.pulls.filter(number__in=by_number).only(
-            "number", "head", "checks", "has_conflict"
-        ):
+        stored = self.repository.pulls.filter(number__in=by_number)
+        for seen in stored.only("repository", "number", "head", "checks", "has_conflict"):
             if _apply_status(seen, by_number[seen.number]):
                 with transaction.atomic():
                     pull = PullRequest.objects.locked(seen.pk)
                     _apply_status(pull, by_number[seen.number])
                     pull.save(update_fields=["checks", "has_conflict"])
-                    restage(pull, self._team)
+                    restage(pull)
 
     @transaction.atomic
-    def save_disappearance(self, pull_id: int) -> None:
+    def save_disappearance(self, number: int) -> None:
         """GitHub removes spam outright. Such a pull request never shows as closed."""
-        pull = PullRequest.objects.locked(pull_id)
-        pull.state, pull.closed_at = PullRequest.State.CLOSED, timezone.now()
+        if not (seen := self.repository.pulls.filter(number=number).first()):
+            return
+        pull = PullRequest.objects.locked(seen.pk)
+        if pull.is_open:
+            pull.state, pull.closed_at = PullRequest.State.CLOSED, timezone.now()
         pull.sync_problem = "GitHub no longer has this pull request."
         pull.save()
-        restage(pull, self._team)
+        restage(pull)
 
     def _save(self, remote: RemotePull) -> None:
         newer = self.repository.pulls.filter(number=remote.number, updated_at__gt=remote.updated_at)
@@ -69,17 +75,15 @@ class GitHubStore:
         )
         reads_reviews = self.repository.reads_reviews
         with store.saving(
-            self.repository,
-            sighting,
-            self._team,
-            committed_at=remote.committed_at,
-            has_timeline=reads_reviews,
+            self.repository, sighting, committed_at=remote.committed_at, has_timeline=reads_reviews
         ) as pull:
             pull.labels.set(
                 [self.repository.labels.get_or_create(name=name[:200])[0] for name in remote.labels]
             )
             if remote.status:
                 _apply_status(pull, remote.status)
+            elif not reads_reviews:
+                pull.checks, pull.has_conflict = "", None  # read with a token that has since been taken away
             if remote.discussion:
                 self._save_discussion(pull, remote.discussion)
                 pull.has_all_reviews = True
@@ -158,11 +162,12 @@ class GitHubStore:
 
 
 def _apply_status(pull: PullRequest, status: Status) -> bool:
-    """True if it changed anything. "Not worked out yet" keeps the last known answer."""
+    """True if it changed anything. What is unknown keeps its last known value."""
     if status.head != pull.head:
         return False
     before = (pull.checks, pull.has_conflict)
-    pull.checks = status.checks
+    if status.checks is not None:
+        pull.checks = status.checks
     if status.has_conflict is not None:
         pull.has_conflict = status.has_conflict
     return before != (pull.checks, pull.has_conflict)

@@ -13,12 +13,11 @@ from reviewhub.pipeline import access
 from reviewhub.pipeline.sync.git import GitPass
 from reviewhub.pipeline.sync.github import GitHubPass
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Analysis, Repository, Stage, SyncState
+from reviewhub.pulls.models import Repository, Stage, SyncState
 from reviewhub.workflow.staging import restage_each
 
 FIRST_PAUSE = timedelta(minutes=1)
 MOST_PAUSES = 7
-MOST_ANALYSIS_FAILURES = 3
 # Without a token GitHub allows sixty requests an hour, and a pass takes at least two.
 ANONYMOUS_INTERVAL = timedelta(minutes=10)
 
@@ -63,9 +62,9 @@ def _pause(state: SyncState, limit: RateLimited) -> RunAgain | JobFailed:
         )
     now = timezone.now()
     until = limit.until if limit.until and limit.until > now else now + FIRST_PAUSE * 2**state.pauses_in_a_row
-    SyncState.objects.filter(pk=state.pk).update(
-        paused_until=until, pauses_in_a_row=state.pauses_in_a_row + 1
-    )
+    SyncState.objects.filter(pk=state.pk).update(pauses_in_a_row=state.pauses_in_a_row + 1)
+    # The limit is on the credential, so every repository on GitHub waits, and says so.
+    SyncState.objects.filter(repository__source=Repository.Source.GITHUB).update(paused_until=until)
     return RunAgain(until, pause_group=True)
 
 
@@ -75,8 +74,6 @@ def _conclude(repository: Repository) -> None:
         repository, pulls.filter(stage=Stage.ON_HOLD) | pulls.filter(body__iregex="depends on|blocked by")
     )
     with transaction.atomic():
-        for pull in pulls.filter(analysis=Analysis.FAILED, revision__failures__lt=MOST_ANALYSIS_FAILURES):
-            work.request_analysis(pull)
         work.request_history(repository)
         work.request_closed_paths(repository)
         SyncState.objects.filter(pk=repository.pk).update(finished_at=timezone.now())

@@ -15,7 +15,6 @@ from reviewhub.pipeline.comparisons import heads_to_compare
 from reviewhub.pulls import analyses, work
 from reviewhub.pulls.models import Analysis, Event, Origin, PullRequest, Repository
 from reviewhub.workflow.staging import restage
-from reviewhub.workflow.turns.facts import Team
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +46,6 @@ class Sighting:
 def saving(
     repository: Repository,
     sighting: Sighting,
-    team: Team,
     *,
     committed_at: datetime | None,
     has_timeline: bool = False,
@@ -76,7 +74,7 @@ def saving(
         if pull.is_open and not before.is_open:
             pull.assignments.filter(origin=Origin.HERE).delete()  # claims do not outlive a closing
         _follow_head(pull)
-        restage(pull, team)
+        restage(pull)
         is_recast = (pull.title, pull.author_id, pull.state) != (before.title, before.author_id, before.state)
         if pull.is_open and (is_recast or labels_before != list(pull.labels.all())):
             work.request_routing(pull)

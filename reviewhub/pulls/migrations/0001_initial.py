@@ -311,6 +311,10 @@ class Migration(migrations.Migration):
                 ("next_watermark", models.DateTimeField(blank=True, null=True)),
                 ("swept_at", models.DateTimeField(blank=True, null=True)),
                 (
+                    "unread_numbers",
+                    models.JSONField(blank=True, default=list, help_text="Pull requests to ask for again."),
+                ),
+                (
                     "has_merge_refs",
                     models.BooleanField(default=False, help_text="Stays set when the last one goes."),
                 ),

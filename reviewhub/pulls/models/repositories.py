@@ -87,6 +87,7 @@ class SyncState(models.Model):
     watermark = models.DateTimeField(null=True, blank=True, help_text="All changes before it are stored.")
     next_watermark = models.DateTimeField(null=True, blank=True)
     swept_at = models.DateTimeField(null=True, blank=True)
+    unread_numbers = models.JSONField(default=list, blank=True, help_text="Pull requests to ask for again.")
 
     # git
     has_merge_refs = models.BooleanField(default=False, help_text="Stays set when the last one goes.")
