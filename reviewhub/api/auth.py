@@ -1,0 +1,36 @@
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+from ninja.errors import HttpError
+from ninja.security import HttpBearer
+
+from reviewers.models import Person
+from reviewhub.accounts.models import ApiToken
+from reviewhub.pulls.models.repositories import Viewer
+
+_NO_TOKEN = "Send a valid token as `Authorization: Bearer TOKEN`. `reviewhub token create HANDLE` makes one."
+
+
+class PersonRequest(HttpRequest):
+    auth: Person
+
+
+class ViewerRequest(HttpRequest):
+    auth: Viewer
+
+
+class Bearer(HttpBearer):
+    """Cookies never count, so the API needs no CSRF check."""
+
+    def __call__(self, request: HttpRequest) -> Viewer:
+        is_reading = request.method == "GET" and settings.ANONYMOUS_READING
+        if is_reading and self.header not in request.headers:
+            return AnonymousUser()
+        if isinstance(person := super().__call__(request), Person):
+            return person
+        raise HttpError(HTTPStatus.UNAUTHORIZED, _NO_TOKEN)
+
+    def authenticate(self, request: HttpRequest, token: str) -> Person | None:
+        return ApiToken.objects.owner_of(token.strip())
