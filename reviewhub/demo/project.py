@@ -1,0 +1,63 @@
+"""Builds the sample git repository from the files in sample/."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from reviewhub.git.authoring import create_bare, write_commit
+
+Edit = Mapping[str, Any]
+Files = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    commit: str
+    files: Files
+
+
+class SampleProject:
+    def __init__(self, path: Path) -> None:
+        self.repo = create_bare(path)
+        self._main: Snapshot | None = None
+        self._heads: dict[int, Snapshot] = {}
+
+    def land(self, edit: Edit, *, message: str, author: str, at: datetime) -> None:
+        self._main = self._commit(
+            "refs/heads/main", [self._main], _edited(self._main, edit), message, author, at
+        )
+
+    def push(
+        self, number: int, edit: Edit, *, message: str, author: str, at: datetime, is_open: bool
+    ) -> None:
+        parent = self._heads.get(number, self._main)
+        head = self._commit(f"refs/pull/{number}/head", [parent], _edited(parent, edit), message, author, at)
+        self._heads[number] = head
+        if is_open:  # as on GitHub, a trial merge is the sign of an open pull request
+            self._commit(
+                f"refs/pull/{number}/merge", [self._main, head], head.files, "Trial merge", author, at
+            )
+
+    def _commit(
+        self, ref: str, parents: list[Snapshot | None], files: Files, message: str, author: str, at: datetime
+    ) -> Snapshot:
+        signature = f"{author} <{author}@users.noreply.example.org>"
+        ids = [parent.commit for parent in parents if parent]
+        commit = write_commit(
+            self.repo, ref, parents=ids, files=files, message=message, author=signature, at=at
+        )
+        return Snapshot(commit, files)
+
+
+def _edited(snapshot: Snapshot | None, edit: Edit) -> Files:
+    files = dict(snapshot.files if snapshot else {}) | dict(edit.get("write", {}))
+    for path, text in edit.get("append", {}).items():
+        files[path] += ("\n\n" if path.endswith(".py") else "\n") + text
+    for path, replacements in edit.get("replace", {}).items():
+        for old, new in replacements.items():
+            if old not in files[path]:
+                raise ValueError(f"The sample's {path} does not hold {old!r}.")
+            files[path] = files[path].replace(old, new)
+    return files
