@@ -4,7 +4,6 @@ import argparse
 import io
 import sys
 from pathlib import Path
-from typing import NoReturn
 
 from rich.console import Console
 
@@ -12,6 +11,7 @@ from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.report import Report, Severity
 from reviewhub.analysis.standards import DEFAULT, Standards, load_pack
+from reviewhub.cli.arguments import Parser, one_line
 from reviewhub.errors import BadInput
 from reviewhub.git.command import GitError
 from reviewhub.git.ranges import resolve_range, work_tree_of
@@ -19,11 +19,6 @@ from reviewhub.git.repo import Repo
 from reviewhub.limits import Limits
 from reviewhub.reports.json import as_json
 from reviewhub.reports.text import as_text
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise BadInput(f"{_one_line(message)}. See `{self.prog} --help`.")
 
 
 def run(arguments: list[str]) -> int:
@@ -37,7 +32,7 @@ def run(arguments: list[str]) -> int:
         report = analyze(change, limits, standards)
     except GitError as error:
         raise BadInput(
-            f"git could not read the change; try `git fsck`. It said: {_one_line(str(error))}"
+            f"git could not read the change; try `git fsck`. It said: {one_line(str(error))}"
         ) from None
 
     if options.format == "json":
@@ -48,7 +43,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = Parser(
         prog="reviewhub review",
         description="Review committed changes. Needs no database.",
         allow_abbrev=False,
@@ -80,7 +75,3 @@ def _print_text(report: Report, work_tree: Path | None) -> None:
 def _fails(report: Report, standards: Standards, threshold: Severity) -> bool:
     every_rule_ran = len(report.validation.ran) == len(standards.rules)
     return not every_rule_ran or any(finding.severity <= threshold for finding in report.findings)
-
-
-def _one_line(message: str) -> str:
-    return " ".join(message.split())

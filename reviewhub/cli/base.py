@@ -1,0 +1,72 @@
+"""What ReviewHub's own commands share."""
+
+import argparse
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from reviewhub.cli.arguments import Parser, one_line
+from reviewhub.errors import BadInput
+from reviewhub.pulls.models import Repository
+from reviewhub.workflow.refusals import Refused
+
+
+class _CommandParser(Parser, CommandParser):
+    pass
+
+
+class ReviewHubCommand(BaseCommand):
+    requires_system_checks = ()
+    needs_database = True
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        """Ours alone: Django's `--settings`, `--pythonpath` and the like would crowd the help."""
+        parser = _CommandParser(
+            prog=f"{prog_name} {subcommand.replace('_', '-')}", description=self.help, allow_abbrev=False
+        )
+        parser.set_defaults(
+            settings=None, pythonpath=None, no_color=False, force_color=False, skip_checks=True
+        )
+        parser.add_argument("--traceback", action="store_true", help=argparse.SUPPRESS)
+        self.add_arguments(parser)
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            if self.needs_database:
+                ensure_database()
+            return super().execute(*args, **options)
+        except Refused as refusal:
+            raise BadInput(str(refusal)) from refusal
+        except OperationalError as error:
+            where = "the data folder" if connection.vendor == "sqlite" else "DATABASE_URL"
+            raise BadInput(
+                f"The database cannot be used. Check {where}. It said: {one_line(str(error))}"
+            ) from error
+
+
+def ensure_database() -> None:
+    """Create it, or bring it up to date."""
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def choose_repository(name: str | None, *, option: str) -> Repository:
+    """The one that is named, or else the only one."""
+    repositories = list(Repository.objects.all())
+    if not repositories:
+        raise BadInput("There is no repository yet. Add one with: reviewhub add SOURCE")
+    known = ", ".join(map(str, repositories))
+    if name is None and len(repositories) > 1:
+        raise BadInput(f"Say which repository with {option}: {known}.")
+    if chosen := repositories[0] if name is None else Repository.objects.named(name):
+        return chosen
+    raise BadInput(
+        f"There is no repository {name!r} here. Add it with `reviewhub add`, or use one of: {known}."
+    )

@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from reviewers.models import Person
+from reviewhub.cli import hosting, links
+from reviewhub.cli.base import ReviewHubCommand
+
+
+class Command(ReviewHubCommand):
+    help = "Serve the pages and the API, and nothing else."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        hosting.add_address_options(parser)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        site, stop = hosting.Site(host, port), hosting.Stop()
+        links.remember_site(site.url)
+        with site.serving():
+            self.stdout.write(f"ReviewHub is running at {links.site_url()}.")
+            if not Person.objects.filter(is_admin=True).exists():
+                self.stdout.write(
+                    f"Become its first admin with this one-use link: {links.sign_in_link(None)}"
+                )
+            self.stdout.flush()
+            for _ in stop.ticks():
+                pass

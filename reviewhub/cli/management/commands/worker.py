@@ -1,0 +1,19 @@
+from contextlib import suppress
+from typing import Any
+
+from django.db import OperationalError
+
+from reviewhub.cli import hosting
+from reviewhub.cli.base import ReviewHubCommand
+from reviewhub.jobs.workers import Workers
+
+
+class Command(ReviewHubCommand):
+    help = "Run Celery workers: one slot for quick jobs, and others for syncs and analyses."
+
+    def handle(self, **options: Any) -> None:
+        stop = hosting.Stop()
+        with Workers() as workers:
+            for _ in stop.ticks():
+                with suppress(OperationalError):  # the workers log it, and it may pass
+                    workers.restart_dead()
