@@ -1,1 +1,10 @@
-urlpatterns: list[object] = []
+from django.urls import include, path
+
+urlpatterns = [
+    path("api/v1/", include("reviewhub.api.urls")),
+    path("", include("reviewhub.web.urls")),
+]
+
+handler400 = "reviewhub.web.views.errors.bad_request"
+handler403 = "reviewhub.web.views.errors.forbidden"
+handler404 = "reviewhub.web.views.errors.not_found"

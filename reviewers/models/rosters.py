@@ -2,7 +2,8 @@ from datetime import date
 from typing import Self
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F, Q, Value
+from django.db.models.functions import Coalesce, Lower, NullIf
 
 from reviewers.models.people import Person
 
@@ -32,13 +33,19 @@ class Roster(models.Model):
         member = self.members.active().filter(person=person).first()
         return Role(member.role) if member else None
 
+    def away_until(self, today: date) -> dict[int, date]:
+        """The last day away of those who are away today, by person id."""
+        absences = Absence.objects.covering(today).filter(member__roster=self)
+        return dict(absences.order_by("last_day").values_list("member__person", "last_day"))
+
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def active(self) -> Self:
         return self.exclude(role=Role.EMERITUS)
 
-    def away_on(self, day: date) -> Self:
-        return self.filter(Exists(Absence.objects.covering(day).filter(member=OuterRef("pk"))))
+    def by_name(self) -> Self:
+        shown_name = Coalesce(NullIf("person__handle", Value("")), "person__name")
+        return self.select_related("person").order_by(Lower(shown_name))
 
 
 class Member(models.Model):

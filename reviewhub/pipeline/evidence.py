@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from django.conf import settings
-from django.db.models import Max, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from reviewers import identity
 from reviewers.codeowners import CodeOwners
 from reviewers.experience import Experience, Work
-from reviewers.models import Member, Person, Role
+from reviewers.models import Person, Role
 from reviewers.ranking import Candidate, Ranker
-from reviewhub.pulls.load import review_load
+from reviewhub.pulls.coverage import review_load
 from reviewhub.pulls.models import Commit, PullRequest, Repository, Review
 
 
@@ -94,10 +94,7 @@ class Evidence:
         members = {
             member.person_id: member for member in roster.members.prefetch_related("areas", "owned_areas")
         }
-        absences = Member.objects.filter(
-            roster=roster, absences__first_day__lte=today, absences__last_day__gte=today
-        )
-        away = dict(absences.values_list("person").annotate(Max("absences__last_day")))
+        away = roster.away_until(today)
         for person in self._people:
             owner_names = [f"@{person.handle}", *(address.email for address in person.addresses.all())]
             member = members.get(person.pk)

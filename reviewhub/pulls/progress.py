@@ -16,7 +16,7 @@ class Progress:
     is_busy: bool
     is_first_sync: bool
     stored: int
-    analysed: int
+    analysed: int  # And routed.
     failed: int
     total: int | None
     finished_at: datetime | None
@@ -30,7 +30,7 @@ class Progress:
         sync = SyncState.objects.get(repository=repository)
         counts = repository.pulls.open().aggregate(
             stored=Count("pk"),
-            analysed=Count("pk", filter=~Q(analysis=Analysis.PENDING)),
+            analysed=Count("pk", filter=~Q(analysis=Analysis.PENDING) & ~Q(routed_epoch=0)),
             failed=Count("pk", filter=Q(analysis=Analysis.FAILED)),
         )
         is_first_sync = sync.finished_at is None

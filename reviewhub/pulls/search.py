@@ -44,6 +44,17 @@ class Term:
     name: str  # Empty for plain words.
     values: tuple[str, ...]
 
+    @property
+    def names_a_state(self) -> bool:
+        values = {value.lower() for value in self.values}
+        if self.name == "is":
+            return not values.isdisjoint(_STATES)
+        return (
+            self.name == "stage"
+            and not self.is_negated
+            and not values.isdisjoint([Stage.MERGED, Stage.CLOSED])
+        )
+
 
 class Search:
     """Terms must all hold; the comma-separated values of one term are alternatives."""
@@ -57,21 +68,14 @@ class Search:
             raise BadInput(f"A search can have at most {MOST_TERMS} terms. Shorten it.")
         self._conditions = [self._condition(term) for term in self.terms]
 
+    @property
+    def text(self) -> str:
+        return " ".join(term.text for term in self.terms)
+
     def apply(self, pulls: PullRequestQuerySet) -> PullRequestQuerySet:
-        return (pulls if self._names_a_state() else pulls.open()).filter(*self._conditions)
-
-    def text_without(self, *names: str) -> str:
-        return " ".join(term.text for term in self.terms if term.name not in names)
-
-    def _names_a_state(self) -> bool:
-        return any(
-            (term.name == "is" and value.lower() in _STATES)
-            or (
-                term.name == "stage" and not term.is_negated and value.lower() in (Stage.MERGED, Stage.CLOSED)
-            )
-            for term in self.terms
-            for value in term.values
-        )
+        """Only open pull requests, unless a term says otherwise."""
+        names_a_state = any(term.names_a_state for term in self.terms)
+        return (pulls if names_a_state else pulls.open()).filter(*self._conditions)
 
     def _condition(self, term: Term) -> Q:
         filters: dict[str, Callable[[str], Q]] = {

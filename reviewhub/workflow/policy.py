@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from django.conf import settings
+
 from reviewers.models import Person, Role
 from reviewhub.pulls.models import PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
@@ -65,6 +67,8 @@ class Policy:
 
 
 def why_not_add_repository(viewer: Viewer) -> str | None:
+    if settings.DEMO:
+        return "The demo holds only sample data. Run `reviewhub serve` without --demo to add a repository."
     is_admin = isinstance(viewer, Person) and viewer.is_admin
     return None if is_admin else "Only admins can add repositories."
 

@@ -68,7 +68,7 @@ def team_of(roster: Roster) -> Team:
             for person, handle, role in members.values_list("person", "person__handle", "role")
             if handle.lower() not in settings.MACHINE_USERS
         },
-        away=frozenset(members.away_on(timezone.localdate()).values_list("person", flat=True)),
+        away=frozenset(roster.away_until(timezone.localdate())),
     )
 
 

@@ -742,7 +742,7 @@ class Migration(migrations.Migration):
                     "person",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="suggestions",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
@@ -814,7 +814,9 @@ class Migration(migrations.Migration):
                 (
                     "area",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewers.area"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="matches",
+                        to="reviewers.area",
                     ),
                 ),
                 (

@@ -127,3 +127,8 @@ class Event(models.Model):
         if not self._state.adding:
             raise TypeError("An event is never changed. Record another one.")
         super().save(*args, **kwargs)
+
+    @property
+    def is_impersonal(self) -> bool:
+        """We noticed it by comparing two syncs, so nobody knows who did it."""
+        return self.actor_id is None and not self.github_id

@@ -154,6 +154,10 @@ class PullRequest(models.Model):
         return {severity: getattr(self, severity.lower()) for severity in Severity}
 
     @property
+    def open_findings(self) -> int:
+        return sum((self.finding_counts or {}).values())
+
+    @property
     def blocking_findings(self) -> int:
         return (self.p0 or 0) + (self.p1 or 0)
 

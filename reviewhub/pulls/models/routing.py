@@ -41,7 +41,7 @@ class Commit(models.Model):
 
 class PullArea(models.Model):
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="areas")
-    area = models.ForeignKey(Area, models.CASCADE, related_name="+")
+    area = models.ForeignKey(Area, models.CASCADE, related_name="matches")
     evidence = models.TextField()
 
     class Meta:
@@ -56,7 +56,7 @@ class Suggestion(models.Model):
     """What the ranker said about one person. Rows are written best first."""
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="suggestions")
-    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="suggestions")
     standing = models.CharField(max_length=20, choices=Standing)
     reasons = models.JSONField(default=list)
 

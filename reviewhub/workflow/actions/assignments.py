@@ -12,10 +12,12 @@ from reviewhub.workflow.staging import restage
 
 
 @transaction.atomic
-def assign(pull_id: int, *, actor: Person, handle: str, seen_head: str | None = None) -> Person:
-    """Ask someone to review, or to review again."""
+def assign(
+    pull_id: int, *, actor: Person, handle: str, seen_head: str | None = None, enrol: bool = False
+) -> Person:
+    """Ask someone to review, or to review again. With `enrol`, an admin may pick from off the roster."""
     pull = begin(pull_id, actor, Policy.why_not_assign, seen_head)
-    person = _reviewer_called(handle, pull, actor)
+    person = _reviewer_called(handle, pull, actor, enrol=enrol)
     current = pull.assignments.filter(person=person, origin=Origin.HERE).first()
     if current and (person == actor or not pull.reviews.filter(reviewer=person, at__gt=current.at).exists()):
         return person
@@ -40,7 +42,7 @@ def unassign(pull_id: int, *, actor: Person, handle: str, seen_head: str | None 
         raise Invalid(f"{handle} was asked on GitHub. Withdraw the request there.")
 
 
-def _reviewer_called(handle: str, pull: PullRequest, actor: Person) -> Person:
+def _reviewer_called(handle: str, pull: PullRequest, actor: Person, *, enrol: bool) -> Person:
     handle = clean(handle, if_empty="Choose a reviewer.")
     roster = pull.repository.roster
     people = Person.objects.called(handle)
@@ -50,8 +52,8 @@ def _reviewer_called(handle: str, pull: PullRequest, actor: Person) -> Person:
         raise Invalid(f"{handle} wrote {pull}, and cannot review it. Choose someone else.")
     if member:
         return member.person
-    if suggestion and actor.is_admin and roster.is_provisional:
-        # With no list to choose from, an admin's choice is how the roster grows.
+    # With no list to choose from, an admin's choice is how the roster grows.
+    if suggestion and (enrol or (actor.is_admin and roster.is_provisional)):
         rosters.set_member(pull.repository, actor=actor, person=suggestion.person, role=Role.REVIEWER)
         return suggestion.person
     raise Invalid(f"{handle[:100]} is not on the roster. An admin can add them on the roster page.")

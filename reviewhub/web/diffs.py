@@ -1,0 +1,96 @@
+"""Lays a revision's files out for a page, with findings under the lines that they are about."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from django.utils.safestring import SafeString
+
+from reviewhub.analysis.paths import is_vendored_or_generated
+from reviewhub.git.diff import FileStatus, Hunk, parse_hunks
+from reviewhub.pulls.models import ChangedFile, Finding
+from reviewhub.web.highlighting import highlight
+
+# Past these, a file stays folded and loads when it is opened.
+FILE_BUDGET = 40_000
+PAGE_BUDGET = 120_000
+
+_KINDS = {"+": ("added", "+"), "-": ("removed", "−"), " ": ("context", "")}
+
+
+@dataclass(frozen=True)
+class Row:
+    kind: str
+    sign: str
+    old: str
+    new: str
+    code: SafeString
+    findings: Sequence[Finding]
+
+
+@dataclass
+class FileView:
+    file: ChangedFile
+    findings_by_line: dict[int, list[Finding]]
+    is_loaded: bool = False
+    hunks: list[tuple[str, list[Row]]] = field(default_factory=list)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(dict.fromkeys(finding for found in self.findings_by_line.values() for finding in found))
+
+    @property
+    def finding_counts(self) -> list[tuple[str, int]]:
+        return sorted(Counter(finding.severity for finding in self.findings).items())
+
+    @property
+    def findings_elsewhere(self) -> list[Finding]:
+        """Those on lines of this file that the diff does not show."""
+        shown = {finding for _, rows in self.hunks for row in rows for finding in row.findings}
+        return [finding for finding in self.findings if finding not in shown]
+
+    def load(self, patch: str) -> None:
+        self.hunks = [(hunk.header, list(self._rows(hunk))) for hunk in parse_hunks(patch)]
+        self.is_loaded = True
+
+    def _rows(self, hunk: Hunk) -> Iterator[Row]:
+        # Each side is coloured whole, so that a string or comment over several lines comes out right.
+        has_removals = any(line.kind == "-" for line in hunk.lines)
+        old_lines = [line.text for line in hunk.lines if line.kind != "+"] if has_removals else []
+        old = iter(highlight(old_lines, self.file.path))
+        new = iter(highlight([line.text for line in hunk.lines if line.kind != "-"], self.file.path))
+        for line in hunk.lines:
+            if line.kind == " ":
+                next(old, None)
+            yield Row(
+                *_KINDS[line.kind],
+                old=str(line.old_number or ""),
+                new=str(line.new_number or ""),
+                code=next(old if line.kind == "-" else new),
+                findings=self.findings_by_line.get(line.new_number or 0, ()),
+            )
+
+
+def lay_out(files: Iterable[ChangedFile], findings: Iterable[Finding]) -> list[FileView]:
+    """Every file folded. `files` need not have their patches loaded."""
+    by_path: dict[str, dict[int, list[Finding]]] = defaultdict(lambda: defaultdict(list))
+    for finding in findings:
+        if not finding.dismissal_id:
+            for path, line in {(place.path, place.line) for place in finding.places}:
+                by_path[path][line].append(finding)
+    return [FileView(file, by_path.get(file.path, {})) for file in files]
+
+
+def unfold_what_fits(views: Sequence[FileView]) -> None:
+    """Files with findings have first claim on the page."""
+    budget, chosen = PAGE_BUDGET, {}
+    for view in sorted(views, key=lambda view: not view.findings_by_line):
+        file = view.file
+        is_dull = file.status == FileStatus.DELETED or is_vendored_or_generated(file.path)
+        if not file.patch_size:
+            view.is_loaded = True
+        elif file.patch_size <= min(FILE_BUDGET, budget) and not is_dull:
+            budget -= file.patch_size
+            chosen[file.pk] = view
+    for file_id, patch in ChangedFile.objects.filter(pk__in=chosen).values_list("pk", "patch"):
+        chosen[file_id].load(patch)

@@ -1,0 +1,99 @@
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from reviewers.models import Role
+from reviewers.roster_page import split_areas
+
+_ACTIVE_ROLES = [(role.value, role.label) for role in (Role.REVIEWER, Role.COMMITTER)]
+_AS_TYPED = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
+
+
+class Form(forms.Form):
+    template_name = "forms/fields.html"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        kwargs.setdefault("label_suffix", "")
+        super().__init__(*args, **kwargs)
+
+    @property
+    def status(self) -> HTTPStatus:
+        return HTTPStatus.UNPROCESSABLE_ENTITY if self.errors else HTTPStatus.OK
+
+
+class WelcomeForm(Form):
+    handle = forms.CharField(
+        label="Your GitHub handle",
+        max_length=40,
+        widget=forms.TextInput({"autofocus": True, "placeholder": "octocat", **_AS_TYPED}),
+    )
+    role = forms.ChoiceField(
+        label="Your role in the project",
+        choices=[
+            (Role.REVIEWER.value, "Reviewer: I review, and hand pull requests to a committer"),
+            (Role.COMMITTER.value, "Committer: I give the final approval"),
+            ("none", "Neither: I only run ReviewHub"),
+        ],
+        initial=Role.REVIEWER.value,
+        widget=forms.RadioSelect,
+    )
+
+
+class SourceForm(Form):
+    source = forms.CharField(
+        label="Repository",
+        help_text="owner/name on GitHub, a git URL, or a folder on the machine that runs ReviewHub.",
+        widget=forms.TextInput({"autofocus": True, "placeholder": "owner/name", **_AS_TYPED}),
+    )
+    name = forms.CharField(
+        label="Name (optional)",
+        help_text="What to call a git URL or a folder, as owner/name.",
+        required=False,
+        widget=forms.TextInput(_AS_TYPED),
+    )
+
+
+class ImportForm(Form):
+    text = forms.CharField(
+        label="Paste your project's reviewers page",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 10, "placeholder": "- @octocat: Scheduler, KV cache\n- @hubot: Docs"}),
+    )
+    file = forms.FileField(label="Or upload it, as text or Markdown", required=False)
+    role = forms.ChoiceField(
+        label="These people are",
+        choices=[("", "As the page's headings say, or else reviewers"), *_ACTIVE_ROLES],
+        required=False,
+    )
+
+    def content(self) -> bytes:
+        if file := self.cleaned_data["file"]:
+            return bytes(file.read(settings.LIMITS.roster_bytes + 1))
+        return str(self.cleaned_data["text"]).encode()
+
+
+class NewMemberForm(Form):
+    handle = forms.CharField(label="GitHub handle", max_length=40, widget=forms.TextInput(_AS_TYPED))
+    role = forms.ChoiceField(choices=_ACTIVE_ROLES)
+
+
+class MemberForm(Form):
+    role = forms.ChoiceField(choices=Role.choices, help_text="Emeritus people no longer count in reviews.")
+    areas = forms.CharField(help_text="Separated by commas or semicolons.", required=False, max_length=2_000)
+    address = forms.EmailField(
+        label="Add a commit address", help_text="Credits them with the commits that carry it.", required=False
+    )
+    capacity = forms.IntegerField(
+        help_text="The most open reviews at once. Empty for no limit.",
+        required=False,
+        min_value=0,
+        max_value=999,
+    )
+    away_until = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"))
+    accepts_suggestions = forms.BooleanField(label="May be suggested as a reviewer", required=False)
+
+    def clean_areas(self) -> tuple[str, ...]:
+        return split_areas(self.cleaned_data["areas"])

@@ -1,0 +1,55 @@
+from django.urls import URLPattern, URLResolver, include, path, register_converter
+from django.urls.converters import StringConverter
+
+from reviewhub.web.views import accounts, actions, pull, queue, repositories, roster, site
+
+
+class RepositoryName(StringConverter):
+    regex = r"(?!-/)[\w.-]+/[\w.-]+"
+
+
+register_converter(RepositoryName, "repository")
+
+pull_patterns = [
+    path("files", pull.files, name="pull-files"),
+    path("files/<int:file_id>", pull.one_file, name="pull-file"),
+    path("activity", pull.activity, name="pull-activity"),
+    path("assign", actions.assign, name="assign"),
+    path("enrol", actions.enrol_and_assign, name="enrol-and-assign"),
+    path("unassign", actions.unassign, name="unassign"),
+    path("review", actions.review, name="review"),
+    path("dismiss", actions.dismiss, name="dismiss"),
+    path("restore", actions.restore, name="restore"),
+    path("analyse", actions.analyse_again, name="analyse-again"),
+]
+
+# These follow GitHub's own paths, so that swapping the host in a link works.
+repository_patterns: list[URLPattern | URLResolver] = [
+    path("pulls", queue.queue, name="queue"),
+    path("pulls/status", queue.status, name="queue-status"),
+    path("pulls/assign", queue.assign_many, name="assign-many"),
+    path("pull/<int:number>", pull.findings, name="pull"),
+    path("pull/<int:number>/", include(pull_patterns)),
+    path("sync", repositories.sync_now, name="sync"),
+    path("roster", roster.roster, name="roster"),
+    path("roster/import", roster.import_page, name="roster-import"),
+    path("roster/add", roster.add_member, name="roster-add"),
+    path("roster/<int:person_id>", roster.edit_member, name="roster-member"),
+]
+
+# No owner can be called "-", so our own pages never hide a repository.
+urlpatterns = [
+    path("", repositories.home, name="home"),
+    path("healthz", site.health, name="health"),
+    path("-/repositories", repositories.listing, name="repositories"),
+    path("-/add", repositories.add, name="add-repository"),
+    path("-/rules", site.rules, name="rules"),
+    path("-/theme", site.choose_theme, name="theme"),
+    path("-/sign-in", accounts.sign_in, name="sign-in"),
+    path("-/sign-in/<slug:secret>", accounts.use_link, name="use-link"),
+    path("-/welcome", accounts.welcome, name="welcome"),
+    path("-/sign-out", accounts.sign_out, name="sign-out"),
+    path("-/play", accounts.play_part, name="play-part"),
+    path("<repository:full_name>", repositories.overview, name="repository"),
+    path("<repository:full_name>/", include(repository_patterns)),
+]

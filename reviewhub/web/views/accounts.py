@@ -1,0 +1,78 @@
+from http import HTTPStatus
+
+from django.conf import settings
+from django.contrib import auth
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST, require_safe
+
+from reviewers.models import Role
+from reviewhub.accounts.models import SignInLink
+from reviewhub.demo import cast
+from reviewhub.web.forms import WelcomeForm
+from reviewhub.web.lookups import go_back
+from reviewhub.workflow.actions.accounts import become_first_admin
+from reviewhub.workflow.refusals import Refused
+
+_MAY_BECOME_ADMIN = "may_become_admin"
+
+
+@require_safe
+def sign_in(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/sign_in.html")
+
+
+@require_GET
+@never_cache
+def use_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = SignInLink.objects.redeem(secret)
+    if link and link.person:
+        auth.login(request, link.person)
+    elif link:
+        request.session.cycle_key()
+        request.session[_MAY_BECOME_ADMIN] = True
+        return redirect("welcome")
+    # Whoever is signed in already has no need of the link.
+    if request.user.is_authenticated:
+        return redirect("home")
+    if request.session.get(_MAY_BECOME_ADMIN):
+        return redirect("welcome")
+    return render(request, "accounts/sign_in.html", {"link_is_spent": True}, status=HTTPStatus.FORBIDDEN)
+
+
+@require_http_methods(["GET", "POST"])
+def welcome(request: HttpRequest) -> HttpResponse:
+    if not request.session.get(_MAY_BECOME_ADMIN):
+        return redirect("home")
+    form = WelcomeForm(request.POST or None)
+    if form.is_valid():
+        role = form.cleaned_data["role"]
+        try:
+            person = become_first_admin(
+                form.cleaned_data["handle"], Role(role) if role in Role.values else None
+            )
+        except Refused as refusal:
+            form.add_error("handle", str(refusal))
+        else:
+            del request.session[_MAY_BECOME_ADMIN]
+            auth.login(request, person)
+            return redirect("home")
+    return render(request, "accounts/welcome.html", {"form": form}, status=form.status)
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("home")
+
+
+@require_POST
+def play_part(request: HttpRequest) -> HttpResponse:
+    """Become one of the sample people. Outside the demo, this does not exist."""
+    handle = request.POST.get("part")
+    if not settings.DEMO or handle not in cast.Part.values:
+        raise Http404
+    if person := cast.person_playing(cast.Part(handle)):
+        auth.login(request, person)
+    return go_back(request)

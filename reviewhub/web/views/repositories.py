@@ -1,0 +1,74 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from reviewhub.pipeline.sources import add_repository
+from reviewhub.pulls import work
+from reviewhub.pulls.models import PullRequest, Repository, Stage
+from reviewhub.web.forms import SourceForm
+from reviewhub.web.lookups import SignedInRequest, get_repository, go_back
+from reviewhub.workflow.policy import Policy, why_not_add_repository
+from reviewhub.workflow.refusals import Refused
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    repositories = list(Repository.objects.visible_to(request.user)[:2])
+    if len(repositories) == 1:
+        return redirect(repositories[0])
+    if not repositories and not why_not_add_repository(request.user):
+        return redirect("add-repository")
+    return listing(request)
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    repositories = Repository.objects.visible_to(request.user).annotate(
+        open_count=Count("pulls", filter=Q(pulls__state=PullRequest.State.OPEN)),
+        unreviewed_count=Count("pulls", filter=Q(pulls__stage=Stage.NEEDS_REVIEWER)),
+        ready_count=Count("pulls", filter=Q(pulls__stage=Stage.READY_FOR_COMMITTER)),
+    )
+    context = {
+        "repositories": repositories.order_by("full_name"),
+        "may_add": not why_not_add_repository(request.user),
+    }
+    return render(request, "repositories/list.html", context)
+
+
+@require_safe
+def overview(request: HttpRequest, full_name: str) -> HttpResponse:
+    return redirect(get_repository(request, full_name))
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def add(request: SignedInRequest) -> HttpResponse:
+    if reason := why_not_add_repository(request.user):
+        raise PermissionDenied(reason)
+    form = SourceForm(request.POST or None)
+    if form.is_valid():
+        try:
+            # The one request that waits on the network: a typing mistake is best caught in the form.
+            return redirect(
+                add_repository(
+                    form.cleaned_data["source"], actor=request.user, name=form.cleaned_data["name"]
+                )
+            )
+        except Refused as refusal:
+            form.add_error("source", str(refusal))
+    return render(request, "repositories/add.html", {"form": form}, status=form.status)
+
+
+@require_POST
+@login_required
+def sync_now(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = get_repository(request, full_name)
+    if reason := Policy.of(request.user, repository).why_not_triage():
+        raise PermissionDenied(reason)
+    work.request_sync(repository)
+    messages.success(request, f"Reading {repository} again.")
+    return go_back(request, repository.get_absolute_url())

@@ -1,0 +1,118 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_safe
+
+from reviewers.models import Person, Role
+from reviewhub.pulls import coverage
+from reviewhub.pulls.models import Repository
+from reviewhub.web.forms import Form, ImportForm, MemberForm, NewMemberForm
+from reviewhub.web.lookups import SignedInRequest, get_repository
+from reviewhub.workflow.actions import accounts, rosters
+from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.refusals import Refused
+
+MOST_OUTSIDERS = 8
+MOST_WARNINGS = 10
+
+
+@require_safe
+def roster(request: HttpRequest, full_name: str) -> HttpResponse:
+    repository = get_repository(request, full_name)
+    load, away = coverage.review_load(repository.roster), repository.roster.away_until(timezone.localdate())
+    members = repository.roster.members.by_name()
+    rows = [(member, load[member.person_id], away.get(member.person_id)) for member in members]
+    titles = {Role.COMMITTER: "Committers", Role.REVIEWER: "Reviewers", Role.EMERITUS: "Emeritus"}
+    context = {
+        "repository": repository,
+        "may_manage": not Policy.of(request.user, repository).why_not_manage_roster(),
+        "member_count": sum(member.role != Role.EMERITUS for member in members),
+        "groups": [(title, [row for row in rows if row[0].role == role]) for role, title in titles.items()],
+        "areas": coverage.areas_by_demand(repository),
+        "outsiders": coverage.unlisted_experts(repository)[:MOST_OUTSIDERS],
+    }
+    return render(request, "roster/page.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def import_page(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = _managed_repository(request, full_name)
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        role = form.cleaned_data["role"]
+        try:
+            page = rosters.read_page(form.content(), Role(role) if role else None)
+            result = rosters.import_page(repository, actor=request.user, page=page)
+        except Refused as refusal:
+            form.add_error("file" if form.cleaned_data["file"] else "text", str(refusal))
+        else:
+            messages.success(request, f"Imported the roster: {result}.")
+            for warning in page.warnings[:MOST_WARNINGS]:
+                messages.warning(request, warning)
+            if rest := page.warnings[MOST_WARNINGS:]:
+                messages.warning(
+                    request, f"And {len(rest)} more. `reviewhub roster import --dry-run` lists all."
+                )
+            return redirect("roster", repository.full_name)
+    return _form_page(request, repository, form, "Import a roster", "Import")
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def add_member(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = _managed_repository(request, full_name)
+    form = NewMemberForm(request.POST or None)
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                person = accounts.account_for(form.cleaned_data["handle"])
+                rosters.set_member(
+                    repository, actor=request.user, person=person, role=Role(form.cleaned_data["role"])
+                )
+        except Refused as refusal:
+            form.add_error("handle", str(refusal))
+        else:
+            messages.success(request, f"{person} is now a {form.cleaned_data['role']}.")
+            return redirect("roster", repository.full_name)
+    return _form_page(request, repository, form, "Add a person", "Add")
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> HttpResponse:
+    repository = _managed_repository(request, full_name)
+    person = get_object_or_404(Person, pk=person_id, is_bot=False)
+    initial: dict[str, object] = {"role": Role.REVIEWER, "accepts_suggestions": True}
+    if member := repository.roster.members.filter(person=person).first():
+        initial = {
+            "role": member.role,
+            "areas": "; ".join(member.stated_areas),
+            "capacity": member.capacity,
+            "away_until": repository.roster.away_until(timezone.localdate()).get(person.pk),
+            "accepts_suggestions": member.accepts_suggestions,
+        }
+    form = MemberForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        rosters.edit_member(repository, actor=request.user, person=person, **form.cleaned_data)
+        messages.success(request, f"Saved {person}.")
+        return redirect("roster", repository.full_name)
+    return _form_page(request, repository, form, f"{'Edit' if member else 'Add'} {person}", "Save")
+
+
+def _managed_repository(request: HttpRequest, full_name: str) -> Repository:
+    repository = get_repository(request, full_name)
+    if reason := Policy.of(request.user, repository).why_not_manage_roster():
+        raise PermissionDenied(reason)
+    return repository
+
+
+def _form_page(
+    request: HttpRequest, repository: Repository, form: Form, title: str, button: str
+) -> HttpResponse:
+    context = {"repository": repository, "form": form, "title": title, "button": button}
+    return render(request, "roster/form.html", context, status=form.status)
