@@ -24,7 +24,7 @@ _EXPLANATIONS = (
         "git was not let into {}. Check the address, and that `git ls-remote` works there without a prompt.",
     ),
     (
-        r"Could not resolve|Failed to connect|Couldn't connect|Connection re|timed out|unreachable",
+        r"Could not resolve|(Failed to|Couldn't) connect|Connection re|timed out|unreachable|Empty reply",
         "{} cannot be reached. Check the network, then try again.",
     ),
     (r"error: (429|5\d\d)", "{} is having trouble. Try again later."),

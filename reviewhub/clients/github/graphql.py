@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from reviewhub.clients.github import nodes, queries
@@ -17,7 +18,7 @@ from reviewhub.clients.github.errors import (
 from reviewhub.clients.github.queries import Connection
 from reviewhub.clients.github.rest import RestReader
 from reviewhub.clients.github.transport import FailedField, GraphQLReply, Json, Transport
-from reviewhub.clients.github.values import Listing, Page, RemotePull, Status
+from reviewhub.clients.github.values import EVER, Listing, Page, RemotePull, Status
 
 _LATEST_FIRST = {"field": "UPDATED_AT", "direction": "DESC"}
 _LISTINGS: dict[Listing, Json] = {
@@ -39,28 +40,25 @@ class GraphQLReader:
         self._rest = RestReader(transport, repository_id)
 
     @parsing()
-    def page(self, listing: Listing, cursor: str, size: int) -> Page:
+    def page(self, listing: Listing, cursor: str, size: int, since: datetime = EVER) -> Page:
         """Raises `TooHeavy` where a smaller `size` may help."""
-        found: dict[int, RemotePull | None]
-        try:
-            reply = self._list(queries.BOARD, listing, cursor, size)
-            if None in _connection(reply)["nodes"] and reply.failures:
-                raise TooHeavy("GitHub left a pull request out of its answer. Try again later.")
-        except TooHeavy:
-            if size > 1:
-                raise
-            reply = self._list(queries.NUMBERS, listing, cursor, size)
-            found = {node["number"]: None for node, _ in _listed(reply)}
-        else:
-            found = {node["number"]: self._whole(node, failures) for node, failures in _listed(reply)}
-        for number in found:
-            with suppress(Rejected, Unavailable):
-                found[number] = found[number] or self._rest.pull(number)
+        reply, has_details = self._board_or_numbers(listing, cursor, size)
+        listed = list(_listed(reply))
+        pulls, unreadable = [], []
+        for node, failures in listed:
+            if nodes.is_older(node, since):
+                continue
+            whole = self._whole(node, failures) if has_details else None
+            try:
+                pulls.append(whole or self._rest.pull(node["number"]))
+            except (Rejected, Unavailable):
+                unreadable.append(int(node["number"]))
         return Page(
-            pulls=[pull for pull in found.values() if pull],
-            unreadable=[number for number, pull in found.items() if not pull],
+            pulls=pulls,
+            unreadable=unreadable,
             cursor=_next_cursor(_connection(reply)),
             served_at=reply.served_at,
+            ends_too_old=any(nodes.is_older(node, since) for node, _ in listed[-1:]),
             total=_connection(reply)["totalCount"],
         )
 
@@ -80,6 +78,18 @@ class GraphQLReader:
         reply = self._list(queries.PULSE, Listing.ALL_OPEN, cursor, size)
         statuses = [nodes.status(node, knows_checks=not failures) for node, failures in _listed(reply)]
         return statuses, _next_cursor(_connection(reply))
+
+    def _board_or_numbers(self, listing: Listing, cursor: str, size: int) -> tuple[GraphQLReply, bool]:
+        """A page, and whether it has details. If even one pull request is too much, its number will do."""
+        try:
+            reply = self._list(queries.BOARD, listing, cursor, size)
+            if None in _connection(reply)["nodes"] and reply.failures:
+                raise TooHeavy(_INCOMPLETE)
+        except TooHeavy:
+            if size > 1:
+                raise
+            return self._list(queries.NUMBERS, listing, cursor, size), False
+        return reply, True
 
     def _whole(self, node: Json, failures: Sequence[FailedField]) -> RemotePull | None:
         """None if GitHub will not give all of it."""

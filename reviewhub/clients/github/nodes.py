@@ -33,6 +33,14 @@ def items(node: Json, connection: str) -> list[Json]:
     return [item for item in (node.get(connection) or {}).get("nodes") or () if item]
 
 
+def is_older(node: Json, time: datetime) -> bool:
+    """False if it does not say."""
+    try:
+        return datetime.fromisoformat(node["updatedAt"]) < time
+    except (KeyError, TypeError, ValueError):
+        return False
+
+
 def pull(node: Json, *, knows_checks: bool) -> RemotePull:
     committed = _last_commit(node).get("committedDate")
     return RemotePull(

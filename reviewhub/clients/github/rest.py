@@ -7,6 +7,7 @@ from reviewhub.clients.github.accounts import account
 from reviewhub.clients.github.errors import Garbled, NotFound, parsing
 from reviewhub.clients.github.transport import Json, Reply, Transport
 from reviewhub.clients.github.values import (
+    EVER,
     Account,
     Listing,
     Page,
@@ -49,7 +50,7 @@ class RestReader:
         self._pulls = f"/repositories/{repository_id}/pulls"
 
     @parsing()
-    def page(self, listing: Listing, cursor: str, size: int) -> Page:
+    def page(self, listing: Listing, cursor: str, size: int, since: datetime = EVER) -> Page:
         """`size` is ignored: with sixty requests an hour, every page must be full."""
         number = int(cursor or 1)
         reply = self._transport.get(self._pulls, per_page=PAGE_SIZE, page=number, **_LISTINGS[listing])
@@ -64,7 +65,13 @@ class RestReader:
                 pulls.append(_pull(item))
             except Garbled:
                 unreadable.append(int(item["number"]))
-        return Page(pulls, unreadable, str(following or ""), reply.served_at)
+        return Page(
+            pulls=[pull for pull in pulls if pull.updated_at >= since],
+            unreadable=unreadable,
+            cursor=str(following or ""),
+            served_at=reply.served_at,
+            ends_too_old=any(pull.updated_at < since for pull in pulls[-1:]),
+        )
 
     def pull(self, number: int) -> RemotePull:
         return _pull(self._transport.get(f"{self._pulls}/{number}").body)

@@ -96,8 +96,8 @@ class Transport:
         content = {"query": query, "variables": variables}
         try:
             reply = self._send("POST", self._requester.graphql_url, input=content)
-        except NotFound as error:
-            raise Garbled from error  # what GraphQL does not find, it reports with a status of 200
+        except NotFound:
+            raise Garbled from None  # what GraphQL does not find, it reports with a status of 200
         errors: list[Json] = reply.body.get("errors") or []
         for error in errors:
             _raise_if_fatal(error, reply.headers)

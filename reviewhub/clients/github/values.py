@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Literal, Protocol
 
 State = Literal["open", "closed", "merged"]
 Checks = Literal["passed", "failed", "running", ""]
+
+EVER = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,12 @@ class Page:
     unreadable: Sequence[int]  # Listed, but nothing more than the number could be had.
     cursor: str  # Empty after the last page.
     served_at: datetime | None  # By GitHub's clock.
+    ends_too_old: bool  # Its last row was left out, as older than was asked for.
     total: int | None = None
 
 
 class PullReader(Protocol):
-    def page(self, listing: Listing, cursor: str, size: int) -> Page: ...
+    def page(self, listing: Listing, cursor: str, size: int, since: datetime = EVER) -> Page:
+        """Leaves out those last updated before `since`."""
 
     def pull(self, number: int) -> RemotePull: ...

@@ -1,7 +1,7 @@
 """A pass over a repository on GitHub, one request's worth at a time."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from django.conf import settings
@@ -11,7 +11,7 @@ from django.utils import timezone
 from reviewhub.clients.github.errors import BadCursor, NameChanged, NotFound, Rejected, TooHeavy, Unavailable
 from reviewhub.clients.github.graphql import GraphQLReader
 from reviewhub.clients.github.rest import RestReader, find_repository
-from reviewhub.clients.github.values import Listing, Page, PullReader
+from reviewhub.clients.github.values import EVER, Listing, Page, PullReader
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import github_repository
 from reviewhub.pipeline.sync.github_store import GitHubStore
@@ -142,9 +142,10 @@ class GitHubPass:
 
     def _read_changes(self) -> bool:
         """One old pull request may only be out of place, so it takes a whole page without news to stop."""
-        page = self._read(Listing.CHANGED)
-        times, watermark = [pull.updated_at for pull in page.pulls], self.state.watermark or timezone.now()
-        return not page.cursor or (bool(times) and max(times) < watermark and times[-1] < watermark - OVERLAP)
+        watermark = self.state.watermark or timezone.now()
+        page = self._read(Listing.CHANGED, since=watermark - OVERLAP)
+        has_news = any(pull.updated_at >= watermark for pull in page.pulls)
+        return not page.cursor or (page.ends_too_old and not has_news)
 
     def _sweep(self) -> bool:
         return not self._read(Listing.ALL_OPEN).cursor
@@ -179,9 +180,9 @@ class GitHubPass:
         self._grow_page()
         return not self.state.cursor
 
-    def _read(self, listing: Listing) -> Page:
+    def _read(self, listing: Listing, since: datetime = EVER) -> Page:
         state = self.state
-        page = self._reader().page(listing, state.cursor, state.page_size)
+        page = self._reader().page(listing, state.cursor, state.page_size, since)
         if not state.cursor and listing in (Listing.NEWEST_OPEN, Listing.CHANGED):
             # GitHub's clock, not its newest change: in a quiet spell, the overlap must move on too.
             newest = max((pull.updated_at for pull in page.pulls), default=state.started_at)
