@@ -37,7 +37,7 @@ insufficient_scopes = graphql_error(
     "INSUFFICIENT_SCOPES", "This field requires one of these scopes: ['repo']"
 )
 empty = answer(Response(200, b""))
-html = answer(Response(200, b"<html>Sign in to the network</html>", {"Content-Type": "text/html"}))
+html = answer(Response(200, b"<html>Sign in to the network</html>\n", {"Content-Type": "text/html"}))
 
 
 def cut_short(request, usual):

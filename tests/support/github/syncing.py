@@ -1,9 +1,13 @@
 """Drives ReviewHub's side of a sync."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Origin, Repository
+from reviewhub.pulls.models import Origin, Repository, SyncState
 from tests.support.jobs import run_jobs, run_one_job
 
 
@@ -27,11 +31,17 @@ def sync(repository):
 def read(repository):
     """A pass alone, which is far quicker than analysing what it finds."""
     _request(repository)
-    while _syncs().filter(pauses_group=False).exists():
-        Job.objects.exclude(kind=work.SYNC.name).delete()
+    others = Job.objects.exclude(kind=work.SYNC.name)
+    for _ in range(5_000):
+        others.update(run_after=timezone.now() + timedelta(days=1))
         if not run_one_job():
-            break
-    return Repository.objects.get(pk=repository.pk)
+            others.update(run_after=timezone.now())  # for a later `sync` to do
+            return Repository.objects.get(pk=repository.pk)
+    raise AssertionError("The pass never ends.")
+
+
+def make_sweep_due(repository):
+    SyncState.objects.filter(repository=repository).update(swept_at=timezone.now() - timedelta(days=2))
 
 
 def states(repository):
@@ -39,9 +49,5 @@ def states(repository):
 
 
 def _request(repository):
-    if not _syncs().filter(subject=repository.pk).exists():
+    if not Job.objects.unfinished().filter(kind=work.SYNC.name, subject=repository.pk).exists():
         work.request_sync(repository)
-
-
-def _syncs():
-    return Job.objects.unfinished().filter(kind=work.SYNC.name)
