@@ -56,7 +56,10 @@ def state_areas(member: Member, phrases: Sequence[str]) -> None:
         words.stems(name): area for area in member.roster.areas.all() for name in (area.name, *area.spellings)
     }
     topics = [topic[:200] for phrase in phrases for topic in words.topics(phrase)]
-    member.areas.set(known.get(words.stems(topic)) or _area_named(member.roster, topic) for topic in topics)
+    for topic in topics:
+        if words.stems(topic) not in known:
+            known[words.stems(topic)] = _area_named(member.roster, topic)
+    member.areas.set(known[words.stems(topic)] for topic in topics)
 
 
 def _area_named(roster: Roster, name: str) -> Area:

@@ -9,11 +9,10 @@ _SHORT_FORMS = {"performance": "perf", "documentation": "doc", "configuration": 
 # These say what someone does with a topic, not what the topic is.
 _FILLER = frozenset(
     {"a", "an", "for", "in", "of", "on", "the", "to", "with"}
-    | {"definition", "enablement", "feature", "features", "general", "support"}
+    | {"enablement", "feature", "features", "general", "support"}
 )
-_FILLER_AT_THE_END = frozenset(
-    {"hybrids", "integration", "integrations", "layers", "models", "performance", "serving"}
-)
+# Dropped after a topic, kept without one: "ROCm performance" is ROCm, but "model performance" stays whole.
+_BROAD = "definition hybrids integration layers models performance serving"
 
 
 def stem(word: str) -> str:
@@ -34,8 +33,12 @@ def topics(stated_area: str) -> list[str]:
     found = []
     for phrase in re.split(r"\band\b|[/&]", outside_brackets):
         words = phrase.split()
-        while len(words) > 1 and words[-1].lower() in _FILLER | _FILLER_AT_THE_END:
+        while words and _is_broad(words[-1]) and not _is_broad(" ".join(words)):
             words.pop()
         if stems(topic := " ".join(words)):
             found.append(topic[0].upper() + topic[1:] if words[0].isalpha() and words[0].islower() else topic)
     return found
+
+
+def _is_broad(text: str) -> bool:
+    return stems(text) <= stems(_BROAD)

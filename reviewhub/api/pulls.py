@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from ninja import Query, Router
+from ninja import Router
 from pydantic import Field
 
 from reviewhub.api import schemas
@@ -28,8 +28,8 @@ def list_pulls(
     owner: str,
     name: str,
     q: str = "",
-    limit: Query[Annotated[int, Field(ge=0, le=1000)]] = 50,
-    offset: Query[Annotated[int, Field(ge=0, le=10**9)]] = 0,
+    limit: Annotated[int, Field(ge=0, le=1000)] = 50,
+    offset: Annotated[int, Field(ge=0, le=10**9)] = 0,
 ) -> Json:
     """Open pull requests unless `q` says otherwise, longest wait first."""
     pulls = PullRequest.objects.filter(repository=_repository(request.auth, owner, name))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from reviewers.models import Area, Person, Roster
 from reviewers.ranking import Standing
@@ -24,10 +24,11 @@ def review_load(roster: Roster) -> Counter[int]:
 
 
 def areas_by_demand(repository: Repository) -> QuerySet[Area]:
-    """The areas that someone lists, each with `demand`: how many open pull requests touch it."""
-    is_open = Q(matches__pull__repository=repository, matches__pull__state=PullRequest.State.OPEN)
-    areas = repository.roster.areas.filter(pk__in=repository.roster.members.active().values("areas"))
-    return areas.annotate(demand=Count("matches", filter=is_open)).order_by("-demand", "slug")
+    """The areas that open pull requests touch, each with `demand`: how many do."""
+    areas = Area.objects.filter(
+        matches__pull__repository=repository, matches__pull__state=PullRequest.State.OPEN
+    )
+    return areas.annotate(demand=Count("matches")).order_by("-demand", "slug")
 
 
 def unlisted_experts(repository: Repository) -> QuerySet[Person]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from reviewers.models import Person, Role
@@ -20,6 +21,11 @@ class Seat:
     role: Role | None
     assignment: Assignment | None = None
     review: Review | None = None  # Their verdict, or else their latest comment.
+
+    @property
+    def last_change(self) -> datetime | None:
+        latest = self.review or self.assignment
+        return latest.at if latest else None
 
     @property
     def can_be_unassigned(self) -> bool:

@@ -2,6 +2,7 @@
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const connectionLost = document.getElementById("connection-lost");
+const phone = matchMedia("(max-width: 719px)");
 
 function showSelection() {
   const count = all("[data-row] :checked").length;
@@ -14,6 +15,10 @@ function redrawFillingQueue() {
   const results = document.querySelector("#results[data-filling]");
   if (!results || results.querySelector("[data-row]:hover, #pulls:focus-within, [data-row] :checked")) return;
   htmx.ajax("GET", location.href, { target: results, select: "#results", selectOOB: "#views", swap: "outerHTML" });
+}
+
+function foldOnPhones() {
+  for (const part of all("[data-folds-on-phones]")) part.open = !phone.matches;
 }
 
 function revealLinkedPart() {
@@ -55,4 +60,5 @@ document.addEventListener("htmx:afterSettle", ({ detail }) => detail.target.id =
 addEventListener("hashchange", revealLinkedPart);
 revealLinkedPart();
 showSelection();
-document.querySelector(".views [aria-current]")?.closest("li").scrollIntoView({ block: "nearest", inline: "center" });
+phone.addEventListener("change", foldOnPhones);
+foldOnPhones();
