@@ -3,6 +3,7 @@ import logging
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tests.support.project import Project
 from tests.support.repos import GitRepo
 
 pytest_plugins = ["tests.support.github.fixtures"]
@@ -37,3 +38,15 @@ def no_swallowed_crash(request, caplog):
 @pytest.fixture
 def git_repo(tmp_path):
     return GitRepo(tmp_path / "project")
+
+
+@pytest.fixture
+def bare_project(db, git_repo):
+    """A project with no roster."""
+    return Project(git_repo)
+
+
+@pytest.fixture
+def project(bare_project):
+    bare_project.import_roster()
+    return bare_project

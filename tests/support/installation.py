@@ -1,0 +1,134 @@
+"""The `reviewhub` command as real processes, with a data folder of their own."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import requests
+
+from tests.support.servers import wait_until
+
+COMMAND = str(Path(sys.executable).with_name("reviewhub"))
+_OURS = ("REVIEWHUB_", "DATABASE_URL", "REDIS_URL", "GITHUB_TOKEN", "DJANGO_SETTINGS_MODULE")
+
+
+class Installation:
+    def __init__(self, folder):
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True)
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+        self.env |= {"REVIEWHUB_DATA_DIR": str(folder / "data"), "REVIEWHUB_GITHUB_URL": "http://127.0.0.1:9"}
+        self._started = []
+
+    def run(self, *arguments, **variables):
+        command = [COMMAND, *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.env | variables, cwd=self.folder, capture_output=True, text=True, timeout=180
+        )
+
+    def output(self, *arguments):
+        result = self.run(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def refusal(self, *arguments, **variables):
+        """The message of a command that must refuse: status 2, and one line."""
+        result = self.run(*arguments, **variables)
+        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1), result
+        return result.stderr
+
+    def start(self, *arguments):
+        running = Running(
+            [COMMAND, *map(str, arguments)], self.env, self.folder / f"{len(self._started)}.log"
+        )
+        self._started.append(running)
+        return running
+
+    def serve(self, *arguments):
+        server = self.start("serve", *arguments, "--port", "0", "--no-browser")
+        server.link = server.wait_for(r"one-use link: (\S+)")
+        server.url = server.link.partition("/-/")[0]
+        return server
+
+    def api(self, url, full_name, handle):
+        token = self.output("token", "create", handle)
+        return RemoteApi(f"{url}/api/v1/repos/{full_name}", token)
+
+    def close(self):
+        for running in self._started:
+            running.stop()
+
+
+class Running:
+    def __init__(self, command, env, log):
+        self._log = log
+        with log.open("w") as file:
+            self.process = subprocess.Popen(
+                command, env=env, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=file, stderr=file
+            )
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def wait_for(self, pattern):
+        def printed():
+            assert self.process.poll() is None, self.log
+            return re.search(pattern, self.log)
+
+        match = wait_until(printed, lambda: f"{pattern!r} in:\n{self.log}")
+        return match[match.lastindex or 0]
+
+    def descendants(self):
+        rows = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True).stdout
+        parents = dict(map(int, row.split()) for row in rows.splitlines())
+        family = {self.process.pid}
+        while children := {pid for pid, parent in parents.items() if parent in family} - family:
+            family |= children
+        return family - {self.process.pid}
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(60)
+
+
+def still_running(pids):
+    command = ["ps", "-o", "stat=", "-p", ",".join(map(str, pids))]
+    return [
+        state
+        for state in subprocess.run(command, capture_output=True, text=True).stdout.split()
+        if state[0] != "Z"
+    ]
+
+
+def http():
+    session = requests.Session()
+    session.trust_env = False
+    return session
+
+
+class RemoteApi:
+    def __init__(self, base, token):
+        self._base, self._session = base, http()
+        self._session.headers["Authorization"] = f"Bearer {token}"
+
+    def get(self, path):
+        return self._session.get(self._base + path, timeout=30).json()
+
+    def post(self, path, **body):
+        reply = self._session.post(self._base + path, json=body, timeout=30)
+        assert reply.ok, reply.text
+        return reply.json()
+
+    def settled(self, number, head=None):
+        """The pull request, once it is analysed and routed."""
+
+        def ready():
+            pull = self.get(f"/pulls/{number}")
+            is_current = head in (None, pull.get("head"))
+            return pull if is_current and pull.get("analysis") == "done" and pull["suggestions"] else None
+
+        return wait_until(ready, lambda: self.get(f"/pulls/{number}"))

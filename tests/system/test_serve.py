@@ -1,0 +1,106 @@
+import signal
+import socket
+
+from tests.support.installation import http, still_running
+from tests.support.project import CLEAN, FILES, NAME
+from tests.support.servers import wait_until
+
+
+def test_one_command_takes_a_pull_request_to_a_committer(installation, source, roster_file):
+    server = installation.serve(source.path, "--name", NAME, "--roster", roster_file)
+    api = installation.api(server.url, NAME, "reviewer")
+
+    pull = api.settled(1)
+
+    assert pull["findings"] == {"P0": 1, "P1": 0, "P2": 0, "P3": 0}
+    assert pull["suggestions"][0] == {
+        "handle": "reviewer",
+        "reasons": ["Wrote 1 earlier change to widgets/core.py"],
+    }
+    assert api.post("/pulls/1/reviewers", handle="reviewer")["stage"] == "in_review"
+    assert (
+        api.post("/pulls/1/ready", head=pull["head"], note="Nothing uses it")["stage"]
+        == "ready_for_committer"
+    )
+    server.wait_for(f"{NAME}: 1 open, up to date")
+
+
+def test_the_schedule_finds_a_new_pull_request(installation, source, roster_file):
+    installation.env["REVIEWHUB_SYNC_SECONDS"] = "1"
+    server = installation.serve(source.path, "--name", NAME, "--roster", roster_file)
+    api = installation.api(server.url, NAME, "reviewer")
+    api.settled(1)
+
+    source.push_pull(2, CLEAN, "Spin faster")
+
+    assert api.settled(2)["title"] == "Spin faster"
+
+
+def test_owner_and_name_are_read_from_github(installation, github):
+    repository = github.create_repository(NAME, FILES)
+    repository.open_pull(CLEAN, title="Spin faster")
+    installation.env |= {"REVIEWHUB_GITHUB_URL": github.url, "GITHUB_TOKEN": github.token}
+
+    server = installation.serve(NAME)
+    server.wait_for(f"{NAME}: 1 open, up to date")
+
+    assert "Spin faster" in http().get(server.url).text
+    assert github.token not in server.log
+
+
+def test_ctrl_c_stops_everything_and_a_restart_keeps_the_data_and_the_key(installation, source):
+    server = installation.serve(source.path, "--name", NAME)
+    server.wait_for("up to date")
+    browser = http()
+    browser.get(installation.output("login-link", "lead", "--admin"))
+    workers = server.descendants()
+
+    assert server.stop(signal.SIGINT) == 0
+
+    assert len(workers) >= 4
+    assert not still_running(workers)
+    assert "Traceback" not in server.log
+    assert "Rename spin" in browser.get(installation.serve().url).text
+
+
+def test_workers_do_not_outlive_a_killed_server(installation, source):
+    server = installation.serve(source.path)
+    server.wait_for("up to date")
+    workers = server.descendants()
+
+    server.stop(signal.SIGKILL)
+
+    assert workers
+    wait_until(lambda: not still_running(workers), "the workers to exit")
+
+
+def test_the_printed_link_works_once(installation):
+    server = installation.serve()
+
+    assert http().get(server.link).url == f"{server.url}/-/welcome"
+    assert http().get(server.link).status_code == 403
+
+
+def test_a_second_server_on_one_data_folder_points_at_the_first(installation):
+    first = installation.serve()
+
+    assert first.url in installation.refusal("serve", "--port", "0", "--no-browser")
+
+
+def test_a_port_in_use_is_refused_before_anything_is_stored(installation, source):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        message = installation.refusal("serve", source.path, "--port", taken.getsockname()[1])
+
+    assert "is in use" in message
+    assert "--port" in message
+    assert "no repository yet" in installation.refusal("sync")
+
+
+def test_the_demo_keeps_away_from_real_data_and_credentials(installation, source):
+    installation.output("add", source.path, "--name", NAME)
+    installation.env |= {"DATABASE_URL": "postgres://127.0.0.1:9/x", "REDIS_URL": "redis://127.0.0.1:9"}
+
+    page = http().get(f"{installation.serve('--demo').url}/-/repositories").text
+
+    assert "sample/lantern" in page
+    assert NAME not in page
