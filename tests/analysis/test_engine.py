@@ -96,6 +96,7 @@ def test_a_file_that_defeats_its_parser_is_named_and_the_rest_is_checked(review)
     assert all(f"`{path}`" in notes_of(report) for path in awkward)
 
 
+@pytest.mark.logs_errors
 def test_a_crashing_rule_keeps_its_findings_and_stops_no_other(review):
     @rule("test/crash", Severity.P3)
     def crash(scope):

@@ -59,6 +59,7 @@ def test_fail_on_sets_the_exit_status(project, threshold, status):
     assert review.run(["--fail-on", threshold]) == status
 
 
+@pytest.mark.logs_errors
 def test_fail_on_also_fails_when_a_rule_could_not_run(project, monkeypatch):
     @rule("test/crash", Severity.P3)
     def crash(scope):
