@@ -14,6 +14,8 @@ class Limits:
     change_files: int = 3_000
     change_lines: int = 200_000
     analysis_seconds: int = 120
+    patch_bytes: int = 50 * MEGABYTE
+    standards_bytes: int = 2 * MEGABYTE
     roster_bytes: int = 2 * MEGABYTE
     note_characters: int = 60_000
     query_characters: int = 1_000

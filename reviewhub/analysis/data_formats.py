@@ -29,6 +29,10 @@ def first_error(text: str, language: Language) -> ParseError | None:
     )
 
 
+def has_very_deep_key(toml: str) -> bool:
+    return bool(_VERY_DEEP_KEY.search(toml))
+
+
 def _json_error(text: str) -> ParseError | None:
     try:
         json.loads(text, parse_int=str)  # `int` refuses very long numbers, which are valid JSON.
@@ -38,7 +42,7 @@ def _json_error(text: str) -> ParseError | None:
 
 
 def _toml_error(text: str) -> ParseError | None:
-    if _VERY_DEEP_KEY.search(text):
+    if has_very_deep_key(text):
         raise RecursionError
     try:
         tomllib.loads(text)

@@ -1,12 +1,14 @@
 """Turns what a rule reports into findings with lasting identities."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.report import Finding, Place, Severity
 from reviewhub.analysis.rule import Problem, Rule, Spot
 from reviewhub.analysis.scope import Scope
+from reviewhub.analysis.secrets import Masker
+from reviewhub.analysis.source import Source
 from reviewhub.analysis.wording import shorten
 from reviewhub.git.text import storable
 
@@ -29,11 +31,11 @@ def _merge(rule: Rule, problems: Sequence[Problem], scope: Scope) -> Finding:
         fingerprint=digest(rule.id, first.identity),
         rule=rule.id,
         severity=_ONE_STEP_MILDER.get(rule.severity, Severity.P3) if first.is_minor else rule.severity,
-        title=storable(shorten(first.title)),
+        title=shorten(_showable(first.title, scope)),
         places=tuple(_places((spot for problem in problems for spot in problem.spots), scope)),
-        what=storable(first.what),
-        why=storable(first.why),
-        how=storable(first.how),
+        what=_showable(first.what, scope),
+        why=_showable(first.why, scope),
+        how=_showable(first.how, scope),
     )
 
 
@@ -50,5 +52,25 @@ def _places(spots: Iterable[Spot], scope: Scope) -> Iterator[Place]:
 
         start = max(1, line - _CONTEXT_LINES)
         shown = source.lines[start - 1 : end_line + _CONTEXT_LINES][:_EXCERPT_LINES]
-        excerpt = tuple((number, storable(shorten(text))) for number, text in enumerate(shown, start))
+        mask = scope.shared(_Masks).of(source)
+        excerpt = tuple((number, shorten(mask(storable(text)))) for number, text in enumerate(shown, start))
         yield Place(source.path, line, end_line, digest(identity, seen[identity]), excerpt)
+
+
+class _Masks:
+    """An excerpt may show a secret of the change, or an older one that stands near."""
+
+    def __init__(self, scope: Scope) -> None:
+        description = scope.change.description
+        prose = [description.title, description.body] if description else []
+        self.of_change = Masker([*prose, *(diff.patch for diff in scope.change.files)])
+        self._by_blob: dict[str, Masker] = {}
+
+    def of(self, source: Source) -> Callable[[str], str]:
+        if source.blob_id not in self._by_blob:
+            self._by_blob[source.blob_id] = Masker([source.text])
+        return lambda text: self._by_blob[source.blob_id](self.of_change(text))
+
+
+def _showable(text: str, scope: Scope) -> str:
+    return scope.shared(_Masks).of_change(storable(text))

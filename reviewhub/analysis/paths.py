@@ -56,6 +56,12 @@ _GENERATED = _matching(
 _FOR_AGENTS = _matching(folders=r"\.agents|\.claude|\.codex|\.cursor|skills", names=r"AGENTS\.md|CLAUDE\.md")
 
 
+_BENCHMARK = re.compile(
+    r"(?:^|[/_-])(?:(?:micro)?bench(?:marks?|marking)?|evals?|evaluat(?:e|ions?|ors?)|experiments?|profiling)(?:[/_.-]|\Z)"
+)
+_EXAMPLE = _matching(folders=r"examples?|samples?|demos?|tutorials?|notebooks?|recipes?|cookbooks?")
+
+
 def language_of(path: str) -> Language:
     return _LANGUAGES.get(splitext(path)[1].lower(), Language.UNKNOWN)
 
@@ -72,6 +78,15 @@ def is_fixture(path: str) -> bool:
 def is_product(path: str) -> bool:
     """Part of the program itself, unlike its tests, examples, benchmarks and scripts."""
     return not is_test(path) and not _ACCESSORY.search(path) and not path.startswith("tools/")
+
+
+def is_benchmark(path: str) -> bool:
+    """Code that measures or evaluates, and is no test of such code."""
+    return bool(_BENCHMARK.search(path)) and not is_test(path)
+
+
+def is_example(path: str) -> bool:
+    return bool(_EXAMPLE.search(path))
 
 
 def is_vendored_or_generated(path: str) -> bool:

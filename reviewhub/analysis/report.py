@@ -75,6 +75,8 @@ class Validation:
     ran: tuple[str, ...]  # The ids of the rules that ran to the end.
     not_checked: tuple[str, ...]  # Sentences.
     is_partial: bool
+    failed: tuple[str, ...] = ()  # The ids of the rules that crashed or ran out of time.
+    commands: tuple[str, ...] = ()  # What a person should still run.
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 
+from reviewhub.analysis.globs import PathFilter
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import Source
@@ -32,6 +34,16 @@ class Problem:
     is_minor: bool = False  # One step less severe than the rule.
 
 
+class Needs(Enum):
+    """How much a rule must see. A bare patch has only lines, and the whole of the files that it adds."""
+
+    LINES = auto()
+    WHOLE_FILES = auto()
+    REPOSITORY = auto()
+    COMMITS = auto()
+    DESCRIPTION = auto()
+
+
 Check = Callable[[Scope], Iterable[Problem]]
 
 
@@ -41,8 +53,24 @@ class Rule:
     severity: Severity
     help: str  # Markdown. The first line is a summary.
     check: Check
+    needs: Needs = Needs.LINES
+    outranks: tuple[str, ...] = ()  # Rules that would say less about the same line.
+    paths: PathFilter = field(default_factory=PathFilter)
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0]
 
 
-def rule(rule_id: str, severity: Severity) -> Callable[[Check], Rule]:
+def rule(
+    rule_id: str, severity: Severity, *, needs: Needs = Needs.LINES, outranks: tuple[str, ...] = ()
+) -> Callable[[Check], Rule]:
     """Makes a rule of a function, whose docstring becomes its help page."""
-    return lambda check: Rule(rule_id, severity, inspect.cleandoc(check.__doc__ or ""), check)
+
+    def make(check: Check) -> Rule:
+        # A docstring's line breaks are only wrapping, while its blank lines end paragraphs.
+        paragraphs = inspect.cleandoc(check.__doc__ or "").split("\n\n")
+        text = "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+        return Rule(rule_id, severity, text, check, needs, outranks)
+
+    return make

@@ -1,17 +1,17 @@
 """Everything that a rule may look at, and the record of what could not be looked at."""
 
+import copy
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.change import Change
+from reviewhub.analysis.globs import PathFilter
 from reviewhub.analysis.paths import Language
 from reviewhub.analysis.source import ChangedFile, Source
-from reviewhub.git import tree
-from reviewhub.git.diff import FileDiff, Omission
+from reviewhub.git.diff import Omission
 from reviewhub.git.tree import Entry
 from reviewhub.limits import Limits
 
@@ -35,7 +35,9 @@ class Scope:
     def __init__(self, change: Change, limits: Limits) -> None:
         self.change = change
         self.left_out: dict[str, set[str]] = defaultdict(set)  # Paths by reason.
-        self._limits = limits
+        self.questions: list[str] = []  # Real doubts, which are no findings.
+        self.limits = limits
+        self._whole = self
         self._deadline = time.monotonic() + limits.analysis_seconds
         self._shared: dict[object, Any] = {}
         self._base_paths = {diff.path: diff.base_path for diff in change.files}
@@ -45,7 +47,15 @@ class Scope:
             elif diff.is_binary and diff.new and paths.language_of(diff.path).is_parsed:
                 self.leave_out(diff.path, "Holds NUL bytes, or did before, so it was not read as text")
         # The changed text files within the limits, deleted and generated ones included.
-        self.files = self._read_changed_files()
+        self.files = self._in_view = self._read_changed_files()
+
+    def narrowed(self, path_filter: PathFilter, *, whole_files: bool) -> "Scope":
+        """The same change, for one rule: `written` gives only the files that it is to look at."""
+        view = copy.copy(self)
+        view._in_view = [
+            file for file in self.files if file.path in path_filter and not (whole_files and file.is_fragment)
+        ]
+        return view
 
     def leave_out(self, path: str, reason: str) -> None:
         """Makes the report partial."""
@@ -59,7 +69,7 @@ class Scope:
     def shared(self, compute: Callable[["Scope"], T]) -> T:
         """`compute(self)`, worked out once for all the rules that ask."""
         if compute not in self._shared:
-            self._shared[compute] = compute(self)
+            self._shared[compute] = compute(self._whole)
         return cast(T, self._shared[compute])
 
     def base_path(self, path: str) -> str:
@@ -68,7 +78,7 @@ class Scope:
 
     def written(self, *languages: Language, generated: bool = False) -> Iterator[tuple[ChangedFile, Source]]:
         """Each file that the change adds or edits, with its new text. No language means all."""
-        for file in self.files:
+        for file in self._in_view:
             self.seconds_left()
             if (
                 file.head
@@ -77,18 +87,18 @@ class Scope:
             ):
                 yield file, file.head
 
-    @cached_property
+    @property
     def head_tree(self) -> dict[str, Entry]:
-        return tree.list_tree(self.change.repo, self.change.head)
+        return self.shared(_head_tree)
 
-    @cached_property
+    @property
     def base_tree(self) -> dict[str, Entry]:
-        return _undo(self.change.files, self.head_tree)
+        return self.shared(_base_tree)
 
     def read(self, entries: Mapping[str, Entry]) -> dict[str, Source]:
         """The regular files among `entries`. One that is too large is left out of the review."""
         blob_ids = {path: entry.object_id for path, entry in entries.items() if entry.is_regular_file}
-        contents = tree.read_blobs(self.change.repo, set(blob_ids.values()), self._limits.file_bytes)
+        contents = self.change.read_blobs(set(blob_ids.values()), self.limits.file_bytes)
         sources = {}
         for path, blob_id in blob_ids.items():
             if blob_id in contents:
@@ -97,26 +107,41 @@ class Scope:
                 self.leave_out(path, self._explain(Omission.FILE_SIZE))
         return sources
 
-    def paths_mentioning(self, words: Collection[str], *, suffixes: Iterable[str]) -> list[str]:
-        """Searches the whole head, not only the changed files."""
-        return tree.paths_mentioning(
-            self.change.repo, self.change.head, words, suffixes=suffixes, timeout=self.seconds_left()
+    def bystanders(self, words: Collection[str], *, suffixes: Iterable[str]) -> Iterator[Source]:
+        """The project's own files that the change leaves alone, and that hold one of `words` whole."""
+        found = self.change.untouched_mentioning(words, suffixes=suffixes, timeout=self.seconds_left())
+        own = (
+            path for path in found if not paths.is_fixture(path) and not paths.is_vendored_or_generated(path)
         )
+        for source in self.read({path: self.head_tree[path] for path in own}).values():
+            self.seconds_left()
+            yield source
 
     def _read_changed_files(self) -> list[ChangedFile]:
         diffs = [diff for diff in self.change.files if not diff.is_binary and not diff.is_omitted]
         base = self.read({diff.base_path: diff.old for diff in diffs if diff.old})
         head = self.read({diff.path: diff.new for diff in diffs if diff.new})
         return [
-            ChangedFile(diff, base=base.get(diff.base_path) if diff.old else None, head=head.get(diff.path))
+            ChangedFile(
+                diff,
+                base=base.get(diff.base_path) if diff.old else None,
+                head=head.get(diff.path),
+                is_fragment=diff.path in self.change.fragments,
+            )
             for diff in diffs
         ]
 
     def _explain(self, omission: Omission) -> str:
-        return _OMISSIONS[omission].format(self._limits)
+        return _OMISSIONS[omission].format(self.limits)
 
 
-def _undo(diffs: Collection[FileDiff], head: Mapping[str, Entry]) -> dict[str, Entry]:
-    changed = {diff.path for diff in diffs}
-    untouched = {path: entry for path, entry in head.items() if path not in changed}
-    return untouched | {diff.base_path: diff.old for diff in diffs if diff.old}
+def _untouched(scope: Scope) -> dict[str, Entry]:
+    return scope.change.untouched_files()
+
+
+def _head_tree(scope: Scope) -> dict[str, Entry]:
+    return scope.shared(_untouched) | {diff.path: diff.new for diff in scope.change.files if diff.new}
+
+
+def _base_tree(scope: Scope) -> dict[str, Entry]:
+    return scope.shared(_untouched) | {diff.base_path: diff.old for diff in scope.change.files if diff.old}

@@ -17,6 +17,7 @@ _GENERATED_BANNER = re.compile(
     r"(?:by|from|file|code)\b|auto-?generated\b|.*\bgenerated\b.*\bdo not (?:edit|modify))",
     re.IGNORECASE | re.MULTILINE,
 )
+_HUNK_HEADER = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _BANNER_CHARACTERS = 500
 _LFS_POINTER = "version https://git-lfs."
 
@@ -64,6 +65,7 @@ class ChangedFile:
     diff: FileDiff
     base: Source | None
     head: Source | None
+    is_fragment: bool = False  # Only its hunks are known.
 
     @property
     def path(self) -> str:
@@ -87,11 +89,24 @@ class ChangedFile:
         return [line.text for line in self._lines("-")]
 
     @cached_property
+    def head_spans(self) -> list[range]:
+        """The lines of the head that each hunk shows."""
+        return self._spans(group=3)
+
+    @cached_property
+    def base_spans(self) -> list[range]:
+        return self._spans(group=1)
+
+    @cached_property
     def is_authored(self) -> bool:
         """Neither generated nor vendored. Adding a banner does not take an existing file out of review."""
         versions = [source for source in (self.base, self.head) if source]
         has_banner = bool(versions) and all(source.says_generated for source in versions)
         return not has_banner and not paths.is_vendored_or_generated(self.path)
+
+    def _spans(self, group: int) -> list[range]:
+        sides = ((int(at[group]), int(at[group + 1] or 1)) for at in _HUNK_HEADER.finditer(self.diff.patch))
+        return [range(start, start + length) for start, length in sides if length]
 
     def _lines(self, kind: str) -> list[Line]:
         return [line for hunk in self.hunks for line in hunk.lines if line.kind == kind]

@@ -16,5 +16,10 @@ def listing(items: Iterable[str], *, most: int | None = 3) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def as_code(text: str, length: int = 80) -> str:
+    """Somebody's text, on one short line between backticks."""
+    return f"`{shorten(' '.join(text.replace('`', ' ').split()), length)}`"
+
+
 def shorten(text: str, length: int = 200) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -10,7 +10,7 @@ from rich.console import Console
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.report import Report, Severity
-from reviewhub.analysis.standards import DEFAULT, Standards, load_pack
+from reviewhub.analysis.standards import DEFAULT_PACK, load_pack
 from reviewhub.cli.arguments import Parser, one_line
 from reviewhub.errors import BadInput
 from reviewhub.git.command import GitError
@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
         sys.stdout.write(as_json(report))
     else:
         _print_text(report, work_tree)
-    return int(options.fail_on is not None and _fails(report, standards, Severity(options.fail_on)))
+    return int(options.fail_on is not None and _fails(report, Severity(options.fail_on)))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         help="A..B for what B adds to A, or one commit (default: this branch against the default branch)",
     )
     parser.add_argument("-C", dest="folder", type=Path, default=Path(), metavar="DIR", help="the repository")
-    parser.add_argument("--standards", default=DEFAULT.name, metavar="PACK", help="the rules to review by")
+    parser.add_argument("--standards", default=DEFAULT_PACK, metavar="PACK", help="the rules to review by")
     parser.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
     parser.add_argument(
         "--fail-on",
@@ -72,6 +72,5 @@ def _print_text(report: Report, work_tree: Path | None) -> None:
     Console(soft_wrap=True).print(as_text(report, work_tree))
 
 
-def _fails(report: Report, standards: Standards, threshold: Severity) -> bool:
-    every_rule_ran = len(report.validation.ran) == len(standards.rules)
-    return not every_rule_ran or any(finding.severity <= threshold for finding in report.findings)
+def _fails(report: Report, threshold: Severity) -> bool:
+    return bool(report.validation.failed) or any(finding.severity <= threshold for finding in report.findings)

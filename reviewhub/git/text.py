@@ -1,5 +1,6 @@
 """Turns git's bytes into strings that a database can store."""
 
+import codecs
 import re
 
 REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
@@ -21,3 +22,9 @@ def decode_path(raw: bytes) -> str:
     if "\\x" not in path:
         return path
     return raw.replace(b"\\", b"\\\\").decode(errors="backslashreplace")
+
+
+def decode_saved(raw: bytes, errors: str = "strict") -> str:
+    """A file as an editor or a shell saved it: UTF-8, or UTF-16 with its byte order mark."""
+    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return raw.decode("utf-16" if is_wide else "utf-8-sig", errors)

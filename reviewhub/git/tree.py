@@ -29,11 +29,15 @@ def list_tree(repo: Repo, commit: str) -> dict[str, Entry]:
     return _list(repo, "-r", "--end-of-options", commit)
 
 
-def read_file(repo: Repo, commit: str, path: str, max_bytes: int) -> bytes | None:
-    """None when the path is absent, not a regular file, or too large."""
+def entry_at(repo: Repo, commit: str, path: str) -> Entry | None:
     if path != storable(path) or {"", ".", ".."} & set(path.split("/")):
         return None
-    entry = _list(repo, "--end-of-options", commit, path).get(path)
+    return _list(repo, "--end-of-options", commit, path).get(path)
+
+
+def read_file(repo: Repo, commit: str, path: str, max_bytes: int) -> bytes | None:
+    """None when the path is absent, not a regular file, or too large."""
+    entry = entry_at(repo, commit, path)
     if entry is None or not entry.is_regular_file:
         return None
     return read_blobs(repo, [entry.object_id], max_bytes).get(entry.object_id)

@@ -8,6 +8,7 @@ from django.db.models import F
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.standards import DEFAULT_PACK, load_pack
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed
 from reviewhub.pipeline import access, comparisons
@@ -36,7 +37,7 @@ def analyse_pull(pull_id: int) -> None:
                 restage(PullRequest.objects.locked(pull_id))
             return
         change = _read_change(pull, pull.revision, mirror, base_tip)
-        report = analyze(change, settings.LIMITS)
+        report = analyze(change, settings.LIMITS, load_pack(DEFAULT_PACK))
     validation = replace(report.validation, not_checked=(*caveats, *report.validation.not_checked))
     with transaction.atomic():
         current = PullRequest.objects.locked(pull_id)

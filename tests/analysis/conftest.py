@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.rules import RULES
-from reviewhub.analysis.standards import DEFAULT, Standards
+from reviewhub.analysis.standards import Standards, load_pack
 from reviewhub.git.repo import Repo
 from reviewhub.limits import Limits
 
@@ -12,10 +14,12 @@ from reviewhub.limits import Limits
 def review(git_repo):
     """Commits `before`, then `after`, and reviews the second commit."""
 
-    def review(before, after, *, standards=DEFAULT, **limits):
+    def review(before, after, *, standards=None, description=None, **limits):
         base, head = git_repo.commit(before), git_repo.commit(after)
         change = Change.between(Repo(git_repo.path), base, head, Limits(**limits))
-        return analyze(change, Limits(**limits), standards)
+        return analyze(
+            replace(change, description=description), Limits(**limits), standards or load_pack("default")
+        )
 
     return review
 
@@ -24,8 +28,8 @@ def review(git_repo):
 def check(request, review):
     """The findings of the rule that the test module names as `RULE`."""
 
-    def check(before, after):
-        report = review(before, after, standards=Standards("one", (RULES[request.module.RULE],)))
+    def check(before, after, **options):
+        report = review(before, after, standards=Standards("one", (RULES[request.module.RULE],)), **options)
         assert not report.validation.is_partial, report.validation.not_checked
         return report.findings
 

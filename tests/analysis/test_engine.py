@@ -6,15 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from reviewhub.analysis.change import Change
+from reviewhub.analysis.change import Change, Description
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.rules import RULES
-from reviewhub.analysis.standards import Standards
+from reviewhub.analysis.standards import Standards, load_pack
 from reviewhub.git.repo import Repo
 from reviewhub.limits import Limits
 
+DEFAULT = load_pack("default")
 BROKEN = "def f():\n    return missing\n"
 
 
@@ -27,10 +28,12 @@ def notes_of(report):
 
 
 def test_a_clean_change_is_ready(review):
-    report = review({"a.py": "a = 1\n"}, {"a.py": "a = 2\n"})
+    description = Description("Raise a", "One was too few for the new layout, so it is two now.")
+
+    report = review({"a.py": "a = 1\n"}, {"a.py": "a = 2\n"}, description=description)
 
     assert report.findings == ()
-    assert report.validation.ran == tuple(RULES)
+    assert report.validation.ran == tuple(each.id for each in DEFAULT.rules)
     assert report.assessment.ready == "yes"
 
 
@@ -65,7 +68,7 @@ def test_an_excerpt_is_a_few_short_numbered_lines(review):
 def test_past_a_limit_the_report_names_what_was_left_out(review, limit, reason):
     report = review({}, {"a.py": "a = 1\n", "b.py": BROKEN * 5}, **limit)
 
-    (note,) = report.validation.not_checked
+    note = report.validation.not_checked[0]
     assert reason in note
     assert note.endswith(": `b.py`.")
     assert report.assessment.ready == "incomplete"
@@ -103,10 +106,13 @@ def test_a_crashing_rule_keeps_its_findings_and_stops_no_other(review):
         yield Problem(title="Seen", what="", why="", how="")
         raise KeyError
 
-    report = review({}, {"a.py": "a = 1\n"}, standards=Standards("test", (crash, *RULES.values())))
+    report = review(
+        {}, {"a.py": "a = 1\n"}, standards=Standards("test", (crash, RULES["code/undefined-name"]))
+    )
 
     assert [finding.title for finding in report.findings] == ["Seen"]
-    assert report.validation.ran == tuple(RULES)
+    assert report.validation.ran == ("code/undefined-name",)
+    assert report.validation.failed == ("test/crash",)
     assert "`test/crash` failed" in notes_of(report)
     assert report.assessment.ready == "incomplete"
 
@@ -115,7 +121,8 @@ def test_rules_that_get_no_time_are_named(review):
     report = review({}, {"a.py": BROKEN}, analysis_seconds=0)
 
     assert report.validation.ran == ()
-    assert all(f"`{rule_id}` did not finish" in notes_of(report) for rule_id in RULES)
+    assert all(f"`{each.id}`" in notes_of(report) for each in DEFAULT.rules)
+    assert "`code/undefined-name` did not finish" in notes_of(report)
     assert report.assessment.ready == "incomplete"
 
 
@@ -134,7 +141,7 @@ def test_a_symbolic_link_is_never_followed(git_repo, tmp_path):
     (git_repo.path / "link.py").symlink_to(tmp_path / "outside.py")
     change = Change.between(Repo(git_repo.path), base, git_repo.commit({}), Limits())
 
-    report = analyze(change, Limits())
+    report = analyze(change, Limits(), DEFAULT)
 
     assert report.findings == ()
     assert "`link.py`" in notes_of(report)

@@ -6,7 +6,7 @@ import pytest
 
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import rule
-from reviewhub.analysis.standards import PACKS, Standards
+from reviewhub.analysis.standards import Standards
 from reviewhub.cli import review
 from reviewhub.errors import BadInput
 
@@ -65,7 +65,7 @@ def test_fail_on_also_fails_when_a_rule_could_not_run(project, monkeypatch):
     def crash(scope):
         raise KeyError
 
-    monkeypatch.setitem(PACKS, "default", Standards("default", (crash,)))
+    monkeypatch.setattr(review, "load_pack", lambda name: Standards(name, (crash,)))
 
     assert review.run([]) == 0
     assert review.run(["--fail-on", "P0"]) == 1

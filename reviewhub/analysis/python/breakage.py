@@ -87,14 +87,7 @@ class _Comparison:
             if file.path.endswith(_IMPORTER_SUFFIXES) and not paths.is_fixture(file.path):
                 yield _Importer(head, file.base)
 
-        changed = {diff.path for diff in self._scope.change.files}
-        bystanders = {
-            path: self._scope.head_tree[path]
-            for path in self._scope.paths_mentioning(lost, suffixes=_IMPORTER_SUFFIXES)
-            if path not in changed and not paths.is_fixture(path) and not paths.is_vendored_or_generated(path)
-        }
-        for source in self._scope.read(bystanders).values():
-            self._scope.seconds_left()
+        for source in self._scope.bystanders(lost, suffixes=_IMPORTER_SUFFIXES):
             yield _Importer(source, source)
 
     def _suspect_imports(self, importer: _Importer, lost: set[str]) -> list[Import]:

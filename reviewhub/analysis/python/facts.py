@@ -1,7 +1,7 @@
 """What one module imports and what it offers, from its text alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
@@ -48,6 +48,7 @@ class ModuleFacts:
     imports: tuple[Import, ...]
     defined: frozenset[str]  # Top-level names that the module makes itself.
     imported: frozenset[str]  # Top-level names that it takes from elsewhere.
+    origins: Mapping[str, str]  # The dotted name behind each name that an import binds, at any depth.
     makes_names: bool  # It may hold names that its text does not show.
     makes_modules: bool  # It may provide submodules that have no file.
     edits_search_path: bool
@@ -71,10 +72,13 @@ def read_facts(text: str) -> ModuleFacts:
     imports: list[Import] = []
     defined = {*_ALWAYS_DEFINED, *(_WALRUS.findall(text) if ":=" in text else ())}
     imported: set[str] = set()
+    origins = {}
     for node, timing, is_top_level in _statements(root):
         if node.type in {"import_statement", "import_from_statement"}:
             for statement, bound_name in _imports(node, timing):
                 imports.append(statement)
+                if statement.name or bound_name != statement.module[0]:
+                    origins[bound_name] = "." * statement.level + ".".join(statement.words)
                 if is_top_level:
                     imported.add(bound_name)
         elif is_top_level or node.type == "global_statement":
@@ -85,6 +89,7 @@ def read_facts(text: str) -> ModuleFacts:
         imports=tuple(sorted(imports, key=lambda statement: statement.line)),
         defined=frozenset(defined),
         imported=frozenset(imported),
+        origins=origins,
         makes_names=(
             makes_modules
             or root.has_error

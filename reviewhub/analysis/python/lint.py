@@ -45,9 +45,9 @@ class Lint:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._diagnostics: dict[Source, list[Diagnostic]] = defaultdict(list)
-        self._lint([head for _, head in scope.written(Language.PYTHON)])
+        self._lint([head for file, head in scope.written(Language.PYTHON) if not file.is_fragment])
         if self._diagnostics:  # The base matters only to tell old problems from new ones.
-            bases = (file.base for file in scope.files)
+            bases = (file.base for file in scope.files if not file.is_fragment)
             self._lint([base for base in bases if base and base.language is Language.PYTHON])
 
     def syntax_errors(self, source: Source) -> list[Diagnostic]:

@@ -1,6 +1,7 @@
 """Syntax trees from tree-sitter, which reads newer syntax and carries on past errors."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
@@ -11,6 +12,7 @@ _PYTHON = Language(tree_sitter_python.language())
 _DEFINITIONS = frozenset({"function_definition", "class_definition"})
 
 
+@lru_cache(maxsize=1)  # A file's facts and its hunks are often wanted one after the other.
 def parse(text: str) -> Node:
     return Parser(_PYTHON).parse(text.encode()).root_node
 

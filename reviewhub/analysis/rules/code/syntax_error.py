@@ -6,8 +6,8 @@ from reviewhub.analysis.data_formats import ParseError, first_error
 from reviewhub.analysis.paths import Language
 from reviewhub.analysis.python.lint import Lint
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Problem, Spot, rule
-from reviewhub.analysis.rules.conflict_marker import new_markers
+from reviewhub.analysis.rule import Needs, Problem, Spot, rule
+from reviewhub.analysis.rules.code.conflict_marker import new_markers
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import Source
 from reviewhub.analysis.wording import shorten
@@ -21,7 +21,7 @@ _JSON_WITH_COMMENTS = re.compile(
 )
 
 
-@rule("code/syntax-error", Severity.P0)
+@rule("code/syntax-error", Severity.P0, needs=Needs.WHOLE_FILES)
 def syntax_error(scope: Scope) -> Iterator[Problem]:
     """A Python, JSON, YAML or TOML file no longer parses.
 

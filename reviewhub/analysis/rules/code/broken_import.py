@@ -7,12 +7,12 @@ from reviewhub.analysis.python.breakage import BrokenImport, broken_imports
 from reviewhub.analysis.python.facts import Timing
 from reviewhub.analysis.python.resolver import facts_of
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Problem, Spot, rule
+from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import listing
 
 
-@rule("code/broken-import", Severity.P0)
+@rule("code/broken-import", Severity.P0, needs=Needs.REPOSITORY)
 def broken_import(scope: Scope) -> Iterator[Problem]:
     """An import asks for a module or name that the project does not have.
 

@@ -8,7 +8,7 @@ from reviewhub.analysis.paths import Language
 from reviewhub.analysis.python.lint import Lint
 from reviewhub.analysis.python.names import UndefinedUse, undefined_uses
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Problem, Spot, rule
+from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import ChangedFile, Source
 from reviewhub.analysis.wording import listing
@@ -19,7 +19,7 @@ _BINDS_AT_RUN_TIME = re.compile(
 _RUN_WITH_GIVEN_NAMES = frozenset({"conf.py", "lit.cfg.py", "lit.site.cfg.py"})
 
 
-@rule("code/undefined-name", Severity.P1)
+@rule("code/undefined-name", Severity.P1, needs=Needs.WHOLE_FILES)
 def undefined_name(scope: Scope) -> Iterator[Problem]:
     """Python code uses a name that nothing defines or imports.
 

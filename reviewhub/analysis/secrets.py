@@ -1,0 +1,113 @@
+"""Recognises credentials in text, and masks them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from reviewhub.analysis.patterns import compile_pattern
+
+MASK = "••••••••"
+PRIVATE_KEY = "a private key"
+PASSWORD = "a password or key"
+
+_ISSUED = {
+    "an AWS access key": r"(?:AKIA|ASIA)[A-Z2-7]{16}\b",
+    "a GitHub token": r"gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}",
+    "a GitLab token": r"glpat-[\w-]{20,}",
+    "a Google API key": r"AIza[\w-]{35}",
+    "a Hugging Face token": r"hf_[A-Za-z0-9]{34,}",
+    "a model provider's API key": r"sk-(?:(?:proj|ant|svcacct|or)-[\w-]{40,}|[A-Za-z0-9]{32,})",
+    "an npm token": r"npm_[A-Za-z0-9]{36}",
+    "a PyPI token": r"pypi-AgE[\w-]{50,}",
+    "a Slack token": r"xox[abprs]-\d[\w-]{20,}|hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
+    "a Stripe key": r"[rs]k_live_[A-Za-z0-9]{20,}",
+}
+_KEY_NAME = r"(?i:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)"
+_SHAPES = (
+    *((kind, rf"\b({shape})") for kind, shape in _ISSUED.items()),
+    (PASSWORD, rf"""{_KEY_NAME}["'\]]*(?: *: *str)? *(?::?=|:) *["']([\w+/=!@#%^&*.~-]{{12,200}})["']"""),
+    (PASSWORD, rf"""(?m)^[ \t+-]*(?:export |ENV )?\w*{_KEY_NAME}(?:=|: )([\w+/=-]{{16,200}})\r?$"""),
+    (PASSWORD, r"\w://[\w.-]+:([\w+=!%^&*.~-]{10,200})@[\w-]+\.\w"),
+    (
+        PRIVATE_KEY,
+        r"""-----BEGIN [A-Z ]*PRIVATE KEY-----((?:(?:\\[rn]|[\s"'+-])+[A-Za-z0-9+/]{40,}=*)+"""
+        r"""(?:(?:\\[rn]|[\s"'+-])+[A-Za-z0-9+/]+=*(?:\\[rn]|[\s"'+-])+-----END)?)""",
+    ),
+)
+_PATTERNS = [(kind, compile_pattern(shape)) for kind, shape in _SHAPES]
+_ANY = compile_pattern("|".join(f"(?:{shape})" for _, shape in _SHAPES))
+_MADE_UP = re.compile(
+    r"example|dummy|fake|sample|placeholder|change_?me|your|redacted|insecure|testing|password|secret"
+    r"|(.)\1{4}|12345|abcde",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}(?=_|$)")
+_LEAST_ENTROPY = 3.0
+
+
+@dataclass(frozen=True)
+class Secret:
+    kind: str
+    value: str
+    start: int
+
+
+def find(text: str) -> Iterator[Secret]:
+    """A value that fits several shapes comes once, as the most exact."""
+    if not _ANY.search(text):
+        return
+    seen = set()
+    for kind, pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            value, start = match.group(1), match.start(1)
+            if start not in seen and _looks_real(kind, value):
+                seen.add(start)
+                yield Secret(kind, value, start)
+
+
+def values_in(texts: Iterable[str]) -> set[str]:
+    """What to mask. A private key gives its lines, so that masking keeps the layout."""
+    values = set()
+    for secret in (secret for text in texts for secret in find(text)):
+        if secret.kind == PRIVATE_KEY:
+            values.update(re.findall(r"[A-Za-z0-9/][A-Za-z0-9+/=]{7,}", re.sub(r"\\[rn]", " ", secret.value)))
+        else:
+            values.add(secret.value)
+    return values
+
+
+class Masker:
+    """Hides the secrets of some texts wherever they recur, even where nothing gives them away."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        values = sorted(values_in(texts), key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(re.escape, values))) if values else None
+
+    def __call__(self, text: str) -> str:
+        return self._pattern.sub(MASK, text) if self._pattern else text
+
+
+def mask(text: str) -> str:
+    return Masker([text])(text)
+
+
+def _looks_real(kind: str, value: str) -> bool:
+    if kind == PRIVATE_KEY:
+        return True
+    if _MADE_UP.search(value) or _entropy(value) < _LEAST_ENTROPY:
+        return False
+    if kind != PASSWORD:
+        return True
+    # With only its variable's name to go by, it must also look random: `token = "end_of_turn_v2"` does not.
+    in_words = sum(map(len, _WORD.findall(value))) * (not re.fullmatch(r"[0-9a-f]+", value))
+    return (
+        len(re.findall(r"\d+", value)) > 1
+        and bool(re.search(r"[A-Za-z]", value))
+        and in_words < len(value) / 2
+    )
+
+
+def _entropy(value: str) -> float:
+    return -sum(n / len(value) * math.log2(n / len(value)) for n in Counter(value).values())

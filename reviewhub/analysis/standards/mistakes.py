@@ -1,0 +1,84 @@
+"""Says what is wrong with a standards file: the key, and what to write instead."""
+
+import difflib
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from reviewhub.analysis.standards import schema
+from reviewhub.analysis.wording import listing, shorten
+from reviewhub.errors import BadInput
+
+Key = Sequence[str | int]
+
+_MOST_SHOWN = 3
+_TABLES: dict[str | int, type[schema.Table]] = {
+    "rules": schema.RuleSpec,
+    "checklists": schema.ChecklistSpec,
+    "areas": schema.AreaSpec,
+    "workflow": schema.WorkflowSpec,
+    "code": schema.CodeSpec,
+    "companions": schema.CompanionSpec,
+}
+_ADVICE = {
+    "missing": "this key is required. Add it",
+    "string_type": "this must be text. Put it in quotes",
+    "string_too_short": "this is empty. Fill it in, or remove the key",
+    "string_pattern_mismatch": "this holds a NUL character. Remove it",
+    "too_short": "this is empty. List at least one path",
+    "bool_parsing": "this must be true or false",
+    "bool_type": "this must be true or false",
+    "dict_type": "this must be a table, written with single brackets and a name",
+    "model_type": "this must be a table of keys",
+}
+
+
+class BadStandards(BadInput):
+    pass
+
+
+def mistake(origin: str, key: Key, advice: str) -> BadStandards:
+    return BadStandards(f"{origin}: {_at(key, advice)}")
+
+
+def from_validation(origin: str, error: ValidationError) -> BadStandards:
+    # An unknown key comes first, since it is often a misspelling of the one that is missing.
+    errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    sentences = [_at(each["loc"], _advice(each)) for each in errors[:_MOST_SHOWN]]
+    more = f" And {len(errors) - _MOST_SHOWN} more." if len(errors) > _MOST_SHOWN else ""
+    return BadStandards(f"{origin}: {' '.join(sentences)}{more}")
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    if close := closest(word, known):
+        return f"Did you mean `{close}`?"
+    return f"Use one of {listing(known, most=None)}."
+
+
+def closest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
+    same_ending = [each for each in known if each.endswith(f"/{word}")]
+    return next(iter(same_ending or difflib.get_close_matches(word[:100].lower(), known, 1, cutoff)), None)
+
+
+def _advice(error: Mapping[str, Any]) -> str:
+    if error["type"] == "extra_forbidden":
+        *parents, unknown = error["loc"]
+        name = parents[2] if len(parents) > 2 else next(iter(parents), "")
+        known = _TABLES.get(name, schema.FileSpec).model_fields
+        if parents and unknown in schema.FileSpec.model_fields:
+            return "this key belongs at the top of the file. Move it above the first [table]."
+        return f"there is no such key. {suggestion(str(unknown), known)}"
+    return _ADVICE.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")
+
+
+def _at(key: Key, advice: str) -> str:
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{_as_toml(part)}" for part in key)
+    sentence = " ".join(advice.split())
+    return f"`{shorten(''.join(parts)[1:])}`: {shorten(sentence, 600)}{'.' * (sentence[-1] not in '.?')}"
+
+
+def _as_toml(name: str) -> str:
+    return name if re.fullmatch(r"[\w-]+", name) else json.dumps(name)

@@ -1,0 +1,150 @@
+"""The shape of a standards file."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from reviewhub.analysis import globs
+from reviewhub.analysis.patterns import compile_pattern
+from reviewhub.analysis.python import shapes
+from reviewhub.analysis.report import Severity
+
+_LEVELS = {name.lower(): level for level in Severity for name in (level.value, level.label)}
+
+
+def _regex(text: str) -> str:
+    try:
+        compile_pattern(text)
+    except ValueError as error:
+        raise ValueError(
+            f"this pattern cannot be used ({error}). Patterns are RE2's, with no lookaround or "
+            "backreferences; in single quotes, a backslash needs no doubling"
+        ) from None
+    return text
+
+
+def _glob(text: str) -> str:
+    if re.search(r"\w\\\w", text):
+        raise ValueError(f"write folders with / on every system, as in {text.replace(chr(92), '/')!r}")
+    text = text.removeprefix(".") if text.startswith("./") else text
+    try:
+        globs.matches((text,), "")
+    except (ValueError, re.error):
+        raise ValueError(
+            f"{text!r} is no path pattern. Write it as in .gitignore, such as 'src/**'"
+        ) from None
+    return text
+
+
+def _severity(value: object) -> Severity:
+    if (level := _LEVELS.get(str(value).strip().lower())) is None:
+        raise ValueError(f"{value!r} is no severity. Use P0, P1, P2 or P3")
+    return level
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Text = Annotated[str, Field(min_length=1, max_length=2_000, pattern=r"^[^\x00]*$")]
+Name = Annotated[Text, Field(max_length=200)]
+Regex = Annotated[Text, AfterValidator(_regex)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]
+Regexes = Annotated[tuple[Regex, ...], BeforeValidator(_as_list)]
+Globs = Annotated[tuple[Annotated[Text, AfterValidator(_glob)], ...], BeforeValidator(_as_list)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class CodeSpec(Table):
+    pattern: Annotated[Text, AfterValidator(shapes.checked)]
+    where: dict[str, Regex] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: object) -> object:
+        return {"pattern": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _names_its_variables(self) -> "CodeSpec":
+        for name in self.where.keys() - set(re.findall(r"(?<!\$)\$([A-Z][A-Z0-9_]*)", self.pattern)):
+            raise ValueError(
+                f"`where` names {name}, but the pattern has no ${name}. Write names without the $"
+            )
+        return self
+
+
+class CompanionSpec(Table):
+    paths: Annotated[Globs, Field(min_length=1)]
+    needs: Annotated[Globs, Field(min_length=1)]
+    symbols: Texts = ()
+    only_new_files: bool = False
+
+
+class RuleSpec(Table):
+    enabled: bool = True
+    severity: Annotated[Severity, BeforeValidator(_severity)] | None = None
+    paths: Globs = ()
+    exclude: Globs = ()
+
+    # The rest defines a project's own rule.
+    title: Name = ""
+    why: Text = ""
+    how: Text = ""
+    text: Regexes = ()
+    strings: Regexes = ()
+    code: Annotated[tuple[CodeSpec, ...], BeforeValidator(_as_list)] = ()
+    calls: Texts = ()
+    imports: Texts = ()
+    unless: Regex = ""
+    companions: Annotated[tuple[CompanionSpec, ...], BeforeValidator(_as_list)] = ()
+    title_needs: Regex = ""
+    description_needs: Regex = ""
+    commits_need: Regex = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_shorthand(cls, value: Any) -> object:
+        if isinstance(value, dict):
+            return value
+        word = str(value).strip().lower()
+        if word in {"on", "true", "off", "false"}:
+            return {"enabled": word in {"on", "true"}}
+        if word in _LEVELS:
+            return {"severity": word}
+        raise ValueError(f'{value!r} says nothing about a rule. Use "on", "off", a severity or a table')
+
+
+class ChecklistSpec(Table):
+    enabled: bool = True
+    paths: Globs = ()
+    exclude: Globs = ()
+    questions: Texts = ()
+    commands: Texts = ()
+
+
+class AreaSpec(Table):
+    enabled: bool = True
+    spellings: Texts = ()
+    paths: Globs = ()
+    title_tags: Texts = ()
+    labels: Texts = ()
+
+
+class WorkflowSpec(Table):
+    draft_markers: Texts | None = None
+    hold_labels: Texts | None = None
+    rfc_label: Name | None = None
+    action_label: Name | None = None
+    patience_days: Annotated[int, Field(ge=1, le=3_650)] | None = None
+
+
+class FileSpec(Table):
+    extends: str | None = None
+    rules: dict[str, RuleSpec] = {}
+    checklists: dict[Name, ChecklistSpec] = {}
+    areas: dict[Name, AreaSpec] = {}
+    workflow: WorkflowSpec = WorkflowSpec()
