@@ -9,7 +9,12 @@ from reviewhub.analysis.standards.loading import (
     parse_standards,
 )
 from reviewhub.analysis.standards.mistakes import BadStandards
-from reviewhub.analysis.standards.reading import decode_standards, read_from_disk, read_from_tree
+from reviewhub.analysis.standards.reading import (
+    decode_standards,
+    read_from_disk,
+    read_from_tree,
+    standards_from,
+)
 
 __all__ = [
     "DEFAULT_PACK",
@@ -22,4 +27,5 @@ __all__ = [
     "parse_standards",
     "read_from_disk",
     "read_from_tree",
+    "standards_from",
 ]

@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
-from reviewhub.analysis.standards.loading import FILE_NAME, PACKS
+from reviewhub.analysis.standards.loading import FILE_NAME, PACKS, Standards, load_pack, parse_standards
 from reviewhub.analysis.standards.mistakes import BadStandards, closest
 from reviewhub.git import tree
 from reviewhub.git.repo import Repo
 from reviewhub.git.text import decode_saved
 from reviewhub.limits import Limits
+
+
+def standards_from(choice: str, limits: Limits) -> Standards:
+    """`choice` is a pack's name or a file's path. A file that is named like a pack needs `./`."""
+    return load_pack(choice) if choice in PACKS else parse_standards(read_from_disk(choice, limits), choice)
 
 
 def read_from_disk(path: str, limits: Limits) -> str:
