@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-
-from ast_grep_py import SgNode, SgRoot
+from typing import TYPE_CHECKING
 
 from reviewhub.analysis.patterns import compile_pattern
 from reviewhub.analysis.python.syntax import parse
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Found:
 
 class Shapes:
     def __init__(self, text: str) -> None:
+        from ast_grep_py import SgRoot  # Slow to load, and most standards have no code pattern.
+
         self._root = SgRoot(text, "python").root()
 
     def find(self, pattern: str, where: Mapping[str, str]) -> Iterator[Found]:
@@ -42,5 +46,5 @@ def checked(pattern: str) -> str:
     return pattern
 
 
-def _holds(node: SgNode | None, wanted: str) -> bool:
+def _holds(node: "SgNode | None", wanted: str) -> bool:
     return node is not None and compile_pattern(wanted).search(node.text()) is not None

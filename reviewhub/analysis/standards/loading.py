@@ -26,18 +26,34 @@ PACKS = (DEFAULT_PACK, "ml-research", "sparse-vllm", "vllm")
 
 _RULE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}(?:/[a-z0-9][a-z0-9_-]{0,49})?")
 _FOR_EVERY_RULE = frozenset({"enabled", "severity", "paths", "exclude"})
+_NO_PART_OF_THE_SEARCH = {"enabled", "severity", "title", "why", "how"}
 
 T = TypeVar("T", bound=Table)
+
+
+@dataclass(frozen=True)
+class NamedChecklist(Checklist):
+    name: str
 
 
 @dataclass(frozen=True)
 class Standards:
     name: str
     rules: tuple[Rule, ...]
-    checklists: tuple[Checklist, ...] = ()
+    checklists: tuple[NamedChecklist, ...] = ()
     areas: Mapping[str, AreaSpec] = field(default_factory=dict)
     workflow: WorkflowSpec = field(default_factory=WorkflowSpec)
     fingerprint: str = ""  # Equal for standards that review alike, however they are written.
+    # By rule, a digest of what it looks for and where. While that holds, its findings can be compared.
+    searches: Mapping[str, str] = field(default_factory=dict)
+    switched_off: tuple[Rule, ...] = ()
+
+    @property
+    def unused_rules(self) -> list[Rule]:
+        """Those that are switched off, and the built-in ones that only another pack switches on."""
+        known = {**RULES, **{rule.id: rule for rule in self.switched_off}}
+        used = {rule.id for rule in self.rules}
+        return [rule for rule_id, rule in sorted(known.items()) if rule_id not in used]
 
 
 def load_pack(name: str) -> Standards:
@@ -73,10 +89,7 @@ def _read(text: str, origin: str, *, implied_pack: str | None) -> FileSpec:
     except RecursionError:
         raise BadStandards(f"{origin} is nested too deeply. Is this the right file?") from None
     except ValueError as error:
-        raise BadStandards(
-            f"{origin} is not valid TOML: {error}. Text needs quotes, a rule's id does too, as in "
-            '[rules."pr/size"], and a pattern with backslashes needs single ones.'
-        ) from None
+        raise mistakes.from_toml(origin, error) from None
     parent = implied_pack if spec.extends is None else spec.extends
     if parent is None:
         return spec
@@ -105,18 +118,33 @@ def _overlay(below: T, above: T) -> T:
 
 def _build(spec: FileSpec, origin: str) -> Standards:
     rules = [_rule(rule_id, spec, origin) for rule_id in spec.rules]
+    used = tuple(rule for rule in rules if spec.rules[rule.id].enabled)
+    searches = {
+        rule.id: digest(spec.rules[rule.id].model_dump(exclude=_NO_PART_OF_THE_SEARCH)) for rule in used
+    }
+    checklists = {name: each for name, each in spec.checklists.items() if each.enabled}
     return Standards(
         name=origin,
-        rules=tuple(rule for rule in rules if spec.rules[rule.id].enabled),
+        rules=used,
         checklists=tuple(
-            Checklist(PathFilter(each.paths, each.exclude), each.questions, each.commands)
-            for each in spec.checklists.values()
-            if each.enabled
+            NamedChecklist(PathFilter(each.paths, each.exclude), each.questions, each.commands, name)
+            for name, each in checklists.items()
         ),
         areas={name: area for name, area in spec.areas.items() if area.enabled},
         workflow=spec.workflow,
-        fingerprint=digest(spec.model_dump(mode="json", include={"rules", "checklists"})),
+        fingerprint=digest(
+            sorted(
+                (rule.id, rule.severity, searches[rule.id], _wording(spec.rules[rule.id])) for rule in used
+            ),
+            sorted(each.model_dump_json() for each in checklists.values()),
+        ),
+        searches=searches,
+        switched_off=tuple(rule for rule in rules if rule.id not in searches),
     )
+
+
+def _wording(spec: RuleSpec) -> tuple[str, ...]:
+    return spec.title, spec.why, spec.how
 
 
 def _rule(rule_id: str, file: FileSpec, origin: str) -> Rule:

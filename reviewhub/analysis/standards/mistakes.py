@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from reviewhub.analysis.secrets import mask
 from reviewhub.analysis.standards import schema
 from reviewhub.analysis.wording import listing, shorten
 from reviewhub.errors import BadInput
@@ -23,7 +24,12 @@ _TABLES: dict[str | int, type[schema.Table]] = {
     "code": schema.CodeSpec,
     "companions": schema.CompanionSpec,
 }
+_BELONGS_AT_THE_TOP = "this key belongs at the top of the file. Move it above the first [table]"
+_DAYS = "give a whole number of days, from 1 to 3,650"
 _ADVICE = {
+    **dict.fromkeys(
+        ("int_type", "int_parsing", "int_from_float", "greater_than_equal", "less_than_equal"), _DAYS
+    ),
     "missing": "this key is required. Add it",
     "string_type": "this must be text. Put it in quotes",
     "string_too_short": "this is empty. Fill it in, or remove the key",
@@ -37,11 +43,23 @@ _ADVICE = {
 
 
 class BadStandards(BadInput):
-    pass
+    def __init__(self, message: str) -> None:
+        """The message may quote the file, and is stored and shown."""
+        super().__init__("".join(each if each.isprintable() else " " for each in mask(message)))
 
 
 def mistake(origin: str, key: Key, advice: str) -> BadStandards:
     return BadStandards(f"{origin}: {_at(key, advice)}")
+
+
+def from_toml(origin: str, error: ValueError) -> BadStandards:
+    advice = (
+        "Give each key and each [table] once."
+        if re.match("Cannot (?:overwrite|declare|redefine|mutate)|Duplicate", str(error))
+        else 'Text needs straight quotes, a rule\'s id does too, as in [rules."pr/size"], '
+        "and a pattern with backslashes needs single ones."
+    )
+    return BadStandards(f"{origin} is not valid TOML: {shorten(str(error))}. {advice}")
 
 
 def from_validation(origin: str, error: ValidationError) -> BadStandards:
@@ -64,18 +82,24 @@ def closest(word: str, known: Collection[str], cutoff: float = 0.6) -> str | Non
 
 
 def _advice(error: Mapping[str, Any]) -> str:
+    if error["loc"][1:] and error["loc"][-1] == "extends":
+        return _BELONGS_AT_THE_TOP
+    if error["type"] == "string_too_long":
+        return f"this is too long. Keep it to {error['ctx']['max_length']:,} characters"
     if error["type"] == "extra_forbidden":
         *parents, unknown = error["loc"]
         name = parents[2] if len(parents) > 2 else next(iter(parents), "")
         known = _TABLES.get(name, schema.FileSpec).model_fields
         if parents and unknown in schema.FileSpec.model_fields:
-            return "this key belongs at the top of the file. Move it above the first [table]."
+            return _BELONGS_AT_THE_TOP
         return f"there is no such key. {suggestion(str(unknown), known)}"
     return _ADVICE.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")
 
 
 def _at(key: Key, advice: str) -> str:
-    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{_as_toml(part)}" for part in key)
+    parts = (
+        f"[{part + 1}]" if isinstance(part, int) else f".{_as_toml(part)}" for part in key if part != "[key]"
+    )
     sentence = " ".join(advice.split())
     return f"`{shorten(''.join(parts)[1:])}`: {shorten(sentence, 600)}{'.' * (sentence[-1] not in '.?')}"
 

@@ -1,6 +1,7 @@
 """Makes a rule of a project's own table."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from reviewhub.analysis.report import Severity
@@ -27,8 +28,45 @@ def kinds_of(spec: RuleSpec) -> list[Kind]:
 def build(rule_id: str, spec: RuleSpec) -> Rule:
     ((check, needs),) = kinds_of(spec)
     paragraphs = [
-        f"{spec.title.rstrip('.')}.",
+        f"{' '.join(spec.title.split()).rstrip('.')}.",
+        "**It fires on:**",
+        "\n".join(f"- {each}" for each in _triggers(spec)),
         f"**Why it matters:** {spec.why}",
         f"**How to fix it:** {spec.how}",
     ]
     return Rule(rule_id, Severity.P2, "\n\n".join(paragraphs), partial(check, spec), needs)
+
+
+def _triggers(spec: RuleSpec) -> Iterator[str]:
+    forbidden_things = {
+        "a line that matches": spec.text,
+        "a string that matches": spec.strings,
+        "a call of": spec.calls,
+        "an import of": spec.imports,
+    }
+    excuse = f", unless the line matches {_code(spec.unless)}" if spec.unless else ""
+    yield from (f"{words} {_any_of(each)}{excuse}" for words, each in forbidden_things.items() if each)
+    for shape in spec.code:
+        terms = "".join(f", where {name} matches {_code(wanted)}" for name, wanted in shape.where.items())
+        yield f"code like {_code(shape.pattern)}{terms}{excuse}"
+    for each in spec.companions:
+        symbols = f"{_any_of(each.symbols)} in " if each.symbols else ""
+        change = "a new file in " if each.only_new_files else f"a change to {symbols}"
+        yield f"{change}{_any_of(each.paths)}, with no change to {_any_of(each.needs)}"
+    demands = {
+        "a title": spec.title_needs,
+        "a description": spec.description_needs,
+        "a commit message": spec.commits_need,
+    }
+    yield from (f"{words} that does not match {_code(wanted)}" for words, wanted in demands.items() if wanted)
+
+
+def _any_of(items: Iterable[str]) -> str:
+    return " or ".join(map(_code, items))
+
+
+def _code(text: str) -> str:
+    """A Markdown code span, fenced by more backticks than it holds."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " * ("`" in text)
+    return f"{fence}{padding}{' '.join(text.splitlines())}{padding}{fence}"

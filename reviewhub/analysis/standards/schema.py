@@ -14,6 +14,8 @@ _LEVELS = {name.lower(): level for level in Severity for name in (level.value, l
 
 
 def _regex(text: str) -> str:
+    if "\b" in text:
+        raise ValueError(r"in double quotes, \b is a backspace. Put the pattern in single quotes")
     try:
         compile_pattern(text)
     except ValueError as error:
@@ -27,6 +29,8 @@ def _regex(text: str) -> str:
 def _glob(text: str) -> str:
     if re.search(r"\w\\\w", text):
         raise ValueError(f"write folders with / on every system, as in {text.replace(chr(92), '/')!r}")
+    if re.search(r"[,;] |\n|\{.*,.*\}", text):
+        raise ValueError("give each pattern by itself in a list, as in ['src/', 'lib/']")
     text = text.removeprefix(".") if text.startswith("./") else text
     try:
         globs.matches((text,), "")
@@ -35,6 +39,24 @@ def _glob(text: str) -> str:
             f"{text!r} is no path pattern. Write it as in .gitignore, such as 'src/**'"
         ) from None
     return text
+
+
+def _not_only_exceptions(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    if patterns and all(each.startswith(("!", "#")) for each in patterns):
+        raise ValueError("these match no file. Put '*' first, or list what to leave out under `exclude`")
+    return patterns
+
+
+def _dotted(name: str) -> str:
+    if not re.fullmatch(r"[\w.*?\[\]!-]+", name):
+        raise ValueError("write one dotted name, such as 'time.sleep' or 'torch.cuda.*'")
+    return name
+
+
+def _with_a_word(name: str) -> str:
+    if not any(map(str.isalnum, name)):
+        raise ValueError("a name needs a letter or a digit. Rename it")
+    return name
 
 
 def _severity(value: object) -> Severity:
@@ -48,11 +70,13 @@ def _as_list(value: object) -> object:
 
 
 Text = Annotated[str, Field(min_length=1, max_length=2_000, pattern=r"^[^\x00]*$")]
-Name = Annotated[Text, Field(max_length=200)]
+Name = Annotated[Text, Field(max_length=200), AfterValidator(_with_a_word)]
 Regex = Annotated[Text, AfterValidator(_regex)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_list)]
+DottedNames = Annotated[tuple[Annotated[Text, AfterValidator(_dotted)], ...], BeforeValidator(_as_list)]
 Regexes = Annotated[tuple[Regex, ...], BeforeValidator(_as_list)]
-Globs = Annotated[tuple[Annotated[Text, AfterValidator(_glob)], ...], BeforeValidator(_as_list)]
+Glob = Annotated[Text, AfterValidator(_glob)]
+Globs = Annotated[tuple[Glob, ...], BeforeValidator(_as_list), AfterValidator(_not_only_exceptions)]
 
 
 class Table(BaseModel):
@@ -80,7 +104,7 @@ class CodeSpec(Table):
 class CompanionSpec(Table):
     paths: Annotated[Globs, Field(min_length=1)]
     needs: Annotated[Globs, Field(min_length=1)]
-    symbols: Texts = ()
+    symbols: DottedNames = ()
     only_new_files: bool = False
 
 
@@ -97,8 +121,8 @@ class RuleSpec(Table):
     text: Regexes = ()
     strings: Regexes = ()
     code: Annotated[tuple[CodeSpec, ...], BeforeValidator(_as_list)] = ()
-    calls: Texts = ()
-    imports: Texts = ()
+    calls: DottedNames = ()
+    imports: DottedNames = ()
     unless: Regex = ""
     companions: Annotated[tuple[CompanionSpec, ...], BeforeValidator(_as_list)] = ()
     title_needs: Regex = ""
