@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
-from posixpath import basename
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.globs import PathFilter
@@ -40,14 +39,7 @@ def for_change(scope: Scope, checklists: Iterable[Checklist]) -> tuple[tuple[str
 
 
 def _changed_tests(scope: Scope) -> list[str]:
-    return [
-        diff.path
-        for diff in scope.change.files
-        if diff.new
-        and diff.path.endswith(".py")
-        and (basename(diff.path).startswith("test_") or diff.path.endswith("_test.py"))
-        and not paths.is_fixture(diff.path)
-    ]
+    return [diff.path for diff in scope.change.files if diff.new and paths.holds_tests(diff.path)]
 
 
 def _as_arguments(files: Iterable[str]) -> str:

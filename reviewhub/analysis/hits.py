@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 from reviewhub.analysis.paths import Language
 from reviewhub.analysis.patterns import Match, Pattern
@@ -71,6 +72,12 @@ class Side:
         for span in self.spans:
             yield from enumerate(self.source.lines[span.start - 1 : span.stop - 1], span.start)
 
+    def passages(self) -> Iterator[tuple[int, str]]:
+        """The text of each hunk, with the number of its first line."""
+        return (
+            (span.start, "\n".join(self.source.lines[span.start - 1 : span.stop - 1])) for span in self.spans
+        )
+
     def shows(self, line: int, end_line: int | None = None) -> bool:
         index = bisect_right(self.spans, line, key=lambda span: span.stop)
         return index < len(self.spans) and self.spans[index].start <= (end_line or line)
@@ -93,8 +100,12 @@ def introduced(
     *languages: Language,
     where: Callable[[str], bool] = lambda path: True,
     generated: bool = False,
+    by_subject: bool = False,
 ) -> list[Hit]:
-    """What `detect` finds in the head of the files that `where` picks, and did not find in the base."""
+    """What `detect` finds in the head of the files that `where` picks, and did not find in the base.
+
+    With `by_subject`, a subject that turns up elsewhere has only moved, whatever else its line says.
+    """
     found: list[Hit] = []
     earlier: dict[str, list[Hit]] = {}
     for file, head in scope.written(*languages, generated=generated):
@@ -113,7 +124,7 @@ def introduced(
         if file.language in kinds and file.diff.removed
         for hit in (earlier[file.path] if file.path in earlier else _in_base(scope, file, detect))
     ]
-    for key in (_moved, _edited):
+    for key in (_moved, attrgetter("subject") if by_subject else _edited):
         found, gone = _cancel(found, gone, key)
     return sorted(found, key=lambda hit: (hit.path, hit.line))
 

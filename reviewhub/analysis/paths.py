@@ -54,8 +54,9 @@ _GENERATED = _matching(
     names=r"[^/]*(?:_pb2(?:_grpc)?\.pyi?|\.pb\.\w+|\.min\.\w+|\.lock|-lock\.(?:json|yaml))",
 )
 _FOR_AGENTS = _matching(folders=r"\.agents|\.claude|\.codex|\.cursor|skills", names=r"AGENTS\.md|CLAUDE\.md")
-
-
+_TEST_MODULE = re.compile(r"(?:^|/)(?:test_[^/]*|tests|[^/]*_test)\.py\Z")
+_ENTRY_POINTS = _matching(folders=r"entry_?points?|api|sdk|public", names=r"(?:api|client|sdk)\.py")
+_CONTAINER = re.compile(r"docker|container|compose|k8s|kubernetes|helm|\.buildkite/|\.github/", re.IGNORECASE)
 _BENCHMARK = re.compile(
     r"(?:^|[/_-])(?:(?:micro)?bench(?:marks?|marking)?|evals?|evaluat(?:e|ions?|ors?)|experiments?|profiling)(?:[/_.-]|\Z)"
 )
@@ -68,6 +69,24 @@ def language_of(path: str) -> Language:
 
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path)) or is_fixture(path)
+
+
+def is_not_test(path: str) -> bool:
+    return not is_test(path)
+
+
+def holds_tests(path: str) -> bool:
+    """A test runner would collect it."""
+    return bool(_TEST_MODULE.search(path)) and not is_fixture(path)
+
+
+def holds_entry_points(path: str) -> bool:
+    """Where a project keeps what its users call."""
+    return bool(_ENTRY_POINTS.search(path)) and not re.search(r"(?:^|/)_[a-z]", path)
+
+
+def describes_a_container(path: str) -> bool:
+    return bool(_CONTAINER.search(path))
 
 
 def is_fixture(path: str) -> bool:

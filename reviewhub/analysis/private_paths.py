@@ -3,6 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from reviewhub.analysis.hits import Side
+from reviewhub.analysis.patterns import compile_pattern
+
+_CLUE = compile_pattern(
+    r"Users|/(?:home|root|mnt|Volumes|(?:data|disk|ssd|nvme)\d|scratch|nfs|gpfs|lustre|raid)"
+)
 _PATH = re.compile(
     r"""
     (?: (?<![\w./~$}>)\]*:-]) | (?<=file://) | (?<=:-) )  # Not the tail of a URL or of another path.
@@ -26,7 +32,13 @@ _STOCK_FOLDER = re.compile(
 )
 
 
-def private_paths(text: str) -> Iterator[str]:
+def private_paths(side: Side) -> Iterator[tuple[int, str]]:
+    """Each one that the hunks show, with its line."""
+    if _CLUE.search(side.file.diff.patch):
+        yield from ((number, path) for number, text in side.lines() for path in _in_line(text))
+
+
+def _in_line(text: str) -> Iterator[str]:
     for match in _PATH.finditer(text):
         parts = [part for part in re.split(r"[\\/]+", match["rest"]) if part]
         if _is_somebodys_home(parts[0]) if match["home"] else _is_somebodys_folder(parts):

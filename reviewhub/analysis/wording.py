@@ -1,6 +1,6 @@
 """Small pieces of English."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def count(number: int, noun: str) -> str:
@@ -12,8 +12,11 @@ def listing(items: Iterable[str], *, most: int | None = 3) -> str:
     names = [f"`{item}`" for item in dict.fromkeys(items)]
     if most is not None and len(names) > most:
         names[most:] = [f"{len(names) - most:,} more"]
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_words(names)
+
+
+def in_words(items: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def as_code(text: str, length: int = 80) -> str:

@@ -1,5 +1,6 @@
 """The Python that a change's hunks touch, for rules that look at one file at a time."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +21,8 @@ from reviewhub.analysis.source import Source
 _DEEPEST = 250
 # A tree takes some fifty times the memory of its text.
 _KEPT_CHARACTERS = 2_000_000
+_KERNEL_PATH = re.compile(r"kernel|(?:^|/)(?:ops|csrc)/")
+_KERNEL_LANGUAGES = frozenset({"triton", "tilelang", "cutlass", "numba", "pallas"})
 _KINDS = frozenset(
     {
         *("assert_statement", "call", "class_definition", "decorator", "except_clause"),
@@ -46,6 +49,13 @@ class Code:
     @cached_property
     def facts(self) -> ModuleFacts:
         return facts_of(self.side.source)
+
+    @cached_property
+    def holds_kernels(self) -> bool:
+        """Device kernels and their launchers, which trust their callers for the sake of speed."""
+        return bool(_KERNEL_PATH.search(self.path)) or any(
+            not _KERNEL_LANGUAGES.isdisjoint(statement.words) for statement in self.facts.imports
+        )
 
     @cached_property
     def calls(self) -> list[tuple[Node, str]]:

@@ -1,5 +1,6 @@
 """Questions about one node of a syntax tree."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,10 @@ DEFINITIONS = frozenset({"function_definition", "class_definition"})
 _CONSTANTS = frozenset({"integer", "float", "true", "false", "none", "ellipsis"})
 _COLLECTIONS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 _TRANSPARENT = frozenset({"concatenated_string", "parenthesized_expression", "unary_operator"})
-_CONDITIONALS = frozenset({"if_statement", "elif_clause", "while_statement"})
+BRANCHES = frozenset({"if_statement", "elif_clause", "while_statement", "conditional_expression"})
+_DEBUG_FLAG = re.compile(
+    r"debug|verbose|trace|profil|sanity|validat|diagnos|isEnabledFor|__main__", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -71,16 +75,24 @@ def dotted_name(node: Node) -> str:
     return ".".join(map(name_of, definitions_around(node)))
 
 
-def conditions_around(node: Node) -> list[str]:
-    """The tests, within its function, that decide whether `node` runs."""
-    conditions = []
-    for each in ancestors(node):
-        if each.type in DEFINITIONS:
-            break
-        test = children(each)[1] if each.type == "conditional_expression" else field(each, "condition")
-        if each.type in {*_CONDITIONALS, "conditional_expression"} and test and not holds(test, node):
-            conditions.append(text_of(test))
-    return conditions
+def condition_of(branch: Node) -> Node | None:
+    return children(branch)[1] if branch.type == "conditional_expression" else field(branch, "condition")
+
+
+def is_behind_a_debug_flag(node: Node) -> bool:
+    """Under such a condition, or after an early return on one."""
+    around = [each for each in ancestors(node) if each.type in BRANCHES]
+    exits = (
+        statement
+        for statement in body_of(function_around(node))
+        if statement.type == "if_statement" and statement.end_byte < node.start_byte
+        if any(each.type == "return_statement" for each in body_of(statement))
+    )
+    return any(_DEBUG_FLAG.search(text_of(condition_of(branch))) for branch in (*around, *exits))
+
+
+def is_parameter(name: Node) -> bool:
+    return any(parameter.name == text_of(name) for parameter in parameters_of(function_around(name)))
 
 
 def holds(outer: Node, inner: Node) -> bool:

@@ -9,7 +9,7 @@ from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.rules.code.conflict_marker import new_markers
 from reviewhub.analysis.scope import Scope
-from reviewhub.analysis.source import Source
+from reviewhub.analysis.source import ChangedFile, Source
 from reviewhub.analysis.wording import shorten
 
 _QUOTED = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
@@ -38,7 +38,7 @@ def syntax_error(scope: Scope) -> Iterator[Problem]:
         if not file.language.is_parsed or paths.is_fixture(file.path) or head in scope.shared(new_markers):
             continue
         error = _first_error(head, scope)
-        if not error or _is_template(head, error) or (file.base and _was_broken(file.base, head, scope)):
+        if not error or _is_template(head, error) or _was_broken(file, error, scope):
             continue
         yield Problem(
             identity=(scope.base_path(file.path),),
@@ -54,8 +54,17 @@ def syntax_error(scope: Scope) -> Iterator[Problem]:
         )
 
 
-def _was_broken(base: Source, head: Source, scope: Scope) -> bool:
-    return base.language is head.language and _first_error(base, scope) is not None
+def _was_broken(file: ChangedFile, error: ParseError, scope: Scope) -> bool:
+    base = file.base
+    if not (base and base.language is file.language and (old := _first_error(base, scope))):
+        return False
+    traded_one_error_for_another = (
+        file.language is Language.PYTHON
+        and base.line(old.line) in file.removed_lines
+        and error.line in file.added_lines
+        and error.message != old.message
+    )
+    return not traded_one_error_for_another
 
 
 def _first_error(source: Source, scope: Scope) -> ParseError | None:

@@ -1,19 +1,19 @@
-from collections import Counter
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths
+from reviewhub.analysis.hits import Hit, Side, introduced
 from reviewhub.analysis.private_paths import private_paths
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Problem, Spot, rule
+from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
-from reviewhub.analysis.wording import listing, shorten
+from reviewhub.analysis.wording import as_code
 
 
 @rule("docs/private-path", Severity.P2)
 def private_path_in_docs(scope: Scope) -> Iterator[Problem]:
     """Public docs mention a path that exists only on one person's machine.
 
-    There is one finding for each page. Generated and vendored pages count too.
+    Generated and vendored pages count too.
 
     **Why it matters:** readers cannot follow the example, and the path may reveal a user or a host.
 
@@ -22,28 +22,14 @@ def private_path_in_docs(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** placeholders and `/path/to`; stock accounts such as `/home/user`; system paths
     and cache mounts; instructions for coding agents; paths that only moved.
     """
-    moved = Counter(
-        path
-        for file in scope.files
-        if paths.is_public_doc(file.diff.base_path)
-        for text in file.removed_lines
-        for path in private_paths(text)
-    )
-    for file, head in scope.written(generated=True):
-        if not paths.is_public_doc(file.path):
-            continue
-        found = []
-        for line, text in file.added_lines.items():
-            for path in private_paths(text):
-                moved[path] -= 1
-                if moved[path] < 0:
-                    found.append((line, shorten(path)))
-        if found:
-            yield Problem(
-                identity=(scope.base_path(file.path),),
-                title="Docs mention a private path",
-                spots=[Spot(head, line, anchor=path) for line, path in found],
-                what=f"`{file.path}` names {listing(path for _, path in found)}, local to one machine.",
-                why="Readers have no such folder, and its name may reveal a user or a host.",
-                how="Use a relative path, or a placeholder such as `<MODEL_ROOT>` or `/path/to/data`.",
-            )
+    for hit in introduced(scope, _detect, where=paths.is_public_doc, generated=True, by_subject=True):
+        yield hit.problem(
+            title="Docs mention a private path",
+            what=f"{hit.place} names {as_code(hit.subject)}, which is local to one machine.",
+            why="Readers have no such folder, and its name may reveal a user or a host.",
+            how="Use a relative path, or a placeholder such as `<MODEL_ROOT>` or `/path/to/data`.",
+        )
+
+
+def _detect(side: Side) -> Iterator[Hit]:
+    return (side.hit(number, path) for number, path in private_paths(side))

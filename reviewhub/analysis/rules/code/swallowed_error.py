@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from reviewhub.analysis import paths
+from reviewhub.analysis.hits import Hit
+from reviewhub.analysis.python.code import Code, introduced_code
+from reviewhub.analysis.python.handlers import handlers_in
+from reviewhub.analysis.report import Severity
+from reviewhub.analysis.rule import Needs, Problem, rule
+from reviewhub.analysis.scope import Scope
+
+
+@rule("code/swallowed-error", Severity.P2, needs=Needs.WHOLE_FILES)
+def swallowed_error(scope: Scope) -> Iterator[Problem]:
+    """A handler catches every error and drops it.
+
+    **Why it matters:** a typo or a real fault there goes unseen, and shows up later as a wrong result.
+
+    **How to fix it:** catch only the errors that you expect, or log the error before going on.
+
+    **Stays quiet on:** handlers that raise, log or keep the error; clean-up and finalizers; optional
+    imports; probes such as `is_available`; tests.
+    """
+    for hit in introduced_code(scope, _detect, where=paths.is_not_test, clues=("except", "suppress")):
+        yield hit.problem(
+            title="Every error is caught and dropped",
+            what=f"{hit.place} catches any exception and {hit.detail}, without logging or raising it.",
+            why="Even a typo in the guarded code will pass unseen, and the result will just be wrong.",
+            how="Name the exceptions that you expect. If any may occur, log it with `logger.exception(...)`.",
+        )
+
+
+def _detect(code: Code) -> Iterator[Hit]:
+    for handler in handlers_in(code):
+        if handler.is_broad and handler.drops_the_error and not handler.expects_failure:
+            yield handler.hit()

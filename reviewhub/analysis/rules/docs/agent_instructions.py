@@ -1,0 +1,34 @@
+from collections.abc import Iterator
+
+from reviewhub.analysis.patterns import compile_pattern
+from reviewhub.analysis.prose import mentions
+from reviewhub.analysis.report import Severity
+from reviewhub.analysis.rule import Problem, rule
+from reviewhub.analysis.scope import Scope
+
+_AGENT = r"(?:codex|claude code|cursor|copilot|(?:coding|ai) (?:agents?|assistants?))"
+_INSTRUCTION = compile_pattern(
+    rf"(?i)\b{_AGENT}(?:-assisted| skills?| workflows?| sessions?)\b|\b(?:ask|tell|have) {_AGENT} to\b"
+    rf"|\b(?:instructions|notes?|rules|guidance) (?:for|to) {_AGENT}\b|\brepo-local (?:\w+ )?skills?\b"
+    r"|[\w./-]*\bSKILL\.md|\.(?:agents|codex|claude)/skills\b"
+    r"|\binvoke (?:it |this )?(?:as|with) `\$[a-z]+-[a-z-]+"
+)
+
+
+@rule("docs/agent-instructions", Severity.P2)
+def agent_instructions(scope: Scope) -> Iterator[Problem]:
+    """Public docs hold instructions for coding agents, or send readers to them.
+
+    **Why it matters:** they are about how the project is worked on, and distract from using it.
+
+    **How to fix it:** move them to `AGENTS.md`, `.agents/` or `skills/`.
+
+    **Stays quiet on:** those three places; text that forbids such instructions; agents as a subject.
+    """
+    for hit in mentions(scope, _INSTRUCTION):
+        yield hit.problem(
+            title="Docs hold instructions for coding agents",
+            what=f"{hit.place} mentions {hit.detail}.",
+            why="Public docs are for people who use the project, and most of them have no such agent.",
+            how="Move this to `AGENTS.md`, `.agents/` or `skills/`, and describe the task itself here.",
+        )

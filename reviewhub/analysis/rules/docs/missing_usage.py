@@ -1,0 +1,108 @@
+import re
+from collections import Counter
+from collections.abc import Iterator
+from posixpath import dirname
+
+from reviewhub.analysis import paths
+from reviewhub.analysis.paths import Language
+from reviewhub.analysis.python import nodes
+from reviewhub.analysis.python.syntax import parse
+from reviewhub.analysis.report import Severity
+from reviewhub.analysis.rule import Needs, Problem, Spot, rule
+from reviewhub.analysis.scope import Scope
+from reviewhub.analysis.source import ChangedFile, Source
+from reviewhub.analysis.wording import listing
+from reviewhub.git.diff import FileStatus
+
+SUBSYSTEM_FILES = 4
+SUBSYSTEM_LINES = 500
+
+_ROUTE = re.compile(r"""\s*@\w+\.(?:get|post|put|patch|delete|route|websocket)\(\s*["'](/[^"']+)""")
+_COMMAND = re.compile(r""".*\.add_parser\(\s*["']([\w-]+)""")
+_SCRIPT = re.compile(r"""([\w-]+) *= *["'][\w.]+:[\w.]+["']""")
+_CLASS = re.compile(r"class ([A-Z]\w*)\b(?<!Error)(?!\(.*(?:Enum|Protocol|TypedDict|BaseModel|Exception))")
+_TOP_PACKAGE = re.compile(r"(?:src/)?\w+/__init__\.py")
+
+
+@rule("docs/missing-usage", Severity.P2, needs=Needs.WHOLE_FILES)
+def missing_usage(scope: Scope) -> Iterator[Problem]:
+    """The change adds a public entry point or a subsystem, and touches no doc or example.
+
+    An entry point is an HTTP route, a command, a name in the top package's `__all__`, or a class in a
+    folder such as `entrypoints/` or `api/`. A subsystem is a new package of 4 modules and 500 lines.
+
+    **Why it matters:** people cannot use what they cannot find.
+
+    **How to fix it:** add a short page or an example. For a subsystem, add an overview or a diagram too.
+
+    **Stays quiet on:** any change that adds to the docs or examples; moved and private code.
+    """
+    if any(
+        diff.added and (paths.is_public_doc(diff.path) or paths.is_example(diff.path))
+        for diff in scope.change.files
+    ):
+        return
+    code = [
+        (file, head)
+        for file, head in scope.written(Language.PYTHON, Language.TOML)
+        if paths.is_product(file.path)
+    ]
+    found = {
+        name: Spot(head, line, anchor=name) for file, head in code for name, line in _entry_points(file, head)
+    }
+    if found:
+        old_words = {
+            word
+            for file in scope.files
+            for text in file.removed_lines
+            for word in re.findall(r"[\w/{}-]+", text)
+        }
+        found = {name: spot for name, spot in found.items() if name not in old_words}
+    subsystems = _new_subsystems([file for file, _ in code])
+    if found or subsystems:
+        overview = f" Give {listing(subsystems)} an overview or a diagram of its parts." if subsystems else ""
+        yield Problem(
+            title="New public code comes with no docs or example",
+            spots=list(found.values()),
+            what=f"The change adds {listing([*subsystems, *found])}, but no doc or example is touched.",
+            why="People will not find it, or will have to read its source to learn how to use it.",
+            how=f"Add a short page or an example that shows it in use.{overview}",
+        )
+
+
+def _entry_points(file: ChangedFile, head: Source) -> Iterator[tuple[str, int]]:
+    if file.language is Language.TOML:
+        patterns = [_SCRIPT] if file.path == "pyproject.toml" and "scripts]" in head.text else []
+    else:
+        patterns = [_ROUTE, _COMMAND, *([_CLASS] if paths.holds_entry_points(file.path) else [])]
+    for line, text in file.added_lines.items():
+        yield from ((found[1], line) for pattern in patterns if (found := pattern.match(text)))
+    if _TOP_PACKAGE.fullmatch(file.path):
+        before = _exports(file.base) if file.base else {}
+        yield from (
+            (name, line) for name, line in _exports(head).items() if name not in before and name[:1] != "_"
+        )
+
+
+def _exports(source: Source) -> dict[str, int]:
+    lists = nodes.values_given_to("__all__", parse(source.text))
+    return {
+        nodes.string_text(name): name.start_point.row + 1
+        for each in lists
+        for name in nodes.inside(each, "string")
+    }
+
+
+def _new_subsystems(files: list[ChangedFile]) -> list[str]:
+    added = [file.diff for file in files if file.diff.status is FileStatus.ADDED]
+    packages = sorted(f"{dirname(diff.path)}/" for diff in added if diff.path.endswith("/__init__.py"))
+    modules, lines = Counter[str](), Counter[str]()
+    for diff in added:
+        if outermost := next((package for package in packages if diff.path.startswith(package)), None):
+            modules[outermost] += not diff.path.endswith("__init__.py")
+            lines[outermost] += diff.added
+    return [
+        name
+        for name in modules
+        if modules[name] >= SUBSYSTEM_FILES and lines[name] >= SUBSYSTEM_LINES and "/_" not in name
+    ]

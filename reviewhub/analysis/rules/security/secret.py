@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from reviewhub.analysis import paths, secrets
+from reviewhub.analysis.fingerprints import digest
+from reviewhub.analysis.hits import Hit, Side, introduced
+from reviewhub.analysis.report import Severity
+from reviewhub.analysis.rule import Problem, rule
+from reviewhub.analysis.scope import Scope
+
+_WHY = "Anybody who can read this can use it, and deleting it later leaves it in the history."
+
+
+@rule("security/secret", Severity.P0)
+def secret(scope: Scope) -> Iterator[Problem]:
+    """A credential was committed, or pasted into the description.
+
+    Generated and vendored files count too. The value is masked wherever ReviewHub shows or sends it.
+
+    **Why it matters:** anybody who can read the change can use it, even after a later commit removes it.
+
+    **How to fix it:** revoke it first. Then read the new one from the environment or a secret store.
+
+    **Stays quiet on:** dummies and placeholders; environment look-ups; passwords and private keys made
+    for tests; credentials that were already there.
+    """
+    for hit in introduced(scope, _detect, generated=True, by_subject=True):
+        yield hit.problem(
+            title="A credential was committed",
+            what=f"{hit.place} holds what looks like {hit.detail}.",
+            why=_WHY,
+            how="Revoke it now. Then remove it from the commits, and read the new one from the environment.",
+        )
+    if description := scope.change.description:
+        for found in secrets.find(f"{description.title}\n{description.body}"):
+            yield Problem(
+                identity=("description",),
+                title="The description holds a credential",
+                what=f"The title or description holds what looks like {found.kind}.",
+                why=_WHY,
+                how="Revoke it now. Then edit it out, and delete the earlier version from the edit history.",
+            )
+
+
+def _detect(side: Side) -> Iterator[Hit]:
+    made_for_tests = {secrets.PASSWORD, secrets.PRIVATE_KEY} if paths.is_test(side.source.path) else set()
+    for first_line, text in side.passages():
+        for found in secrets.find(text):
+            side.scope.seconds_left()
+            if found.kind not in made_for_tests:
+                yield side.hit(first_line + text.count("\n", 0, found.start), digest(found.value), found.kind)

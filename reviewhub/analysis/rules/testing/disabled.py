@@ -1,0 +1,67 @@
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from reviewhub.analysis import paths
+from reviewhub.analysis.hits import Hit
+from reviewhub.analysis.python import nodes
+from reviewhub.analysis.python.code import Code, introduced_code
+from reviewhub.analysis.python.syntax import text_of
+from reviewhub.analysis.report import Severity
+from reviewhub.analysis.rule import Needs, Problem, rule
+from reviewhub.analysis.scope import Scope
+
+_ALWAYS_SKIPS = re.compile(
+    r"(?:pytest\.mark|unittest)\.(?:skip\b|skip[iI]f\(\s*True\b|skipUnless\(\s*False\b)"
+)
+
+
+@rule("tests/disabled", Severity.P2, needs=Needs.WHOLE_FILES)
+def disabled_test(scope: Scope) -> Iterator[Problem]:
+    """A test is skipped unconditionally.
+
+    **Why it matters:** it never runs again, and nobody notices when what it covers breaks.
+
+    **How to fix it:** mend or delete it. For a known bug, use `xfail(strict=True)`.
+
+    **Stays quiet on:** skips with a condition, or inside an `if` or `except`; skips that were already there.
+    """
+    for hit in introduced_code(scope, _detect, where=paths.holds_tests, clues=("skip",)):
+        yield hit.problem(
+            title="A test is switched off",
+            what=f"{hit.place} is skipped on every machine, with no condition.",
+            why="It will never run, so nobody will notice when the behaviour that it covers breaks.",
+            how=(
+                "Mend or delete it. Use `skipif` for a missing requirement, "
+                "`xfail(strict=True)` for a known bug."
+            ),
+        )
+
+
+def _detect(code: Code) -> Iterator[Hit]:
+    for decorator in code.find("decorator"):
+        if _ALWAYS_SKIPS.match(code.full_name(decorator.named_child(0))):
+            definition = nodes.field(decorator.parent, "definition") or decorator
+            yield replace(code.hit(decorator, "skip"), function=nodes.dotted_name(definition))
+    for statement in code.find("expression_statement"):
+        if _skips_all_after_it(statement, code):
+            yield code.hit(statement, "skip")
+
+
+def _skips_all_after_it(statement: Node, code: Code) -> bool:
+    value = statement.named_child(0)
+    if text_of(nodes.field(value, "left")) == "pytestmark":
+        marks = nodes.field(value, "right")
+        each = nodes.children(marks) if marks and marks.type == "list" else [marks]
+        return statement.parent == code.root and any(
+            _ALWAYS_SKIPS.match(code.full_name(mark)) for mark in each
+        )
+    if code.full_name(nodes.field(value, "function")) not in {"pytest.skip", "self.skipTest"}:
+        return False
+    function = nodes.function_around(statement)
+    is_first_in_a_test = (
+        nodes.name_of(function).startswith("test") and nodes.body_of(function)[0] == statement
+    )
+    return is_first_in_a_test or statement.parent == code.root
