@@ -121,10 +121,10 @@ def introduced(
     gone = [
         hit
         for file in scope.files
-        if file.language in kinds and file.diff.removed
+        if file.diff.removed and (by_subject or file.language in kinds)
         for hit in (earlier[file.path] if file.path in earlier else _in_base(scope, file, detect))
     ]
-    for key in (_moved, attrgetter("subject") if by_subject else _edited):
+    for key in (_edited, attrgetter("subject") if by_subject else _moved):
         found, gone = _cancel(found, gone, key)
     return sorted(found, key=lambda hit: (hit.path, hit.line))
 

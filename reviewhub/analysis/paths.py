@@ -82,7 +82,7 @@ def holds_tests(path: str) -> bool:
 
 def holds_entry_points(path: str) -> bool:
     """Where a project keeps what its users call."""
-    return bool(_ENTRY_POINTS.search(path)) and not re.search(r"(?:^|/)_[a-z]", path)
+    return bool(_ENTRY_POINTS.search(path)) and not re.search(r"(?:^|/)_[a-z]|util|helper|internal", path)
 
 
 def describes_a_container(path: str) -> bool:

@@ -44,6 +44,7 @@ _MADE_UP = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}(?=_|$)")
+_DIGIT_BESIDE_LETTER = re.compile(r"(?<=\d)[A-Za-z]|(?<=[A-Za-z])\d")
 _LEAST_ENTROPY = 3.0
 
 
@@ -102,11 +103,7 @@ def _looks_real(kind: str, value: str) -> bool:
         return True
     # With only its variable's name to go by, it must also look random: `token = "end_of_turn_v2"` does not.
     in_words = sum(map(len, _WORD.findall(value))) * (not re.fullmatch(r"[0-9a-f]+", value))
-    return (
-        len(re.findall(r"\d+", value)) > 1
-        and bool(re.search(r"[A-Za-z]", value))
-        and in_words < len(value) / 2
-    )
+    return len(_DIGIT_BESIDE_LETTER.findall(value)) > 2 and in_words < len(value) / 2
 
 
 def _entropy(value: str) -> float:

@@ -21,6 +21,7 @@ from reviewhub.analysis.source import Source
 _DEEPEST = 250
 # A tree takes some fifty times the memory of its text.
 _KEPT_CHARACTERS = 2_000_000
+_FIRST_NAME = re.compile(r"^\w*")
 _KERNEL_PATH = re.compile(r"kernel|(?:^|/)(?:ops|csrc)/")
 _KERNEL_LANGUAGES = frozenset({"triton", "tilelang", "cutlass", "numba", "pallas"})
 _KINDS = frozenset(
@@ -64,8 +65,7 @@ class Code:
 
     def full_name(self, expression: Node | None) -> str:
         """`os.system` for `run`, after `from os import system as run`."""
-        first, dot, rest = text_of(expression).partition(".")
-        return self.facts.origins.get(first, first) + dot + rest
+        return _FIRST_NAME.sub(lambda name: self.facts.origins.get(name[0], name[0]), text_of(expression), 1)
 
     def hit(self, node: Node, subject: str, detail: str = "", *, until: Node | None = None) -> Hit:
         last_row = (until or node).end_point.row

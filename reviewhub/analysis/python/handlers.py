@@ -16,10 +16,11 @@ from reviewhub.analysis.wording import as_code
 _BROAD = re.compile(r"\b(?:Base)?Exception\b")
 _CLEANS_UP = re.compile(
     r"(?:^|_)(?:a?close|clean_?up|shutdown|tear_?down|stop|terminate|kill(?:pg)?|del|a?exit|finali[sz]er?"
-    r"|dispose|destroy|release|unlink|rmtree|cancel|abort|disconnect|unregister|empty_cache|collect)(?:_|$)"
+    r"|dispose|remove|destroy|release|unlink|rmtree|cancel|abort|disconnect|unregister|empty_cache|collect)(?:_|$)"
 )
-_ALSO_TIDIES = frozenset({"join", "wait", "remove", "flush"})
-_LOGS = re.compile(r"(?i:log|warn|print|traceback|capture_exception)")
+_ALSO_TIDIES = frozenset({"join", "wait", "flush"})
+_LOGS = re.compile(r"(?i:(?:\b|_)log(?:ger|ging)?(?:\b|_)|getlogger|warn|print|traceback|capture_exception)")
+_TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^_*(?:is|has|can|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
 )
@@ -46,11 +47,14 @@ class Handler:
 
     @property
     def drops_the_error(self) -> bool:
-        """It neither raises, reports nor keeps it."""
+        """It does not raise, report or keep it, nor try another way."""
         reports = any(_LOGS.search(text_of(nodes.field(call, "function"))) for call in _calls_in(self.body))
         _, has_name, name = self.caught.rpartition(" as ")
         keeps = has_name and any(name in nodes.names_in(statement) for statement in self.body)
-        return not (self.raises or reports or keeps)
+        passes_on = any(
+            each.type == "try_statement" or _TELLS_THE_CALLER.search(text_of(each)) for each in self.body
+        )
+        return not (self.raises or reports or keeps or passes_on)
 
     @property
     def expects_failure(self) -> bool:

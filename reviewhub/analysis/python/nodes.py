@@ -107,6 +107,16 @@ def is_public(function: Node) -> bool:
     return not is_local and not any(name.startswith("_") for name in names)
 
 
+def bases_of(definition: Node | None) -> list[str]:
+    return [text_of(base) for base in children(field(definition, "superclasses"))]
+
+
+def is_in_a_network_layer(node: Node) -> bool:
+    """What a layer is given comes from the model around it, and not from a person."""
+    bases = (base for each in definitions_around(node) for base in bases_of(each))
+    return name_of(function_around(node)) == "forward" or any(base.endswith("nn.Module") for base in bases)
+
+
 def body_of(node: Node | None) -> list[Node]:
     """The statements of a definition or clause, without its docstring."""
     block = field(node, "body") or next((each for each in children(node) if each.type == "block"), None)

@@ -13,7 +13,7 @@ from reviewhub.analysis.rule import Needs, Problem, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import listing
 
-_NARROWS_A_TYPE = re.compile(r"\bisinstance\(|\bis (?:not )?None\b|^[\w.]+$")
+_NARROWS_A_TYPE = re.compile(r"\bisinstance\(|\bis (?:not )?None\b|^[\w.]+(?: and [\w.]+)*$")
 _ABOUT_A_TENSOR = re.compile(
     r"\.(?:shape|ndim|dtype|device|is_cuda|(?:dim|size|stride|numel|is_contiguous)\()"
 )
@@ -27,8 +27,8 @@ def assert_validation(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** write `if not ...: raise ValueError(...)`, and say what was given.
 
-    **Stays quiet on:** tests, examples and scripts; private functions; kernels and tensor shapes; narrowing
-    a type; invariants of an object's own state or of values worked out inside.
+    **Stays quiet on:** tests, examples and scripts; private functions; kernels, network layers and tensor
+    shapes; narrowing a type; invariants of an object's own state or of values worked out inside.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_product, clues=("assert",)):
         yield hit.problem(
@@ -44,7 +44,8 @@ def _detect(code: Code) -> Iterator[Hit]:
         return
     for statement in code.find("assert_statement"):
         function = nodes.function_around(statement)
-        if function and nodes.is_public(function) and (checked := _checked_inputs(statement, function)):
+        is_api = function and nodes.is_public(function) and not nodes.is_in_a_network_layer(statement)
+        if function and is_api and (checked := _checked_inputs(statement, function)):
             yield code.hit(statement, "assert", listing(sorted(checked)))
 
 

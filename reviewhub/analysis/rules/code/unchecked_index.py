@@ -55,6 +55,7 @@ def _detect(code: Code) -> Iterator[Hit]:
             function
             and parameter
             and nodes.is_public(function)
+            and not nodes.is_in_a_network_layer(use)
             and _is_a_list(parameter, function)
             and _is_fixed_or_given(indices[0], function)
             and not _is_guarded(use, {parameter.name, text_of(indices[0])}, function)
@@ -65,6 +66,8 @@ def _detect(code: Code) -> Iterator[Hit]:
 def _is_a_list(parameter: nodes.Parameter, function: Node) -> bool:
     if _OF_FIXED_LENGTH.search(parameter.name) or nodes.values_given_to(parameter.name, function):
         return False
+    if text_of(parameter.default) not in {"", "None"}:
+        return False  # The default shows callers its form.
     if parameter.annotation:
         return bool(_SEQUENCE_TYPE.match(parameter.annotation))
     used_as_other = rf"\b{parameter.name}(?:\.(?!append|extend|pop|index)\w|\[[^\]]*[,\"'])"

@@ -6,7 +6,7 @@ from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
-_DEVICE = r"\b(?:gpus?|cards?|devices?) ?[\d,/ -]*"
+_DEVICE = r"\b(?:gpus?|cards?|devices?) ?(?:[\d,/ -]|and)*"
 _STATE = r"(?:busy|idle|occupied|free|in use|taken|unavailable|contended)\b"
 _OCCUPANCY = compile_pattern(
     rf"(?i){_DEVICE}(?:was|were|became|stayed|remained) (?:\w+ ){{0,2}}{_STATE}"

@@ -10,13 +10,13 @@ from reviewhub.analysis.wording import count, listing
 
 MOST_LINES = 500
 
-_READ_BY_PEOPLE = (Language.PYTHON, Language.OTHER_CODE, Language.SHELL, Language.PROSE)
+_CODE = (Language.PYTHON, Language.OTHER_CODE, Language.SHELL)
 _LANDED_COMMITS = 3
 
 
 @rule("pr/size", Severity.P3)
 def size(scope: Scope) -> Iterator[Problem]:
-    """The change has over 500 lines outside tests, data and configuration, or looks like a bad rebase.
+    """The change has over 500 new lines of code outside tests, or looks like a bad rebase.
 
     A bad rebase shows as three or more commits of other pull requests, by several authors.
 
@@ -24,7 +24,7 @@ def size(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** split it into steps that each work, or rebase onto the base branch.
 
-    **Stays quiet on:** deleted, moved, generated and vendored code.
+    **Stays quiet on:** data, configuration and docs; deleted, moved, generated and vendored code.
     """
     sizes = _sizes(scope)
     if sizes.total() > MOST_LINES:
@@ -32,7 +32,7 @@ def size(scope: Scope) -> Iterator[Problem]:
             identity=("lines",),
             title="The change is too large to review in one sitting",
             what=(
-                f"It adds or rewrites {sizes.total():,} lines outside tests, data and configuration, "
+                f"It adds or rewrites {sizes.total():,} lines of code outside tests, "
                 f"most of all in {listing(path for path, _ in sizes.most_common(3))}."
             ),
             why=(
@@ -46,7 +46,7 @@ def size(scope: Scope) -> Iterator[Problem]:
 
 
 def _sizes(scope: Scope) -> Counter[str]:
-    files = [file for file, _ in scope.written(*_READ_BY_PEOPLE) if not paths.is_test(file.path)]
+    files = [file for file, _ in scope.written(*_CODE) if not paths.is_test(file.path)]
     if sum(file.diff.added for file in files) <= MOST_LINES:
         return Counter()
     moved = {text.strip() for file in scope.files for text in file.removed_lines} | {""}

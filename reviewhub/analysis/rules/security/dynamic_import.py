@@ -17,6 +17,7 @@ _IMPORTERS = frozenset({"importlib.import_module", "__import__", "pkgutil.resolv
 _FROM_OUTSIDE = re.compile(
     r"conf|cfg|settings|\bargs\b|argv|environ|getenv|request|payload|json|yaml|\.r(?:split|partition)\(", re.I
 )
+_TABLE = re.compile(r"_*[A-Z][A-Z_0-9]+\b|(?:pkgutil\.)?(?:iter_modules|walk_packages)\(")
 _STAYS_IN_A_PACKAGE = re.compile(r"""f?["'](?:\w*\.|\{__(?:name|package)__\})""")
 
 
@@ -50,7 +51,7 @@ def _detect(code: Code) -> Iterator[Hit]:
             function = nodes.function_around(call)
             trail = _trail(arguments[0], function or code.root)
             if _comes_from_outside(trail, function) and not _is_confined(trail, call, code):
-                yield code.hit(call, name, as_code(text_of(trail[-1])))
+                yield code.hit(call, name, as_code(text_of(arguments[0])))
 
 
 def _trail(value: Node, within: Node) -> list[Node]:
@@ -80,7 +81,7 @@ def _comes_from_outside(trail: list[Node], function: Node | None) -> bool:
 def _is_confined(trail: list[Node], call: Node, code: Code) -> bool:
     texts = [text_of(step) for step in trail]
     names = {name for step in trail for name in nodes.names_in(step)}
-    is_from_a_table = any(re.match(r"_*[A-Z][A-Z_0-9]+\b", text) for text in texts) or any(
+    is_from_a_table = any(_TABLE.match(text) for text in texts) or any(
         step.type in {"list", "tuple", "dictionary"} and nodes.is_literal(step) for step in trail
     )
     branches = nodes.inside(nodes.function_around(call) or code.root, *nodes.BRANCHES)

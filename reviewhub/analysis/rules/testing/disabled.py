@@ -8,6 +8,7 @@ from reviewhub.analysis import paths
 from reviewhub.analysis.hits import Hit
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.code import Code, introduced_code
+from reviewhub.analysis.python.suites import is_a_test, opts_out_of_a_shared_suite
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Needs, Problem, rule
@@ -26,7 +27,8 @@ def disabled_test(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** mend or delete it. For a known bug, use `xfail(strict=True)`.
 
-    **Stays quiet on:** skips with a condition, or inside an `if` or `except`; skips that were already there.
+    **Stays quiet on:** skips with a condition, or inside an `if` or `except`; a subclass that opts out of
+    inherited tests; skips that were already there.
     """
     for hit in introduced_code(scope, _detect, where=paths.holds_tests, clues=("skip",)):
         yield hit.problem(
@@ -42,8 +44,9 @@ def disabled_test(scope: Scope) -> Iterator[Problem]:
 
 def _detect(code: Code) -> Iterator[Hit]:
     for decorator in code.find("decorator"):
-        if _ALWAYS_SKIPS.match(code.full_name(decorator.named_child(0))):
-            definition = nodes.field(decorator.parent, "definition") or decorator
+        definition = nodes.field(decorator.parent, "definition") or decorator
+        skips = _ALWAYS_SKIPS.match(code.full_name(decorator.named_child(0)))
+        if skips and not opts_out_of_a_shared_suite(definition):
             yield replace(code.hit(decorator, "skip"), function=nodes.dotted_name(definition))
     for statement in code.find("expression_statement"):
         if _skips_all_after_it(statement, code):
@@ -60,8 +63,7 @@ def _skips_all_after_it(statement: Node, code: Code) -> bool:
         )
     if code.full_name(nodes.field(value, "function")) not in {"pytest.skip", "self.skipTest"}:
         return False
-    function = nodes.function_around(statement)
-    is_first_in_a_test = (
-        nodes.name_of(function).startswith("test") and nodes.body_of(function)[0] == statement
-    )
-    return is_first_in_a_test or statement.parent == code.root
+    if (function := nodes.function_around(statement)) is None:
+        return statement.parent == code.root
+    is_first = nodes.body_of(function)[:1] == [statement]
+    return is_first and is_a_test(function) and not opts_out_of_a_shared_suite(function)

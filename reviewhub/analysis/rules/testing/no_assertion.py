@@ -7,6 +7,7 @@ from reviewhub.analysis import paths
 from reviewhub.analysis.hits import Hit
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.code import Code, introduced_code
+from reviewhub.analysis.python.suites import is_a_test, opts_out_of_a_shared_suite
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Needs, Problem, rule
@@ -59,7 +60,7 @@ def _detect(code: Code) -> Iterator[Hit]:
     yield from thrown_away
     for function in code.find("function_definition"):
         is_reported = any(hit.function == nodes.dotted_name(function) for hit in thrown_away)
-        if not is_reported and _is_a_test(function) and (flaw := _flaw(function, code)):
+        if not is_reported and is_a_test(function) and (flaw := _flaw(function, code)):
             yield code.hit(function, "test", flaw, until=nodes.field(function, "parameters"))
 
 
@@ -78,16 +79,9 @@ def _is_thrown_away(statement: Node, code: Code) -> bool:
     )
 
 
-def _is_a_test(function: Node) -> bool:
-    owners = nodes.definitions_around(function)[:-1]
-    return (
-        nodes.name_of(function).startswith("test")
-        and all(owner.type == "class_definition" and "Test" in nodes.name_of(owner) for owner in owners)
-        and not any(re.search(r"fixture|abstract", name) for name in nodes.decorators_of(function))
-    )
-
-
 def _flaw(function: Node, code: Code) -> str | None:
+    if opts_out_of_a_shared_suite(function):
+        return None
     body = nodes.body_of(function)
     if all(
         re.fullmatch(r"pass|\.\.\.|assert (?:True|1)\b.*|return", text_of(each), re.DOTALL) for each in body

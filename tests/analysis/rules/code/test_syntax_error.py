@@ -50,3 +50,7 @@ def test_leaves_conflict_markers_to_their_own_rule(review):
     report = review({}, {"a.py": f"{'<' * 7} HEAD\na = 1\n"})
 
     assert [finding.rule for finding in report.findings] == ["code/conflict-marker"]
+
+
+def test_fires_when_one_error_is_traded_for_another(places):
+    assert places({"a.py": "Class A:\n    x = 1\n"}, {"a.py": "class A:\n    # x\n"}) == ["a.py:1"]

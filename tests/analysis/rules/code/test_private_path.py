@@ -1,0 +1,29 @@
+RULE = "code/private-path"
+
+
+def test_fires_in_code_scripts_configuration_and_generated_files(check):
+    after = {
+        "a.py": "def main():\n    load('/data2/kwame/models/x')\n",
+        "b.sh": "cd /home/kwame/project\n",
+        "c.yaml": "root: C:\\Users\\kwame\\data\n",
+        "vendor/d.js": "// built in /Users/kwame/build\n",
+    }
+
+    findings = check({}, after)
+
+    assert [finding.places[0].path for finding in findings] == list(after)
+    assert findings[0].what.startswith("`main` names `/data2/kwame/models/x`")
+
+
+def test_stays_quiet_on_placeholders_containers_and_moves(places):
+    before = {"old.sh": "export A=/home/kwame/a\n"}
+    after = {
+        "old.sh": None,
+        "new.py": "A = '/home/kwame/a'\n",
+        "a.sh": "cd /path/to/repo /home/$USER/x /usr/local/lib /root/.cache/pip\n",
+        "Dockerfile": "COPY . /root/project/source\n",
+        "README.md": "/home/kwame/b\n",
+        "tests/fixtures/log.txt": "/home/kwame/c\n",
+    }
+
+    assert places(before, after) == []

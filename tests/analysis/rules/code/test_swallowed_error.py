@@ -1,0 +1,55 @@
+RULE = "code/swallowed-error"
+
+
+def handling(handler, *, function="load", guarded="data = read()", caught="Exception"):
+    return f"def {function}():\n    try:\n        {guarded}\n    except {caught}:\n        {handler}\n"
+
+
+def test_says_which_function_drops_the_error_and_how(check):
+    (finding,) = check({}, {"a.py": handling("return None")})
+
+    assert finding.what.startswith("`load` catches any exception and goes on with `return None`")
+    assert (finding.places[0].line, finding.places[0].end_line) == (4, 5)
+
+
+def test_fires_on_every_broad_form(places):
+    after = {
+        "bare.py": handling("pass", caught=""),
+        "named.py": handling("data = []", caught="(OSError, BaseException) as error"),
+        "suppress.py": "from contextlib import suppress\nwith suppress(Exception):\n    data = read()\n",
+    }
+
+    assert places({}, after) == ["bare.py:4", "named.py:4", "suppress.py:2"]
+
+
+def test_stays_quiet_where_the_error_is_handled_or_expected(places):
+    after = {
+        "narrow.py": handling("pass", caught="KeyError"),
+        "raises.py": handling("raise"),
+        "logs.py": handling("logger.exception('No data')"),
+        "keeps.py": handling("last = problem", caught="Exception as problem"),
+        "answers.py": handling("return reply('invalid input', 400)"),
+        "finalizer.py": handling("pass", function="__del__"),
+        "cleans.py": handling("pass", guarded="await stream.close()"),
+        "optional.py": handling("pass", guarded="import ujson"),
+        "probe.py": handling("return False", function="has_gpu"),
+        "tests/test_a.py": handling("pass"),
+    }
+
+    assert places({}, after) == []
+
+
+def test_only_a_handler_that_the_change_adds_counts(places):
+    padding = "".join(f"value_{number} = {number}\n" for number in range(40))
+    before = {"edited.py": handling("pass"), "origin.py": padding + handling("return 0", function="old")}
+    after = {
+        "edited.py": handling("return 1", guarded="data = fetch()") + handling("pass", function="fresh"),
+        "origin.py": padding,
+        "target.py": handling("return 0", function="renamed"),
+    }
+
+    assert places(before, after) == ["edited.py:9"]
+
+
+def test_a_handler_that_is_widened_is_new(places):
+    assert places({"a.py": handling("pass", caught="KeyError")}, {"a.py": handling("pass")}) == ["a.py:4"]

@@ -1,0 +1,42 @@
+RULE = "docs/undocumented-parameter"
+
+
+def function(parameters, docstring="Sends it.\n\n    Args:\n        text: What to send.\n    ", name="send"):
+    return f'def {name}({parameters}):\n    """{docstring}"""\n'
+
+
+def test_one_finding_for_a_file(check):
+    (finding,) = check(
+        {}, {"a.py": function("text, target, *, urgent") + function("text, when", name="queue")}
+    )
+
+    assert finding.what == (
+        "The docstring of `send` does not describe `target` and `urgent`. "
+        "Parameters of `queue` are missing too."
+    )
+    assert [place.line for place in finding.places] == [1, 7]
+
+
+def test_only_the_new_parameter_of_an_old_function_counts(check):
+    (finding,) = check({"a.py": function("text, target")}, {"a.py": function("text, target, urgent")})
+
+    assert finding.what == "The docstring of `send` does not describe `urgent`."
+
+
+def test_a_one_line_docstring_counts_only_among_entry_points(places):
+    short = function("message, target", "Sends it.")
+
+    assert places({}, {"app/api/a.py": short, "app/core/a.py": short}) == ["app/api/a.py:1"]
+
+
+def test_stays_quiet_on_what_is_documented_elsewhere_or_private(places):
+    after = {
+        "complete.py": function("self, text, *args, **kwargs"),
+        "private.py": function("text, target", name="_send"),
+        "override.py": "@override\n" + function("text, target"),
+        "bare.py": "def send(text, target): ...\n",
+        "api/see.py": function("text, target", "See `Base.send`."),
+        "tests/test_a.py": function("text, target"),
+    }
+
+    assert places({}, after) == []

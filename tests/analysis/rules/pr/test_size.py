@@ -1,0 +1,48 @@
+from reviewhub.analysis.change import Change
+from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.standards import load_pack
+from reviewhub.git.repo import Repo
+from reviewhub.limits import Limits
+from tests.support.repos import noreply
+
+RULE = "pr/size"
+
+
+def lines(name, number):
+    return "".join(f"{name}_{index} = {index}\n" for index in range(number))
+
+
+def test_fires_past_500_lines_and_names_the_largest_file_first(check):
+    (finding,) = check({}, {"a.py": lines("a", 200), "b.go": lines("b", 301)})
+
+    assert "501 lines of code" in finding.what
+    assert finding.what.endswith("`b.go` and `a.py`.")
+
+
+def test_stays_quiet_on_tests_data_moves_and_deletions(check):
+    before = {"split.py": lines("kept", 2_000) + lines("moved", 600), "gone.py": lines("gone", 600)}
+    after = {
+        "split.py": lines("kept", 2_000),
+        "part.py": lines("moved", 600) + lines("new", 500),
+        "gone.py": None,
+        "tests/test_a.py": lines("test", 600),
+        "data.toml": lines("data", 600),
+    }
+
+    assert check(before, after) == ()
+
+
+def test_commits_of_other_pull_requests_look_like_a_bad_rebase(git_repo):
+    base = git_repo.commit({})
+    heads = [
+        git_repo.commit({f"{handle}.txt": "a\n"}, f"Fix (#{number})", author=noreply(handle))
+        for number, handle in enumerate(["ana", "bo", "cy"], 1)
+    ]
+
+    two, three = (
+        analyze(Change.between(Repo(git_repo.path), base, head, Limits()), Limits(), load_pack("default"))
+        for head in heads[1:]
+    )
+
+    assert two.findings == ()
+    assert "`#3`, `#2` and `#1`" in three.findings[0].what

@@ -1,0 +1,48 @@
+import json
+from dataclasses import asdict
+
+from reviewhub.analysis.change import Description
+from tests.support.credentials import GITHUB_TOKEN, PASSWORD, PRIVATE_KEY
+
+RULE = "security/secret"
+
+
+def test_fires_on_tokens_passwords_and_keys_in_any_file(places):
+    after = {
+        "a.py": f"import os\nheaders = {{'Authorization': 'Bearer {GITHUB_TOKEN}'}}\n",
+        "b.yaml": f"db_password: '{PASSWORD}'\n",
+        "id_rsa": PRIVATE_KEY,
+        "vendor/c.env": f"URL=postgres://app:{PASSWORD}x@db.internal/app\n",
+    }
+
+    assert places({}, after) == ["a.py:2", "b.yaml:1", "id_rsa:1", "vendor/c.env:1"]
+
+
+def test_the_value_is_nowhere_in_the_report_even_where_another_rule_quotes_it(review):
+    text = f"password = '{PASSWORD}'\nconnect('{PASSWORD}', '{GITHUB_TOKEN}')\n"
+
+    report = review({}, {"a.py": text, "key.pem": PRIVATE_KEY})
+
+    assert {finding.rule for finding in report.findings} == {RULE, "code/undefined-name"}
+    shown = json.dumps(asdict(report))
+    assert all(value not in shown for value in (PASSWORD, GITHUB_TOKEN, PRIVATE_KEY.split("\n")[1]))
+
+
+def test_fires_on_the_description(check):
+    (finding,) = check({}, {}, description=Description("Fix", f"Try it with {GITHUB_TOKEN}"))
+
+    assert finding.what == "The title or description holds what looks like a GitHub token."
+
+
+def test_stays_quiet_on_dummies_look_ups_and_moves(places):
+    before = {"old.py": f"TOKEN = '{GITHUB_TOKEN}'\n"}
+    after = {
+        "old.py": "",
+        "moved.toml": f"token = '{GITHUB_TOKEN}'\n",
+        "a.py": "api_key = 'none'\ntoken = os.environ['TOKEN']\neos_token = 'end_of_turn_v2_3'\n",
+        "b.md": f"export HF_TOKEN=hf_{'x' * 34}\npassword: 'your-password-123-45'\n",
+        "tests/keys/localhost.key": PRIVATE_KEY,
+        "tests/test_login.py": f"password = '{PASSWORD}'\n",
+    }
+
+    assert places(before, after) == []

@@ -1,0 +1,43 @@
+RULE = "security/unsafe-call"
+
+
+def test_fires_on_each_way_to_run_code_from_data(places):
+    calls = [
+        "eval(data)",
+        "unpack(data)",
+        "yaml.load(data, Loader=yaml.Loader)",
+        "os.system(f'rm {data}')",
+        "subprocess.run(data, shell=True)",
+        "np.load(data, allow_pickle=True)",
+        "torch.load(data, weights_only=False)",
+    ]
+    text = "import numpy as np\nfrom pickle import loads as unpack\n" + "\n".join(calls)
+
+    assert places({}, {"a.py": text}) == [f"a.py:{line}" for line in range(3, 10)]
+
+
+def test_is_milder_outside_library_code_and_where_the_version_decides(check):
+    after = {"a.py": "eval(data)\n", "b.py": "torch.load(path)\n", "scripts/c.py": "exec(data)\n"}
+
+    assert [finding.severity for finding in check({}, after)] == ["P1", "P2", "P2"]
+
+
+def test_stays_quiet_on_safe_forms(places):
+    calls = [
+        "model.eval()",
+        "eval('1 + 1')",
+        "torch.load(data, weights_only=True)",
+        "yaml.load(data, yaml.SafeLoader)",
+        "yaml.safe_load(data)",
+        "subprocess.run(['ls', data])",
+        "os.system(f'rm {shlex.quote(data)}')",
+        "command = 'ls'\nsubprocess.run(command, shell=True)",
+        "pickle.loads(pickle.dumps(data))",
+    ]
+    after = {
+        "a.py": "\n".join(calls),
+        "own.py": "def eval(model): ...\neval(model)\n",
+        "tests/test_a.py": "eval(data)\n",
+    }
+
+    assert places({}, after) == []

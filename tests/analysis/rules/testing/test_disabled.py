@@ -1,0 +1,32 @@
+RULE = "tests/disabled"
+
+TEST = "def test_it():\n    assert f()\n"
+
+
+def test_fires_on_each_unconditional_skip(places):
+    after = {
+        "test_call.py": "def test_it():\n    pytest.skip('flaky')\n    assert f()\n",
+        "test_mark.py": f"@pytest.mark.skip(reason='flaky')\n{TEST}",
+        "test_module.py": f"pytestmark = [pytest.mark.slow, pytest.mark.skip]\n{TEST}",
+        "test_true.py": f"from unittest import skipIf\n@skipIf(True, 'flaky')\n{TEST}",
+    }
+
+    assert places({}, after) == ["test_call.py:2", "test_mark.py:1", "test_module.py:1", "test_true.py:2"]
+
+
+def test_names_the_test(check):
+    (finding,) = check({"test_a.py": TEST}, {"test_a.py": f"@pytest.mark.skip\n{TEST}"})
+
+    assert finding.what.startswith("`test_it` is skipped")
+
+
+def test_stays_quiet_on_conditional_and_old_skips(places):
+    before = {"test_old.py": f"@pytest.mark.skip(reason='a')\n{TEST}"}
+    after = {
+        "test_old.py": f"@pytest.mark.skip(reason='a better reason')\n{TEST}",
+        "test_mark.py": f"@pytest.mark.skipif(not GPU, reason='')\n{TEST}",
+        "test_if.py": "def test_it():\n    if not GPU:\n        pytest.skip()\n",
+        "test_inherits.py": "class TestFast(SharedSuite):\n    def test_slow(self):\n        pytest.skip()\n",
+    }
+
+    assert places(before, after) == []
