@@ -121,7 +121,7 @@ def introduced(
     gone = [
         hit
         for file in scope.files
-        if file.diff.removed and (by_subject or file.language in kinds)
+        if file.path in earlier or (file.diff.removed and (by_subject or file.language in kinds))
         for hit in (earlier[file.path] if file.path in earlier else _in_base(scope, file, detect))
     ]
     for key in (_edited, attrgetter("subject") if by_subject else _moved):
