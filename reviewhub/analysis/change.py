@@ -1,4 +1,4 @@
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -53,15 +53,6 @@ class Change:
         for path in self._touched():
             entries.pop(path, None)
         return entries
-
-    def untouched_mentioning(
-        self, words: Collection[str], *, suffixes: Iterable[str], timeout: float
-    ) -> list[str]:
-        if self.repo is None:
-            return []
-        touched, commit = self._touched(), self.head or self.base
-        found = tree.paths_mentioning(self.repo, commit, words, suffixes=suffixes, timeout=timeout)
-        return [path for path in found if path not in touched]
 
     def read_blobs(self, blob_ids: Collection[str], max_bytes: int) -> dict[str, bytes]:
         """The content of each blob, except those larger than `max_bytes`."""

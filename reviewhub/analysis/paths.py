@@ -1,6 +1,7 @@
 """What a path says about its file."""
 
 import re
+from collections.abc import Iterator
 from enum import StrEnum
 from posixpath import splitext
 
@@ -65,6 +66,12 @@ _EXAMPLE = _matching(folders=r"examples?|samples?|demos?|tutorials?|notebooks?|r
 
 def language_of(path: str) -> Language:
     return _LANGUAGES.get(splitext(path)[1].lower(), Language.UNKNOWN)
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Innermost first, without the root."""
+    while path := path.rpartition("/")[0]:
+        yield path
 
 
 def is_test(path: str) -> bool:

@@ -3,10 +3,10 @@
 import copy
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
-from reviewhub.analysis import paths
+from reviewhub.analysis import mentions, paths
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.globs import PathFilter
 from reviewhub.analysis.paths import Language
@@ -95,25 +95,36 @@ class Scope:
     def base_tree(self) -> dict[str, Entry]:
         return self.shared(_base_tree)
 
-    def read(self, entries: Mapping[str, Entry]) -> dict[str, Source]:
-        """The regular files among `entries`. One that is too large is left out of the review."""
+    @property
+    def gone_paths(self) -> list[str]:
+        """The files of the base that the change deletes or renames."""
+        written = {diff.path for diff in self.change.files if diff.new}
+        return [diff.base_path for diff in self.change.files if diff.old and diff.base_path not in written]
+
+    def read(self, entries: Mapping[str, Entry], *, may_be_data: bool = False) -> dict[str, Source]:
+        """The regular files among `entries`. One that is too large is left out of the review, or is data."""
         blob_ids = {path: entry.object_id for path, entry in entries.items() if entry.is_regular_file}
         contents = self.change.read_blobs(set(blob_ids.values()), self.limits.file_bytes)
         sources = {}
         for path, blob_id in blob_ids.items():
             if blob_id in contents:
                 sources[path] = Source.decode(path, blob_id, contents[blob_id])
-            else:
+            elif not may_be_data:
                 self.leave_out(path, self._explain(Omission.FILE_SIZE))
         return sources
 
-    def bystanders(self, words: Collection[str], *, suffixes: Iterable[str]) -> Iterator[Source]:
+    def bystanders(
+        self, words: Collection[str], *, suffixes: tuple[str, ...], may_be_data: bool = False
+    ) -> Iterator[Source]:
         """The project's own files that the change leaves alone, and that hold one of `words` whole."""
-        found = self.change.untouched_mentioning(words, suffixes=suffixes, timeout=self.seconds_left())
+        if not words or self.change.repo is None:
+            return
+        commit, untouched = self.change.head or self.change.base, self.shared(_untouched)
+        found = mentions.search(self.change.repo, commit, untouched, words, suffixes, self.seconds_left)
         own = (
             path for path in found if not paths.is_fixture(path) and not paths.is_vendored_or_generated(path)
         )
-        for source in self.read({path: self.head_tree[path] for path in own}).values():
+        for source in self.read({path: untouched[path] for path in own}, may_be_data=may_be_data).values():
             self.seconds_left()
             yield source
 

@@ -1,8 +1,9 @@
 """Reads the files of a commit, with no checkout."""
 
 import io
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from reviewhub.git.command import GitError
 from reviewhub.git.repo import Repo
@@ -58,6 +59,11 @@ def blob_sizes(repo: Repo, blob_ids: Collection[str]) -> dict[str, int]:
 def read_blobs(repo: Repo, blob_ids: Collection[str], max_bytes: int) -> dict[str, bytes]:
     """The content of each blob, except those larger than `max_bytes`."""
     sizes = {blob_id: size for blob_id, size in blob_sizes(repo, blob_ids).items() if size <= max_bytes}
+    return read_sized_blobs(repo, sizes)
+
+
+def read_sized_blobs(repo: Repo, sizes: Mapping[str, int]) -> dict[str, bytes]:
+    """Takes what `blob_sizes` gives."""
     if not sizes:
         return {}
     output = io.BytesIO(repo.run("cat-file", "--batch", stdin=_one_a_line(sizes)))
@@ -88,12 +94,14 @@ def paths_mentioning(
 
 
 def _list(repo: Repo, *arguments: str) -> dict[str, Entry]:
-    entries = {}
-    for row in repo.run("ls-tree", "-z", "--full-tree", *arguments).split(b"\0")[:-1]:
-        details, _, path = row.partition(b"\t")
-        mode, _, object_id = details.decode().split()
-        entries[decode_path(path)] = Entry(mode, object_id)
-    return entries
+    return dict(map(_read_row, repo.run("ls-tree", "-z", "--full-tree", *arguments).split(b"\0")[:-1]))
+
+
+@lru_cache(maxsize=30_000)  # The commits of a repository share nearly all their rows.
+def _read_row(row: bytes) -> tuple[str, Entry]:
+    details, _, path = row.partition(b"\t")
+    mode, _, object_id = details.decode().split()
+    return decode_path(path), Entry(mode, object_id)
 
 
 def _one_a_line(items: Iterable[str]) -> bytes:

@@ -21,7 +21,10 @@ class Build:
         self._text = "\n".join(source.text for source in scope.read(entries).values())
         self._has_native_code = any(path.endswith(_NATIVE_SUFFIXES) for path in scope.head_tree)
 
-    def generates(self, gap: Gap) -> bool:
+    def supplies(self, gap: Gap, *, was_committed: bool) -> bool:
+        return self._takes_over(gap) if was_committed else self._generates(gap)
+
+    def _generates(self, gap: Gap) -> bool:
         """Whether a module that was never committed is compiled or written by the build."""
         if gap.name and gap.path.endswith(".py") and not gap.path.endswith("__init__.py"):
             return False  # Only a package can gain a name by gaining a module.
@@ -31,7 +34,7 @@ class Build:
         leaf = re.escape(gap.leaf)
         return self._mentions(rf"""["']{dotted}["']|\b{leaf}\.py\b|_add_module\(\s*{leaf}\b""")
 
-    def takes_over(self, gap: Gap) -> bool:
+    def _takes_over(self, gap: Gap) -> bool:
         """Whether a module that was deleted is now generated, or installed as a requirement."""
         if gap.name:
             return False

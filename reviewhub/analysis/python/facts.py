@@ -10,14 +10,14 @@ from tree_sitter import Node
 from reviewhub.analysis.python.syntax import descendants, parse, text_of
 
 _ALWAYS_DEFINED = ("__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")
-_COMPOUND = re.compile(r"module|block|(?:if|for|while|try|with|match)_statement|\w+_(?:clause|definition)")
+COMPOUND = re.compile(r"module|block|(?:if|for|while|try|with|match)_statement|\w+_(?:clause|definition)")
 _CATCHES_IMPORT_ERROR = re.compile(r"\b(?:ImportError|ModuleNotFoundError|(?:Base)?Exception)\b|^except\s*:")
 _PROBES_FIRST = re.compile(
     r"TYPE_CHECKING|find_spec|VERSION|version_info|PY[23]|(?i:available|installed)|^(?:False|0)$"
 )
 _MAKES_NAMES = re.compile(r"\b(?:globals|vars)\(\)|locals\(\)(?:\[|\.update)|(?<![\w.])exec\(|global_enum")
 _MAKES_MODULES = re.compile(r"sys\.modules(?:\[|\.setdefault|\.update)|sys\.meta_path|__path__\s*[+.=]")
-_WALRUS = re.compile(r"\b(\w+) *:=")
+WALRUS = re.compile(r"\b(\w+) *:=")
 
 
 class Timing(IntEnum):
@@ -70,19 +70,19 @@ class ModuleFacts:
 def read_facts(text: str) -> ModuleFacts:
     root = parse(text)
     imports: list[Import] = []
-    defined = {*_ALWAYS_DEFINED, *(_WALRUS.findall(text) if ":=" in text else ())}
+    defined = {*_ALWAYS_DEFINED, *(WALRUS.findall(text) if ":=" in text else ())}
     imported: set[str] = set()
     origins = {}
     for node, timing, is_top_level in _statements(root):
         if node.type in {"import_statement", "import_from_statement"}:
-            for statement, bound_name in _imports(node, timing):
+            for statement, bound_name in imports_in(node, timing):
                 imports.append(statement)
                 if statement.name or bound_name != statement.module[0]:
                     origins[bound_name] = "." * statement.level + ".".join(statement.words)
                 if is_top_level:
                     imported.add(bound_name)
         elif is_top_level or node.type == "global_statement":
-            defined.update(_bound_names(node))
+            defined.update(bound_names(node))
 
     makes_modules = bool(_MAKES_MODULES.search(text))
     return ModuleFacts(
@@ -107,7 +107,7 @@ def _statements(root: Node) -> Iterator[tuple[Node, Timing, bool]]:
     while pending:
         node, timing, is_top_level = pending.pop()
         yield node, timing, is_top_level
-        if _COMPOUND.fullmatch(node.type):
+        if COMPOUND.fullmatch(node.type):
             inner_timing = max(timing, _timing_inside(node))
             stays_top_level = is_top_level and node.type not in {"function_definition", "class_definition"}
             pending += ((child, inner_timing, stays_top_level) for child in node.named_children)
@@ -117,10 +117,10 @@ def _timing_inside(node: Node) -> Timing:
     match node.type:
         case "try_statement":
             handlers = (child for child in node.named_children if child.type == "except_clause")
-            is_guarded = any(_CATCHES_IMPORT_ERROR.search(_header(handler)) for handler in handlers)
+            is_guarded = any(_CATCHES_IMPORT_ERROR.search(header_of(handler)) for handler in handlers)
             return Timing.GUARDED if is_guarded else Timing.ON_LOAD
         case "with_statement":
-            return Timing.GUARDED if _CATCHES_IMPORT_ERROR.search(_header(node)) else Timing.ON_LOAD
+            return Timing.GUARDED if _CATCHES_IMPORT_ERROR.search(header_of(node)) else Timing.ON_LOAD
         case "if_statement":
             condition = text_of(node.child_by_field_name("condition"))
             return Timing.GUARDED if _PROBES_FIRST.search(condition) else Timing.SOMETIMES
@@ -129,11 +129,12 @@ def _timing_inside(node: Node) -> Timing:
     return Timing.ON_LOAD
 
 
-def _header(node: Node) -> str:
+def header_of(node: Node) -> str:
+    """A compound statement or a clause, without its body."""
     return " ".join(text_of(child) for child in node.children if child.type not in {"block", "comment"})
 
 
-def _imports(node: Node, timing: Timing) -> Iterator[tuple[Import, str]]:
+def imports_in(node: Node, timing: Timing) -> Iterator[tuple[Import, str]]:
     """Each thing that a statement imports, with the name that it binds."""
     if node.has_error:
         return
@@ -151,7 +152,7 @@ def _imports(node: Node, timing: Timing) -> Iterator[tuple[Import, str]]:
             yield Import(tuple(name.split(".")), 0, None, line, timing), bound_name
 
 
-def _bound_names(node: Node) -> Iterator[str]:
+def bound_names(node: Node) -> Iterator[str]:
     """Errs towards too many, since a name wrongly thought missing is a false alarm."""
     for target in _targets(node):
         if target:

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from posixpath import basename, dirname, join
 
+from reviewhub.analysis.paths import folders_above
 from reviewhub.git.tree import Entry
 
 # Whatever else can stand for a module. We cannot read what names these hold.
@@ -33,10 +35,9 @@ class ModuleTree:
         self._projects = {""}
         for path, entry in entries.items():
             self._index(path, entry)
-        self.folders = {folder for stem in (*self._files, *self._opaque) for folder in _folders_above(stem)}
-        self._holders = defaultdict(list)
-        for stem in sorted(self._files.keys() | self._opaque | self.folders):
-            self._holders[basename(stem)].append(dirname(stem))
+        parents = {stem.rpartition("/")[0] for stem in (*self._files, *self._opaque)} - {""}
+        self.folders = parents | {folder for parent in parents for folder in folders_above(parent)}
+        self._roots: dict[tuple[str, bool], list[str]] = {}
 
     def file_of(self, stem: str) -> str | None:
         """None for a namespace package, which is only a folder."""
@@ -44,17 +45,18 @@ class ModuleTree:
 
     def packages_holding(self, stem: str) -> list[str]:
         """The `__init__.py` of `stem` and of each folder above it, where there is one."""
-        candidates = (join(folder, "__init__.py") for folder in (stem, *_folders_above(stem)))
+        candidates = (join(folder, "__init__.py") for folder in (stem, *folders_above(stem)))
         return [path for path in candidates if path in self.entries]
 
     def roots_holding(self, name: str, *, inside_packages: bool) -> list[str]:
         """Every folder that would make `import name` work if it were on the search path."""
-        roots = self._holders.get(name, [])
-        return [
-            root
-            for root in roots
-            if inside_packages or self.is_project_root(root) or not self.packages_holding(root)
-        ]
+        if (name, inside_packages) not in self._roots:
+            self._roots[name, inside_packages] = [
+                root
+                for root in sorted(self._holders.get(name, []))
+                if inside_packages or self.is_project_root(root) or not self.packages_holding(root)
+            ]
+        return self._roots[name, inside_packages]
 
     def is_project_root(self, folder: str) -> bool:
         """Whether the folder is surely on the search path when the project runs."""
@@ -64,7 +66,7 @@ class ModuleTree:
 
     def dotted_name(self, stem: str) -> str:
         """The module's name as seen from the nearest project root."""
-        roots = (folder for folder in _folders_above(stem) if self.is_project_root(folder))
+        roots = (folder for folder in folders_above(stem) if self.is_project_root(folder))
         root = next((folder for folder in roots if folder not in self._files), "")
         return stem.removeprefix(root).lstrip("/").replace("/", ".")
 
@@ -79,17 +81,26 @@ class ModuleTree:
             stem = child
         return Location(stem, ())
 
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for stem in self._files.keys() | self._opaque | self.folders:
+            folder, _, name = stem.rpartition("/")
+            holders[name].append(folder)
+        return holders
+
     def _index(self, path: str, entry: Entry) -> None:
+        folder, _, name = path.rpartition("/")
         if not entry.is_regular_file:
             self._opaque.add(stem_of(path))
-        elif basename(path) == "__init__.py":
-            self._files[dirname(path)] = path  # A package wins over a module of the same name.
-        elif path.endswith(".py"):
-            self._files.setdefault(stem_of(path), path)
-        elif suffix := _OPAQUE_SUFFIX.search(path):
-            self._opaque.add(path[: suffix.start()].removesuffix("/__init__"))
-        if basename(path) in _PROJECT_FILES:
-            self._projects.add(dirname(path))
+        elif name == "__init__.py":
+            self._files[folder] = path  # A package wins over a module of the same name.
+        elif name.endswith(".py"):
+            self._files.setdefault(path[:-3], path)
+        elif suffix := _OPAQUE_SUFFIX.search(name):
+            self._opaque.add(path.removesuffix(suffix[0]).removesuffix("/__init__"))
+        if name in _PROJECT_FILES:
+            self._projects.add(folder)
 
 
 def stem_of(path: str) -> str:
@@ -99,8 +110,3 @@ def stem_of(path: str) -> str:
 def module_names(paths: Iterable[str]) -> set[str]:
     """The word by which an import would mention each path."""
     return {name for path in paths if (name := basename(stem_of(path))).isidentifier()}
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while path := dirname(path):
-        yield path

@@ -1,21 +1,30 @@
 """Decides whether an import would work in one tree."""
 
 import sys
-from collections import OrderedDict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from posixpath import join
+from posixpath import dirname, join
 
 from reviewhub.analysis.paths import Language
-from reviewhub.analysis.python.facts import Import, ModuleFacts, read_facts
+from reviewhub.analysis.python.bindings import Bindings, bindings_in
+from reviewhub.analysis.python.facts import Import, ModuleFacts, Timing, read_facts
 from reviewhub.analysis.python.modules import ModuleTree
 from reviewhub.analysis.python.shell import embedded_imports
+from reviewhub.analysis.python.syntax import parse
+from reviewhub.analysis.recent import Recent
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import Source
 from reviewhub.git.tree import Entry
 
-_CACHED_MODULES = 4_000
-_recent_facts: OrderedDict[str, ModuleFacts] = OrderedDict()  # By blob id, shared by all changes.
+
+@dataclass(frozen=True)
+class Module:
+    facts: ModuleFacts
+    bindings: Bindings
+
+
+# By blob id, shared by all changes. An entry weighs its names and imports, at some 400 bytes each.
+_recent_modules: Recent[Module] = Recent(capacity=200_000)
 
 
 @dataclass(frozen=True)
@@ -35,11 +44,16 @@ class Gap:
 def facts_of(source: Source) -> ModuleFacts:
     if source.language is Language.SHELL:
         return read_facts(embedded_imports(source.lines))
-    facts = _recent_facts.pop(source.blob_id, None) or read_facts(source.text)
-    _recent_facts[source.blob_id] = facts
-    if len(_recent_facts) > _CACHED_MODULES:
-        _recent_facts.popitem(last=False)
-    return facts
+    return module_of(source).facts
+
+
+def module_of(source: Source) -> Module:
+    if (module := _recent_modules.get(source.blob_id)) is None:
+        facts, root = read_facts(source.text), parse(source.text)
+        module = Module(facts, {} if root.has_error else bindings_in(root))
+        weight = len(facts.imports) + len(facts.defined) + source.text.count("\n") // 10
+        _recent_modules.put(source.blob_id, module, weight)
+    return module
 
 
 class Resolver:
@@ -48,7 +62,10 @@ class Resolver:
     def __init__(self, scope: Scope, entries: Mapping[str, Entry]) -> None:
         self.tree = ModuleTree(entries)
         self._scope = scope
-        self._facts: dict[str, ModuleFacts | None] = {}  # None for a file too large to read.
+        self._modules: dict[str, Module | None] = {}  # None for a file too large to read.
+        self._at_hand = {
+            side.blob_id: side for file in scope.files for side in (file.base, file.head) if side
+        }
 
     def preload(self, imports: Iterable[tuple[Source, Import]]) -> None:
         """Reads in one go the modules that `gap` would read one by one."""
@@ -72,6 +89,38 @@ class Resolver:
         top = statement.words[0]
         return max(gaps, key=lambda gap: gap.is_certain, default=Gap(top, None, top, is_certain=False))
 
+    def gap_in(self, parts: tuple[str, ...]) -> Gap | None:
+        """The same for a dotted path, which may lead through modules to a name in the last of them."""
+        gaps = []
+        for root in self.tree.roots_holding(parts[0], inside_packages=False):
+            rest = self.tree.locate(root, parts).rest
+            module = parts[: len(parts) - len(rest)]
+            statement = Import(module, 0, rest[0] if rest else None, 0, Timing.ON_LOAD)
+            if not (gap := self._gap_under(root, module, statement, importer="")):
+                return None
+            gaps.append(gap)
+        unknown = Gap(parts[0], None, parts[0], is_certain=False)
+        return max(gaps, key=lambda gap: gap.is_certain, default=unknown)
+
+    def sure_stem(self, importer: str, statement: Import) -> str | None:
+        """The module that a statement names, if only one file or folder of the project can be meant."""
+        candidates = self._candidates(importer, statement)
+        if not statement.level and candidates:
+            if statement.module[0] in sys.stdlib_module_names:
+                return None
+            candidates = [
+                (root, statement.module) for root in self._sure_roots(importer, statement.module[0])
+            ]
+        if len(candidates) != 1:
+            return None
+        location = self.tree.locate(*candidates[0])
+        return None if location.rest or location.is_opaque else location.stem
+
+    def module_at(self, path: str) -> Module | None:
+        if path not in self._modules:
+            self._load([path])
+        return self._modules[path]
+
     def names_behind(self, importer: str, star: Import) -> set[str]:
         """The names that the module of a star import shows in its own text."""
         stems = (self.tree.locate(*candidate).stem for candidate in self._candidates(importer, star))
@@ -87,6 +136,19 @@ class Resolver:
             return [(root, statement.module) for root in roots]
         folders = importer.split("/")[: -statement.level]
         return [("/".join(folders), statement.module)] if folders else []
+
+    def _sure_roots(self, importer: str, top: str) -> list[str]:
+        roots = self.tree.roots_holding(top, inside_packages=False)
+        facts = self._facts_at(importer)
+        if facts is None or (facts.edits_search_path and len(roots) > 1):
+            return []
+        if dirname(importer) in roots and self.tree.file_of(join(dirname(importer), top)):
+            return [dirname(importer)]  # A script's own folder comes first.
+        return [
+            root
+            for root in roots
+            if self.tree.is_project_root(root) or importer.startswith(f"{join(root, top)}/")
+        ]
 
     def _gap_under(self, root: str, parts: tuple[str, ...], statement: Import, importer: str) -> Gap | None:
         location = self.tree.locate(root, parts)
@@ -108,11 +170,11 @@ class Resolver:
         if statement.name is None or statement.name == "*":
             is_bare_folder = not file and len(parts) == 1 and not statement.level
             return Gap(module, None, location.stem, is_certain=False) if is_bare_folder else None
-        if self._offers(location.stem, statement.name, importer):
+        if self.offers(location.stem, statement.name, importer):
             return None
         return Gap(module, statement.name, file or location.stem, is_certain)
 
-    def _offers(self, stem: str, name: str, importer: str) -> bool:
+    def offers(self, stem: str, name: str, importer: str) -> bool:
         """Whether `from <stem> import name` might work, following star imports."""
         if not self.tree.locate(stem, (name,)).rest:
             return True
@@ -137,16 +199,17 @@ class Resolver:
         return False
 
     def _facts_at(self, path: str) -> ModuleFacts | None:
-        self._load([path])
-        return self._facts[path]
+        module = self.module_at(path)
+        return module.facts if module else None
 
     def _load(self, paths: Iterable[str]) -> None:
         unread = {}
-        for path in set(paths).difference(self._facts):
+        for path in set(paths).difference(self._modules):
             entry = self.tree.entries[path]
-            self._facts[path] = _recent_facts.get(entry.object_id)
-            if self._facts[path] is None:
+            source = self._at_hand.get(entry.object_id)
+            self._modules[path] = module_of(source) if source else _recent_modules.get(entry.object_id)
+            if self._modules[path] is None:
                 unread[path] = entry
         for path, source in self._scope.read(unread).items():
             self._scope.seconds_left()
-            self._facts[path] = facts_of(source)
+            self._modules[path] = module_of(source)

@@ -1,0 +1,1 @@
+"""Documentation pages: their links, and where those lead."""

@@ -1,0 +1,87 @@
+"""What happens to the head's pages when the documentation is built."""
+
+import re
+from functools import cached_property
+from posixpath import basename, join, splitext
+
+from pathspec import GitIgnoreSpec
+
+from reviewhub.analysis.pages.destinations import Site
+from reviewhub.analysis.pages.links import SUFFIXES
+from reviewhub.analysis.paths import folders_above
+from reviewhub.analysis.scope import Scope
+
+_SNIPPET = re.compile(
+    r"(?:^|/)_?(?:snippets?|includes?|partials?|templates?)/|\.inc\.\w+\Z|(?i:template)[^/]*(?:/[^/]*)?\Z"
+)
+_INCLUDES = r"(?:--8<--|include::|\{include\}|\{% *include|\{!|\{\{#include)[^\n]{0,200}?(?<![\w.-])"
+_PLUGINS = re.compile(r"^(?:plugins|hooks):.*(?:\n(?:[ #-].*)?)*", re.MULTILINE)
+_SCRIPT = re.compile(r"[\w./-]{1,200}\.py\b")
+_OUTPUT_FOLDER = re.compile(r"""(?:root_uri|_dir|_root|_path|_folder): *["']?([\w./-]+)""")
+_PATH_IN_QUOTES = re.compile(r"""["']([\w./-]+)["']""")
+_USUALLY_WRITTEN = frozenset(
+    {"_autosummary", "_build", "_generated", "auto_examples", "autoapi", "generated"}
+)
+_MOST_SCRIPTS = 50
+
+
+class Building:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._outputs: dict[Site, set[str]] = {}
+        self._ignored: dict[str, GitIgnoreSpec | None] = {}
+
+    def includes(self, page: str) -> bool:
+        """Whether it is shown as part of something else, from where its links start."""
+        if _SNIPPET.search(page):
+            return True
+        if splitext(basename(page))[0] == "README":
+            return False  # The code host shows it in its own place too.
+        directive = re.compile(_INCLUDES + re.escape(basename(page)))
+        others = self._scope.bystanders([basename(page)], suffixes=SUFFIXES, may_be_data=True)
+        return any(directive.search(text) for text in (*self._changed_pages, *(each.text for each in others)))
+
+    def writes(self, path: str, site: Site | None) -> bool:
+        """Whether a file that is not committed may be there once everything is built."""
+        if any(self._is_ignored(path, folder) for folder in (*folders_above(path), "")):
+            return True
+        if site is None:
+            return False
+        inside = path.removeprefix(f"{site.folder}/")
+        if not _USUALLY_WRITTEN.isdisjoint(inside.split("/")):
+            return True
+        if site not in self._outputs:
+            self._outputs[site] = self._read_outputs(site)
+        return not self._outputs[site].isdisjoint([inside, f"{inside}.md", *folders_above(inside)])
+
+    @cached_property
+    def _changed_pages(self) -> list[str]:
+        return [file.head.text for file in self._scope.files if file.head and file.path.endswith(SUFFIXES)]
+
+    def _is_ignored(self, path: str, folder: str) -> bool:
+        if folder not in self._ignored:
+            try:
+                self._ignored[folder] = GitIgnoreSpec.from_lines(
+                    self._text(join(folder, ".gitignore")).splitlines()
+                )
+            except (ValueError, re.error):
+                self._ignored[folder] = None
+        spec = self._ignored[folder]
+        return spec is not None and spec.match_file(path.removeprefix(folder).lstrip("/"))
+
+    def _read_outputs(self, site: Site) -> set[str]:
+        """The paths within a site that its plugins and scripts name."""
+        settings = self._text(site.settings)
+        plugins = "".join(_PLUGINS.findall(settings))
+        home = site.settings.rpartition("/")[0]
+        scripts = [self._text(join(home, path)) for path in _SCRIPT.findall(plugins)[:_MOST_SCRIPTS]]
+        if site.settings.endswith(".py"):
+            scripts.append(settings)
+        named = [*_OUTPUT_FOLDER.findall(plugins), *_PATH_IN_QUOTES.findall("\n".join(scripts))]
+        named += ["reference"] * ("api-autonav" in plugins)
+        return {path.strip("./").removeprefix(f"{basename(site.folder)}/") for path in named}
+
+    def _text(self, path: str) -> str:
+        entry = self._scope.head_tree.get(path)
+        source = self._scope.read({path: entry}, may_be_data=True).get(path) if entry else None
+        return source.text if source else ""
