@@ -47,7 +47,7 @@ class _AreaTest:
     def __init__(self, area: Area) -> None:
         self.area = area
         self.terms = [term for name in (area.name, *area.spellings) if (term := words.stems(name))]
-        self.patterns = PathSpec.from_lines("gitignore", area.paths)
+        self.patterns = PathSpec.from_lines("gitignore", area.paths, backend="re2")
         self.labels = {label.lower() for label in area.labels}
         self.tags = [f"[{tag.lower()}]" for tag in area.title_tags]
 

@@ -58,10 +58,10 @@ def state_areas(member: Member, phrases: Sequence[str]) -> None:
     topics = [topic[:200] for phrase in phrases for topic in words.topics(phrase)]
     for topic in topics:
         if words.stems(topic) not in known:
-            known[words.stems(topic)] = _area_named(member.roster, topic)
+            known[words.stems(topic)] = area_named(member.roster, topic)
     member.areas.set(known[words.stems(topic)] for topic in topics)
 
 
-def _area_named(roster: Roster, name: str) -> Area:
+def area_named(roster: Roster, name: str) -> Area:
     slug = slugify(name.replace(".", " "), allow_unicode=True)[:200]
     return roster.areas.get_or_create(slug=slug, defaults={"name": name})[0]

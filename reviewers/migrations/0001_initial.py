@@ -31,6 +31,12 @@ class Migration(migrations.Migration):
                 ),
                 ("title_tags", models.JSONField(blank=True, default=list)),
                 ("labels", models.JSONField(blank=True, default=list)),
+                (
+                    "given",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="The lists above, as last declared, by giver."
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -28,6 +28,9 @@ class Area(models.Model):
     paths = models.JSONField(default=list, blank=True, help_text="Patterns, as in CODEOWNERS.")
     title_tags = models.JSONField(default=list, blank=True)
     labels = models.JSONField(default=list, blank=True)
+    given = models.JSONField(
+        default=dict, blank=True, help_text="The lists above, as last declared, by giver."
+    )
     owners = models.ManyToManyField(Member, related_name="owned_areas", blank=True)
     sig = models.ForeignKey(Sig, models.SET_NULL, null=True, blank=True, related_name="areas")
 

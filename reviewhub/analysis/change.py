@@ -18,6 +18,7 @@ class Description:
 
     title: str
     body: str
+    masked: tuple[str, ...] = ()  # The kinds of credential that were masked in it before it was stored.
 
 
 @dataclass(frozen=True)

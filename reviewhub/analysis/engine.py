@@ -45,6 +45,7 @@ def analyze(change: Change, limits: Limits, standards: Standards) -> Report:
             is_partial=bool(gaps),
             failed=tuple(failures),
             commands=commands,
+            unread=_unread(scope),
         ),
         open_questions=questions,
     )
@@ -127,6 +128,11 @@ def _remarks(scope: Scope, rules: Iterable[Rule]) -> Iterator[str]:
     for remark, group in groups.items():
         if group:
             yield f"{remark}: {listing(group, most=_NAMES_IN_A_REMARK)}."
+
+
+def _unread(scope: Scope) -> tuple[str, ...]:
+    read = {file.path for file in scope.files if file.head and file.is_authored}
+    return tuple(diff.path for diff in scope.change.files if diff.new and diff.path not in read)
 
 
 def _needing(need: Needs, rules: Iterable[Rule]) -> str:

@@ -77,6 +77,7 @@ class Validation:
     is_partial: bool
     failed: tuple[str, ...] = ()  # The ids of the rules that crashed or ran out of time.
     commands: tuple[str, ...] = ()  # What a person should still run.
+    unread: tuple[str, ...] = ()  # Changed files that most rules pass over: generated, binary or links.
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
+from reviewhub.analysis.secrets import mask
 from reviewhub.clients.github.errors import GitHubError, Rejected
 from reviewhub.clients.github.transport import Transport
 from reviewhub.errors import BadInput
@@ -41,8 +42,8 @@ def explained() -> Iterator[None]:
     try:
         yield
     except (Rejected, BadInput) as error:
-        raise JobFailed(str(error), is_permanent=True) from error
+        raise JobFailed(mask(str(error)), is_permanent=True) from error
     except (GitHubError, RemoteError) as error:
-        raise JobFailed(str(error)) from error
+        raise JobFailed(mask(str(error))) from error
     except GitError as error:
-        raise JobFailed(f"git failed: {error}") from error
+        raise JobFailed(mask(f"git failed: {error}")) from error

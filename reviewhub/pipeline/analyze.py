@@ -1,4 +1,4 @@
-"""Reads a pull request's head from the mirror, and analyses it once."""
+"""Reads a pull request's head from the mirror, and analyses it once for each standards and description."""
 
 from dataclasses import replace
 
@@ -8,12 +8,13 @@ from django.db.models import F
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
-from reviewhub.analysis.standards import DEFAULT_PACK, load_pack
 from reviewhub.git.mirror import Mirror
-from reviewhub.jobs.kinds import JobFailed
-from reviewhub.pipeline import access, comparisons
+from reviewhub.jobs.kinds import JobFailed, RunAgain
+from reviewhub.pipeline import access, comparisons, standards
 from reviewhub.pulls import analyses, work
+from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Analysis, PullRequest, Repository, Revision
+from reviewhub.pulls.standards import in_force
 from reviewhub.workflow.staging import restage
 
 FETCH_BATCH = 50
@@ -22,26 +23,44 @@ MOST_FAILURES = 3
 
 @work.ANALYZE.handles
 def analyse_pull(pull_id: int) -> None:
-    pull = PullRequest.objects.select_related("repository", "revision").get(pk=pull_id)
+    pull = _load(pull_id)
     if not pull.is_open or pull.revision is None:
         return
-    if pull.is_analysed and not comparisons.heads_to_compare(pull):
+    is_current = analyses.is_current(pull)
+    if is_current and not comparisons.heads_to_compare(pull):
         return
     with access.explained():
         mirror = access.mirror_of(pull.repository)
         _fetch(pull, mirror)
-        base_tip, caveats = _base_tip(pull, mirror)
+        branch, base_tip = _base(pull, mirror)
         comparisons.compare_reviewed_heads(pull, mirror, base_tip)
-        if pull.is_analysed:
+        if is_current:
             with transaction.atomic():
                 restage(PullRequest.objects.locked(pull_id))
             return
-        change = _read_change(pull, pull.revision, mirror, base_tip)
-        report = analyze(change, settings.LIMITS, load_pack(DEFAULT_PACK))
-    validation = replace(report.validation, not_checked=(*caveats, *report.validation.not_checked))
+        standards.read_branch_once(pull.repository, mirror.repo, branch, base_tip)
+        _analyse(pull, pull.revision, _read_change(pull, pull.revision, mirror, base_tip), branch)
+    # Only after the commit: whoever changed the standards before it could not see this analysis.
+    if (latest := _load(pull_id)).is_analysed and not analyses.is_current(latest):
+        raise RunAgain
+
+
+def _load(pull_id: int) -> PullRequest:
+    return PullRequest.objects.select_related("repository", "revision").get(pk=pull_id)
+
+
+def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str) -> None:
+    """Earlier findings stay until the new ones replace them."""
+    # Storing the diff may have masked a secret in them.
+    pull.refresh_from_db(fields=["title", "body", "masked_in_description"])
+    rules = in_force(pull.repository, pull.base_branch).standards
+    gone = f"The base branch `{pull.base_branch}` is gone, so the change is set against `{branch}`."
+    remarks = () if branch == pull.base_branch else (gone,)
+    change = replace(change, description=analyses.description_of(pull), remarks=remarks)
+    report = analyze(change, settings.LIMITS, rules)
     with transaction.atomic():
-        current = PullRequest.objects.locked(pull_id)
-        analyses.store_report(pull.revision, replace(report, validation=validation))
+        current = PullRequest.objects.locked(pull.pk)
+        analyses.store_report(current, revision, report, rules, analyses.description_fingerprint(pull))
         analyses.summarise(current)
 
 
@@ -49,8 +68,9 @@ def analyse_pull(pull_id: int) -> None:
 @transaction.atomic
 def record_failure(pull_id: int, reason: str) -> None:
     pull = PullRequest.objects.locked(pull_id)
-    if not pull.is_analysed:
-        pull.revisions.current().update(analysis=Analysis.FAILED, error=reason, failures=F("failures") + 1)
+    if not analyses.is_current(pull):
+        failure = {"analysis": Analysis.FAILED, "error": masked(pull, reason), "failures": F("failures") + 1}
+        pull.revisions.current().update(**failure)
         analyses.summarise(pull)
         work.request_routing(pull)
 
@@ -77,17 +97,13 @@ def _fetch(pull: PullRequest, mirror: Mirror) -> None:
     mirror.keep(pull.head)
 
 
-def _base_tip(pull: PullRequest, mirror: Mirror) -> tuple[str, list[str]]:
-    """The commit to compare with, and what a reader should know about that choice."""
+def _base(pull: PullRequest, mirror: Mirror) -> tuple[str, str]:
+    """The branch to compare with, and its tip."""
     if not mirror.tip_of(pull.base_branch):
         mirror.fetch()
-    if tip := mirror.tip_of(pull.base_branch):
-        return tip, []
-    default = pull.repository.default_branch
-    if tip := mirror.tip_of(default):
-        return tip, [
-            f"The base branch `{pull.base_branch}` is gone, so the change is set against `{default}`."
-        ]
+    for branch in (pull.base_branch, pull.repository.default_branch):
+        if tip := mirror.tip_of(branch):
+            return branch, tip
     raise JobFailed(f"The base branch {pull.base_branch} is gone.", is_permanent=True)
 
 
@@ -97,10 +113,12 @@ def _read_change(pull: PullRequest, revision: Revision, mirror: Mirror, base_tip
     if base is None:
         raise JobFailed(f"It shares no history with {pull.base_branch}. Rebase it.", is_permanent=True)
     change = Change.between(mirror.repo, base, pull.head, settings.LIMITS)
+    if pull.is_analysed and base == revision.base:
+        return change  # the same diff as is stored
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)
         comparisons.store_fingerprints(revision, change)
-        analyses.store_files(revision, change.files)
+        analyses.store_files(current, revision, change.files)
         analyses.summarise(current)
         restage(current)
         work.request_routing(current)

@@ -19,7 +19,7 @@ from reviewhub.git.mirror import Mirror
 from reviewhub.git.text import decode_text
 from reviewhub.git.tree import read_file
 from reviewhub.jobs.kinds import RunAgain
-from reviewhub.pipeline import access, analyze
+from reviewhub.pipeline import access, analyze, standards
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Commit, PullRequest, Repository, SyncState
 
@@ -35,7 +35,11 @@ def read_history(repository_id: int) -> None:
         mirror = access.mirror_of(repository)
         mirror.fetch()
         analyze.retry_failures(repository)
-        moved = {name: tip for name in names if (tip := mirror.tip_of(name)) and tip != known_tips.get(name)}
+        tips = {name: mirror.tip_of(name) for name in names}
+        for name, tip in tips.items():
+            standards.read_branch(repository, mirror.repo, name, tip)
+        work.request_adoption_of_standards(repository)
+        moved = {name: tip for name, tip in tips.items() if tip and tip != known_tips.get(name)}
         if tip := moved.get(repository.default_branch):
             _read_commits(repository, mirror, tip, since=known_tips.get(repository.default_branch))
         owners = {name: _code_owners(mirror, tip) for name, tip in moved.items()}

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import transaction
 
 from reviewers.models import Person, Roster
+from reviewhub.analysis.standards import Choice
 from reviewhub.clients.github.errors import GitHubError, RateLimited
 from reviewhub.clients.github.rest import find_repository
 from reviewhub.git.remote import Remote, RemoteError, is_unsafe_http, origin_of
@@ -16,6 +17,7 @@ from reviewhub.pipeline import access
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Event, Repository, SyncState
 from reviewhub.workflow import policy
+from reviewhub.workflow.actions import standards
 from reviewhub.workflow.actions.rosters import Actor, record
 from reviewhub.workflow.refusals import Invalid, forbid
 
@@ -32,27 +34,34 @@ class Source:
     full_name: str
 
 
-def add_repository(text: str, *, actor: Actor, name: str = "") -> Repository:
+def add_repository(text: str, *, actor: Actor, name: str = "", choice: Choice | None = None) -> Repository:
     """Follow a source, after checking that it can be read. Adding it again finds what is there."""
     if isinstance(actor, Person):
         forbid(policy.why_not_add_repository(actor))
     source = _named(parse(text), name.strip())
-    if known := _known(source, is_name_given=bool(name)):
-        return known
-    repository = _check_github(source) if source.kind == Repository.Source.GITHUB else _check_git(source)
-    with transaction.atomic():
-        same_id = Repository.objects.exclude(github_id=None).filter(github_id=repository.github_id)
-        if renamed := same_id.first():
-            return renamed
-        if taken := Repository.objects.filter(full_name__iexact=repository.full_name).first():
-            raise Invalid(f"The name {taken} is in use, for {taken.location}. Give this one another name.")
-        repository.roster = Roster.objects.filter(repositories=None).first() or Roster()
-        repository.roster.name = repository.full_name
-        repository.roster.save()
-        repository.save()
-        SyncState.objects.create(repository=repository)
-        record(repository, Event.Kind.REPOSITORY_ADDED, actor, repository.location)
-        work.request_sync(repository)
+    check = _check_github if source.kind == Repository.Source.GITHUB else _check_git
+    repository = _known(source, is_name_given=bool(name)) or check(source)
+    with transaction.atomic():  # so that the first analysis already has the chosen standards
+        if repository.pk is None:
+            repository = _store(repository, actor)
+        if choice:
+            standards.choose(repository, actor=actor, choice=choice)
+    return repository
+
+
+def _store(repository: Repository, actor: Actor) -> Repository:
+    same_id = Repository.objects.exclude(github_id=None).filter(github_id=repository.github_id)
+    if renamed := same_id.first():
+        return renamed
+    if taken := Repository.objects.filter(full_name__iexact=repository.full_name).first():
+        raise Invalid(f"The name {taken} is in use, for {taken.location}. Give this one another name.")
+    repository.roster = Roster.objects.filter(repositories=None).first() or Roster()
+    repository.roster.name = repository.full_name
+    repository.roster.save()
+    repository.save()
+    SyncState.objects.create(repository=repository)
+    record(repository, Event.Kind.REPOSITORY_ADDED, actor, repository.location)
+    work.request_sync(repository)
     return repository
 
 

@@ -1,7 +1,7 @@
 """What the schedule starts. Importing this module also registers every job's handler."""
 
 from reviewhub.jobs.celery import app
-from reviewhub.pipeline import analyze, history, route  # noqa: F401
+from reviewhub.pipeline import analyze, history, route, standards  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository

@@ -2,15 +2,42 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from django.utils import timezone
 
+from reviewhub.analysis.change import Description
+from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.report import FileStat, Report, Severity, Validation
+from reviewhub.analysis.standards import Standards
 from reviewhub.git.diff import FileDiff
+from reviewhub.pulls.masking import Mask, mask_fields, masker_for
 from reviewhub.pulls.models import Analysis, ChangedFile, Finding, PullRequest, Revision
+from reviewhub.pulls.standards import in_force
 
 
-def store_files(revision: Revision, files: Sequence[FileDiff]) -> None:
+def description_of(pull: PullRequest) -> Description | None:
+    """What git gives as a title and a body is only a commit message."""
+    if not pull.repository.is_on_github:
+        return None
+    return Description(pull.title, pull.body, tuple(pull.masked_in_description))
+
+
+def description_fingerprint(pull: PullRequest) -> str:
+    description = description_of(pull)
+    return digest(astuple(description)) if description else ""
+
+
+def is_current(pull: PullRequest) -> bool:
+    """Its head was analysed by the standards in force, with its present title and description."""
+    if pull.revision is None or not pull.is_analysed:
+        return False
+    wanted = in_force(pull.repository, pull.base_branch).standards.fingerprint, description_fingerprint(pull)
+    return (pull.revision.standards_fingerprint, pull.revision.description_fingerprint) == wanted
+
+
+def store_files(pull: PullRequest, revision: Revision, files: Sequence[FileDiff]) -> None:
+    mask = masker_for(pull, (file.patch for file in files))
     revision.files.all().delete()
     ChangedFile.objects.bulk_create(
         (
@@ -23,7 +50,7 @@ def store_files(revision: Revision, files: Sequence[FileDiff]) -> None:
                 removed=file.removed,
                 is_binary=file.is_binary,
                 is_omitted=file.is_omitted,
-                patch=file.patch,
+                patch=_masked_patch(file.patch, mask),
                 patch_size=len(file.patch),
             )
             for file in files
@@ -32,21 +59,40 @@ def store_files(revision: Revision, files: Sequence[FileDiff]) -> None:
     )
 
 
-def store_report(revision: Revision, report: Report) -> None:
-    earlier = revision.pull.revisions.exclude(pk=revision.pk).exclude(analysed_at=None)
-    revision.previous = earlier.order_by("analysed_at").last()
+def _masked_patch(patch: str, mask: Mask) -> str:
+    """A value may begin with + or -, so each line's sign is kept out of the mask's reach."""
+    if mask(patch) == patch:
+        return patch
+    return "\n".join(line[:1] + mask(line[1:]) for line in patch.split("\n"))
+
+
+def store_report(
+    pull: PullRequest, revision: Revision, report: Report, standards: Standards, description_fingerprint: str
+) -> None:
+    """Analysing a revision again replaces its findings. Dismissals belong to the pull request, and stay."""
+    if revision.analysed_at is None:
+        revision.previous = pull.revisions.exclude(analysed_at=None).order_by("analysed_at").last()
     known = set(revision.previous.findings.values_list("fingerprint", flat=True) if revision.previous else ())
-    revision.findings.all().delete()
-    Finding.objects.bulk_create(
+    mask = masker_for(pull, [*report.open_questions, *report.validation.commands])
+    findings = [
         Finding.from_value(finding, revision=revision, is_new=finding.fingerprint not in known)
         for finding in report.findings
-    )
+    ]
+    for finding in findings:
+        mask_fields(finding, Finding.TEXTS, mask)
+    revision.findings.all().delete()
+    Finding.objects.bulk_create(findings)
     revision.analysis = Analysis.PARTIAL if report.validation.is_partial else Analysis.DONE
     revision.analysed_at = timezone.now()
+    revision.standards_fingerprint = standards.fingerprint
+    revision.description_fingerprint = description_fingerprint
+    revision.searches = {rule: standards.searches[rule] for rule in report.validation.ran}
     revision.rules_run = report.validation.ran
     revision.not_checked = report.validation.not_checked
-    revision.open_questions = report.open_questions
-    revision.error = ""
+    revision.unread_paths = report.validation.unread
+    revision.open_questions = [mask(question) for question in report.open_questions]
+    revision.commands = [mask(command) for command in report.validation.commands]
+    revision.error, revision.failures = "", 0
     revision.save()
 
 
@@ -96,17 +142,34 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
     revision = pull.revision
     if revision is None or not pull.is_analysed:
         return None
-    is_partial = revision.analysis == Analysis.PARTIAL
-    present = {finding.fingerprint for finding in findings}
-    # A finding that a partial analysis does not repeat may only have gone unchecked.
-    can_tell = revision.previous_id and not is_partial
-    earlier = Finding.objects.filter(revision=revision.previous_id) if can_tell else []
+    # Read now, not stored, so that the note goes as soon as the mistake is mended.
+    problem = in_force(pull.repository, pull.base_branch).problem if pull.is_open else ""
     return Report(
         base=revision.base,
         head=revision.head,
         files=tuple(FileStat(*file) for file in revision.files.values_list("path", "added", "removed")),
         findings=tuple(finding.as_value() for finding in findings),
-        validation=Validation(tuple(revision.rules_run), tuple(revision.not_checked), is_partial),
-        resolved=tuple(finding.as_value() for finding in earlier if finding.fingerprint not in present),
+        validation=Validation(
+            ran=tuple(revision.rules_run),
+            not_checked=tuple(filter(None, [problem, *revision.not_checked])),
+            is_partial=revision.analysis == Analysis.PARTIAL,
+            commands=tuple(revision.commands),
+        ),
+        resolved=tuple(finding.as_value() for finding in _resolved(revision, findings)),
         open_questions=tuple(revision.open_questions),
     )
+
+
+def _resolved(revision: Revision, findings: Sequence[Finding]) -> list[Finding]:
+    """The earlier findings that are gone, although the same search was made of their files."""
+    if revision.previous is None or revision.analysis == Analysis.PARTIAL:
+        return []
+    earlier = revision.previous.findings.filter(rule__in=revision.comparable_rules)
+    present = {finding.fingerprint for finding in findings}
+    old_names = revision.files.filter(path__in=revision.unread_paths).values_list("old_path", flat=True)
+    unread = {*revision.unread_paths, *old_names}
+    return [
+        finding
+        for finding in earlier
+        if finding.fingerprint not in present and unread.isdisjoint(place.path for place in finding.places)
+    ]

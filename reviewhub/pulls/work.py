@@ -9,6 +9,7 @@ from reviewhub.pulls.models import PullRequest, Repository
 RESTAGE = JobKind("restage", Lane.QUICK)
 SYNC = JobKind("sync", Lane.BULK, priority=0)
 READ_HISTORY = JobKind("read-history", Lane.BULK, priority=1)
+ADOPT_STANDARDS = JobKind("adopt-standards", Lane.BULK, priority=1)
 ROUTE = JobKind("route", Lane.BULK, priority=2)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
@@ -24,6 +25,10 @@ def request_sync(repository: Repository) -> None:
 
 def request_history(repository: Repository) -> None:
     READ_HISTORY.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_adoption_of_standards(repository: Repository) -> None:
+    ADOPT_STANDARDS.enqueue(repository.pk, scope=repository.job_scope)
 
 
 def request_closed_paths(repository: Repository) -> None:

@@ -27,6 +27,7 @@ def as_dict(report: Report) -> dict[str, Any]:
         "validation": {
             "ran": list(report.validation.ran),
             "not_checked": list(report.validation.not_checked),
+            "commands": list(report.validation.commands),
         },
         "assessment": {"ready": assessment.ready.value, "reason": assessment.reason},
     }

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
 
-from reviewhub.web.views import accounts, actions, pull, queue, repositories, roster, site
+from reviewhub.web.views import accounts, actions, pull, queue, repositories, roster, rules, site
 
 
 class RepositoryName(StringConverter):
@@ -31,6 +31,8 @@ repository_patterns: list[URLPattern | URLResolver] = [
     path("pull/<int:number>", pull.findings, name="pull"),
     path("pull/<int:number>/", include(pull_patterns)),
     path("sync", repositories.sync_now, name="sync"),
+    path("rules", rules.of_repository, name="repository-rules"),
+    path("rules/choose", rules.choose_standards, name="choose-standards"),
     path("roster", roster.roster, name="roster"),
     path("roster/import", roster.import_page, name="roster-import"),
     path("roster/add", roster.add_member, name="roster-add"),
@@ -43,7 +45,7 @@ urlpatterns = [
     path("healthz", site.health, name="health"),
     path("-/repositories", repositories.listing, name="repositories"),
     path("-/add", repositories.add, name="add-repository"),
-    path("-/rules", site.rules, name="rules"),
+    path("-/rules", rules.built_in, name="rules"),
     path("-/theme", site.choose_theme, name="theme"),
     path("-/sign-in", accounts.sign_in, name="sign-in"),
     path("-/sign-in/<slug:secret>", accounts.use_link, name="use-link"),

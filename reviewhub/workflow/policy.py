@@ -57,6 +57,9 @@ class Policy:
     def why_not_manage_roster(self) -> str | None:
         return None if self.is_admin else "Only admins can change the roster."
 
+    def why_not_choose_standards(self) -> str | None:
+        return None if self.is_admin else "Only admins can choose the standards."
+
     def _why_no_role(self, doing: str) -> str | None:
         if self.person is None:
             return _SIGN_IN

@@ -1,5 +1,7 @@
 """Feeds stored facts to the turn rules, and stores what they conclude."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -20,12 +22,11 @@ from reviewhub.workflow.turns.facts import (
 )
 from reviewhub.workflow.turns.stages import decide
 
-CONVENTIONS = Conventions()
-
 
 def restage(pull: PullRequest, team: Team | None = None) -> None:
     """Bring stage and turns up to date. The caller holds the row's lock."""
-    outcome = decide(facts_of(pull), team or team_of(pull.repository.roster), CONVENTIONS, timezone.now())
+    team = team or team_of(pull.repository.roster)
+    outcome = decide(facts_of(pull), team, conventions_of(pull.repository), timezone.now())
     turns = [
         (None, wait.who.value, wait.reason, wait.since)
         if isinstance(wait.who, Pool)
@@ -57,7 +58,18 @@ def restage_each(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
 
 
 def conversation_of(pull: PullRequest, team: Team) -> Conversation:
-    return Conversation(facts_of(pull), team, CONVENTIONS)
+    return Conversation(facts_of(pull), team, conventions_of(pull.repository))
+
+
+def conventions_of(repository: Repository) -> Conventions:
+    usual, own = Conventions(), repository.workflow
+    return Conventions(
+        draft_markers={each.lower() for each in own.get("draft_markers", usual.draft_markers)},
+        hold_labels={each.lower() for each in own.get("hold_labels", usual.hold_labels)},
+        rfc_label=own.get("rfc_label", usual.rfc_label).lower(),
+        action_label=own.get("action_label", usual.action_label).lower(),
+        patience=timedelta(days=own.get("patience_days", usual.patience.days)),
+    )
 
 
 def team_of(roster: Roster) -> Team:

@@ -40,6 +40,7 @@ def test_each_head_is_analysed_once(hosted):
 
 def test_a_push_that_mends_a_finding_clears_it(hosted):
     remote = hosted.open_pull({"data.json": "{\n"})
+    remote.edit(body="Adds the data that the importer reads at start.")
     repository = follow(hosted)
     assert repository.pulls.get().revision.findings.exists()
 

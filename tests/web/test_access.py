@@ -34,6 +34,8 @@ ABOUT_A_REPOSITORY = {
     "queue-status": ("get", ANYONE),
     "assign-many": ("post", REDIRECTS),
     "sync": ("post", ROSTER_OR_ADMIN),
+    "repository-rules": ("get", ANYONE),
+    "choose-standards": ("get", ADMIN),
     "roster": ("get", ANYONE),
     "roster-import": ("get", ADMIN),
     "roster-add": ("get", ADMIN),

@@ -1,5 +1,6 @@
 """What a project reviews by: a pack, or a file that builds on one. docs/standards.md has the format."""
 
+from reviewhub.analysis.standards.choice import Choice
 from reviewhub.analysis.standards.loading import (
     DEFAULT_PACK,
     FILE_NAME,
@@ -21,6 +22,7 @@ __all__ = [
     "FILE_NAME",
     "PACKS",
     "BadStandards",
+    "Choice",
     "Standards",
     "decode_standards",
     "load_pack",

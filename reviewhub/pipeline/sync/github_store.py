@@ -9,6 +9,7 @@ from reviewers import identity
 from reviewers.models import Person
 from reviewhub.clients.github.values import Account, Discussion, RemotePull, Status
 from reviewhub.pipeline.sync import store
+from reviewhub.pulls.masking import masker_for
 from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Repository, Review
 from reviewhub.workflow.staging import restage
 
@@ -110,6 +111,8 @@ class GitHubStore:
         return self._people[account] if account else None
 
     def _save_discussion(self, pull: PullRequest, discussion: Discussion) -> None:
+        texts = [*(event.text for event in discussion.events), *(each.body for each in discussion.reviews)]
+        mask = masker_for(pull, texts)
         known = set(pull.events.values_list("github_id", flat=True))
         events = [
             Event(
@@ -119,7 +122,7 @@ class GitHubStore:
                 actor=self._person(event.actor),
                 person=self._person(event.person),
                 subject=event.subject,
-                text=event.text,
+                text=mask(event.text),
                 head=event.head,
             )
             for event in discussion.events
@@ -131,7 +134,7 @@ class GitHubStore:
             facts = {
                 "reviewer": self._person(remote.author),
                 "verdict": remote.verdict,
-                "body": remote.body,
+                "body": mask(remote.body),
                 "opens_thread": remote.opens_thread,
                 "head": remote.head or review.head,  # GitHub may forget it after a force-push
             }

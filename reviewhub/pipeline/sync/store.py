@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pipeline.comparisons import heads_to_compare
-from reviewhub.pulls import analyses, work
+from reviewhub.pulls import analyses, masking, work
 from reviewhub.pulls.models import Analysis, Event, Origin, PullRequest, Repository
 from reviewhub.workflow.staging import restage
 
@@ -58,6 +58,7 @@ def saving(
         labels_before = list(before.labels.all())
         for name, value in facts.items():
             setattr(pull, name, value)
+        masking.mask_description(pull)
         if pull.head != before.head:
             pull.has_conflict, pull.checks = None, ""
         pull.last_seen_at, pull.sync_problem = timezone.now(), ""
@@ -90,7 +91,10 @@ def _follow_head(pull: PullRequest) -> None:
         analyses.summarise(pull)
         if pull.is_analysed:  # it has gone back to an earlier head
             work.request_routing(pull)
-    if pull.is_open and (pull.analysis == Analysis.PENDING or heads_to_compare(pull)):
+    is_edited = pull.is_analysed and revision.description_fingerprint != analyses.description_fingerprint(
+        pull
+    )
+    if pull.is_open and (pull.analysis == Analysis.PENDING or is_edited or heads_to_compare(pull)):
         work.request_analysis(pull)
 
 

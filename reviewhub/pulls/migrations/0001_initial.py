@@ -54,6 +54,16 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
                 ),
                 (
+                    "workflow",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What its standards set of the turn rules."
+                    ),
+                ),
+                (
+                    "areas_fingerprint",
+                    models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
+                ),
+                (
                     "roster",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -111,6 +121,14 @@ class Migration(migrations.Migration):
                 (
                     "has_all_reviews",
                     models.BooleanField(default=False, help_text="They were once fetched completely."),
+                ),
+                (
+                    "masked_in_description",
+                    models.JSONField(blank=True, default=list, help_text="The kinds of credential."),
+                ),
+                (
+                    "secret_digests",
+                    models.JSONField(blank=True, default=dict, help_text="With each secret's length."),
                 ),
                 ("sync_problem", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField()),
@@ -271,6 +289,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="StandardsChoice",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("name", models.CharField(help_text="Of the pack or the file.", max_length=200)),
+                ("text", models.TextField(blank=True, help_text="Null for a pack.", null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="SyncState",
             fields=[
                 (
@@ -326,6 +361,37 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="pulls.repository"
             ),
+        ),
+        migrations.CreateModel(
+            name="CommittedStandards",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("branch", models.TextField()),
+                (
+                    "text",
+                    models.TextField(blank=True, help_text="The last valid version. Empty if there is none."),
+                ),
+                (
+                    "mistake",
+                    models.TextField(blank=True, help_text="What is wrong with the present version."),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="committed_standards",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "committed standards",
+            },
         ),
         migrations.CreateModel(
             name="Commit",
@@ -474,6 +540,7 @@ class Migration(migrations.Migration):
                             ("finding_restored", "restored the finding"),
                             ("repository_added", "added the repository"),
                             ("roster_changed", "changed the roster"),
+                            ("standards_chosen", "set the standards to"),
                         ],
                         max_length=20,
                     ),
@@ -592,9 +659,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("analysed_at", models.DateTimeField(blank=True, null=True)),
+                ("standards_fingerprint", models.CharField(blank=True, max_length=64)),
+                ("description_fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "searches",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="By rule, what it looked for and where."
+                    ),
+                ),
                 ("rules_run", models.JSONField(blank=True, default=list)),
                 ("not_checked", models.JSONField(blank=True, default=list)),
+                ("unread_paths", models.JSONField(blank=True, default=list)),
                 ("open_questions", models.JSONField(blank=True, default=list)),
+                ("commands", models.JSONField(blank=True, default=list)),
                 ("error", models.TextField(blank=True)),
                 ("failures", models.PositiveSmallIntegerField(default=0)),
                 (
@@ -854,6 +931,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="committedstandards",
+            constraint=models.UniqueConstraint(
+                fields=("repository", "branch"), name="one_standards_file_per_branch"
+            ),
         ),
         migrations.AddConstraint(
             model_name="commit",

@@ -4,6 +4,7 @@ from reviewhub.pulls.models.pull_requests import Analysis, Label, Pool, PullRequ
 from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, Revision
 from reviewhub.pulls.models.routing import BaseBranch, Commit, PullArea, Suggestion
+from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
 
 __all__ = [
     "Analysis",
@@ -11,6 +12,7 @@ __all__ = [
     "BaseBranch",
     "ChangedFile",
     "Commit",
+    "CommittedStandards",
     "Dismissal",
     "Event",
     "Finding",
@@ -23,6 +25,7 @@ __all__ = [
     "Review",
     "Revision",
     "Stage",
+    "StandardsChoice",
     "Suggestion",
     "SyncState",
     "Turn",

@@ -95,6 +95,7 @@ class Event(models.Model):
         FINDING_RESTORED = "finding_restored", "restored the finding"
         REPOSITORY_ADDED = "repository_added", "added the repository"
         ROSTER_CHANGED = "roster_changed", "changed the roster"
+        STANDARDS_CHOSEN = "standards_chosen", "set the standards to"
 
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="events")
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, blank=True, related_name="events")

@@ -34,6 +34,8 @@ class Dismissal(models.Model):
 
 
 class Finding(models.Model):
+    TEXTS = ("title", "stored_places", "what", "why", "how")
+
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="findings")
     fingerprint = models.CharField(max_length=64)
     rule = models.CharField(max_length=100)

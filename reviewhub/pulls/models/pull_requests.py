@@ -92,6 +92,8 @@ class PullRequest(models.Model):
     has_conflict = models.BooleanField(null=True, blank=True, help_text="The last known answer.")
     checks = models.CharField(max_length=10, choices=Checks, blank=True)
     has_all_reviews = models.BooleanField(default=False, help_text="They were once fetched completely.")
+    masked_in_description = models.JSONField(default=list, blank=True, help_text="The kinds of credential.")
+    secret_digests = models.JSONField(default=dict, blank=True, help_text="With each secret's length.")
     sync_problem = models.TextField(blank=True)
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()

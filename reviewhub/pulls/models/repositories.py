@@ -44,6 +44,10 @@ class Repository(models.Model):
     reads_reviews = models.BooleanField(default=False, help_text="The source gives reviews and checks.")
     roster = models.ForeignKey(Roster, models.PROTECT, related_name="repositories")
     routing_epoch = models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale.")
+    workflow = models.JSONField(
+        default=dict, blank=True, help_text="What its standards set of the turn rules."
+    )
+    areas_fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the areas last adopted.")
 
     objects = RepositoryQuerySet.as_manager()
 

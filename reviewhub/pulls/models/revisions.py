@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -26,9 +27,14 @@ class Revision(models.Model):
     previous = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Analysed before it."
     )
+    standards_fingerprint = models.CharField(max_length=64, blank=True)
+    description_fingerprint = models.CharField(max_length=64, blank=True)
+    searches = models.JSONField(default=dict, blank=True, help_text="By rule, what it looked for and where.")
     rules_run = models.JSONField(default=list, blank=True)
     not_checked = models.JSONField(default=list, blank=True)
+    unread_paths = models.JSONField(default=list, blank=True)
     open_questions = models.JSONField(default=list, blank=True)
+    commands = models.JSONField(default=list, blank=True)
     error = models.TextField(blank=True)
     failures = models.PositiveSmallIntegerField(default=0)
 
@@ -41,6 +47,12 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return self.head[:8]
+
+    @cached_property
+    def comparable_rules(self) -> set[str]:
+        """The rules that made the same search here as in the revision before."""
+        earlier = self.previous.searches if self.previous else {}
+        return {rule for rule, search in self.searches.items() if earlier.get(rule) == search}
 
 
 class ChangedFile(models.Model):

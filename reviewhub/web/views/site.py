@@ -3,10 +3,8 @@ from http import HTTPStatus
 
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from reviewhub.analysis.rules import RULES
 from reviewhub.pulls.models import Repository
 from reviewhub.web.context import THEME_COOKIE, Theme
 from reviewhub.web.lookups import go_back
@@ -19,16 +17,6 @@ def health(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return JsonResponse({"status": "no database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
     return JsonResponse({"status": "ok"})
-
-
-@require_safe
-def rules(request: HttpRequest) -> HttpResponse:
-    # A docstring's line breaks are only wrapping, while its blank lines end paragraphs.
-    pages = [
-        (rule, "\n\n".join(" ".join(part.split()) for part in rule.help.split("\n\n")))
-        for rule in RULES.values()
-    ]
-    return render(request, "rules.html", {"rules": pages})
 
 
 @require_POST

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls import analyses, work
+from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Analysis, Event, Finding, PullRequest
 from reviewhub.workflow.actions.steps import begin, clean, record
 from reviewhub.workflow.policy import Policy
@@ -15,7 +16,7 @@ def dismiss(
 ) -> None:
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
     finding = _current_finding(pull, fingerprint)
-    reason = clean(reason, if_empty="Say why this finding needs no change.")
+    reason = masked(pull, clean(reason, if_empty="Say why this finding needs no change."))
     if finding.dismissal_id:
         return
     keys = [place.key for place in finding.places]
@@ -23,7 +24,7 @@ def dismiss(
         fingerprint=fingerprint,
         defaults={"place_keys": keys, "by": actor, "reason": reason, "at": timezone.now()},
     )
-    record(pull, Event.Kind.FINDING_DISMISSED, actor, subject=finding.title, text=reason)
+    record(pull, Event.Kind.FINDING_DISMISSED, actor, subject=masked(pull, finding.title), text=reason)
     analyses.summarise(pull)
 
 

@@ -2,6 +2,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewers.models import Person
+from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Event, PullRequest, Review
 from reviewhub.workflow.actions.steps import begin, clean, record
 from reviewhub.workflow.policy import Policy
@@ -36,7 +37,7 @@ def mark_ready(pull_id: int, *, actor: Person, seen_head: str, note: str = "") -
 def reply(pull_id: int, *, actor: Person, body: str, seen_head: str | None = None) -> None:
     """The author answers their reviewers."""
     pull = begin(pull_id, actor, Policy.why_not_reply, seen_head)
-    body = clean(body, if_empty="Write the reply first.")
+    body = masked(pull, clean(body, if_empty="Write the reply first."))
     last = pull.events.last()
     if last and (last.kind, last.actor, last.text) == (Event.Kind.COMMENTED, actor, body):
         return
@@ -51,7 +52,7 @@ def _submit(
         "reviewer": actor,
         "verdict": verdict,
         "head": pull.head,
-        "body": body,
+        "body": masked(pull, body),
         "is_hand_off": is_hand_off,
     }
     last = pull.events.filter(time_is_estimate=False).last()

@@ -14,7 +14,7 @@ def title_marks_draft(title: str, markers: Set[str]) -> bool:
         if any(part.strip() in markers for part in re.split(r"[/,|]", tag[tag.lastindex or 0].lower())):
             return True
         position = tag.end()
-    return re.match(r"\s*wip(?:\s|$)", title[position:], re.IGNORECASE) is not None
+    return "wip" in markers and re.match(r"\s*wip(?:\s|$)", title[position:], re.IGNORECASE) is not None
 
 
 def is_only_commands(comment: str) -> bool:

@@ -5,6 +5,7 @@ import pytest
 
 from reviewhub.analysis.rules import RULES
 from reviewhub.analysis.standards import (
+    PACKS,
     BadStandards,
     load_pack,
     parse_standards,
@@ -23,6 +24,43 @@ def by_id(standards):
 
 def test_a_file_builds_on_the_default_pack():
     assert by_id(parse_standards(OWN)).keys() == {*by_id(load_pack("default")), "mine"}
+
+
+@pytest.mark.parametrize("pack", PACKS)
+def test_extending_a_pack_and_saying_nothing_is_that_pack(pack):
+    ours, theirs = parse_standards(f"extends = '{pack}'"), load_pack(pack)
+
+    assert (ours.fingerprint, ours.areas, ours.workflow) == (
+        theirs.fingerprint,
+        theirs.areas,
+        theirs.workflow,
+    )
+
+
+def test_a_key_replaces_the_packs_and_leaves_the_others():
+    standards = parse_standards("""
+        extends = "vllm"
+        rules."pr/sign-off" = "P0"
+        rules."perf/hot-path-sync".paths = "ours/"
+        checklists.ci.enabled = false
+        areas.Docs.labels = "docs"
+        areas.TPU.enabled = false
+        workflow.patience_days = 2
+    """)
+
+    rules = by_id(standards)
+    assert (rules["pr/sign-off"].severity, rules["pr/sign-off"].summary) == (
+        "P0",
+        "A commit is not signed off.",
+    )
+    assert rules["perf/hot-path-sync"].paths.include == ("ours/",)
+    assert "ci" not in [checklist.name for checklist in standards.checklists]
+    assert (standards.areas["Docs"].labels, standards.areas["Docs"].title_tags) == (
+        ("docs",),
+        ("Doc", "Docs"),
+    )
+    assert "TPU" not in standards.areas
+    assert (standards.workflow.patience_days, standards.workflow.rfc_label) == (2, "rfc-required")
 
 
 @pytest.mark.parametrize("value", ['"off"', "false", '"OFF"', "{ enabled = false }"])

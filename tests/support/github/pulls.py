@@ -129,6 +129,10 @@ class Pull:
         self.assignees.append(self._site.account(person))
         self._record("AssignedEvent", by, assignee=self.assignees[-1])
 
+    def edit(self, *, title=None, body=None):
+        self.title, self.body = title or self.title, body or self.body
+        self._touch()
+
     def set_draft(self, is_draft):
         self.is_draft = is_draft
         self._record("ConvertToDraftEvent" if is_draft else "ReadyForReviewEvent", self.author)

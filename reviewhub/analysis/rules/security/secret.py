@@ -31,11 +31,12 @@ def secret(scope: Scope) -> Iterator[Problem]:
             how="Revoke it now. Then remove it from the commits, and read the new one from the environment.",
         )
     if description := scope.change.description:
-        for found in secrets.find(f"{description.title}\n{description.body}"):
+        visible = secrets.find(f"{description.title}\n{description.body}")
+        for kind in (*description.masked, *(found.kind for found in visible)):
             yield Problem(
                 identity=("description",),
                 title="The description holds a credential",
-                what=f"The title or description holds what looks like {found.kind}.",
+                what=f"The title or description holds what looks like {kind}.",
                 why=_WHY,
                 how="Revoke it now. Then edit it out, and delete the earlier version from the edit history.",
             )
