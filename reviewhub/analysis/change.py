@@ -1,5 +1,5 @@
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from reviewhub.git import history, tree
@@ -33,11 +33,15 @@ class Change:
     blobs: Mapping[str, bytes] = field(default_factory=dict)  # By id: contents that only a patch has.
     fragments: frozenset[str] = frozenset()  # Paths known only near their hunks; other lines read as blank.
     remarks: tuple[str, ...] = ()  # What a reader should know about how it was obtained.
+    gaps: tuple[str, ...] = ()  # Parts of it that could not be obtained, which make a report partial.
 
     @classmethod
     def between(cls, repo: Repo, base: str, head: str, limits: Limits) -> Self:
         """Takes object ids, `base` being the merge base. Files past `limits` come without a patch."""
         return cls(repo, base, head, diff_commits(repo, base, head, limits))
+
+    def remarking(self, *remarks: str) -> Self:
+        return replace(self, remarks=(*self.remarks, *remarks))
 
     @property
     def has_commits(self) -> bool:

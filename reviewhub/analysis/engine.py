@@ -32,7 +32,7 @@ def analyze(change: Change, limits: Limits, standards: Standards) -> Report:
             if failure := _run(rule, scope, problems):
                 failures[rule.id] = failure
 
-    gaps = [*failures.values(), *_gaps(scope, standards.rules)]
+    gaps = [*change.gaps, *failures.values(), *_gaps(scope, standards.rules)]
     questions, commands = follow_up.for_change(scope, standards.checklists)
     return Report(
         base=change.base,

@@ -78,6 +78,7 @@ class Validation:
     failed: tuple[str, ...] = ()  # The ids of the rules that crashed or ran out of time.
     commands: tuple[str, ...] = ()  # What a person should still run.
     unread: tuple[str, ...] = ()  # Changed files that most rules pass over: generated, binary or links.
+    standards: str = ""  # Where the rules came from, in words. Empty if that is not known.
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ usage: reviewhub COMMAND [ARGUMENTS]
   add SOURCE          Add a repository: owner/name, a git URL or a folder
   sync [OWNER/NAME]   Read pull requests now
   roster import FILE  Add and update reviewers
-  review RANGE        Review one change, with no database
+  review [RANGE|URL]  Review commits, a pull request or a patch, with no database
   login-link HANDLE   Print a one-use sign-in link
   token create HANDLE Print a new API token
   web, worker, beat   Run one part, for a deployment on PostgreSQL and Redis

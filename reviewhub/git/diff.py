@@ -11,7 +11,7 @@ from typing import Literal, cast
 from unidiff.patch import PatchSet
 
 from reviewhub.git.repo import Repo
-from reviewhub.git.scratch import Scratch, scratch_for
+from reviewhub.git.scratch import Scratch, empty_scratch, scratch_for
 from reviewhub.git.text import decode_path, decode_text
 from reviewhub.git.tree import Entry, blob_sizes
 from reviewhub.limits import Limits
@@ -79,6 +79,30 @@ class Hunk:
     lines: tuple[Line, ...]
 
 
+class Allowance:
+    """What is left of the limits on one change."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._largest_file = limits.file_bytes
+        self._files, self._lines = limits.change_files, limits.change_lines
+        self._bytes = limits.file_bytes * _LARGEST_FILES_PER_CHANGE
+
+    def spend(self, changed_lines: int, size: int) -> Omission | None:
+        """Makes room for one file, or names the limit that keeps it out."""
+        if size > self._largest_file:
+            return Omission.FILE_SIZE
+        if not self._files:
+            return Omission.FILE_COUNT
+        if changed_lines > self._lines:
+            return Omission.LINE_COUNT
+        if size > self._bytes:
+            return Omission.TOTAL_SIZE
+        self._files -= 1
+        self._lines -= changed_lines
+        self._bytes -= size
+        return None
+
+
 def parse_hunks(patch: str) -> list[Hunk]:
     """The hunks of `FileDiff.patch`. A line's text has no line ending."""
     if not patch:
@@ -119,6 +143,15 @@ def diff_commits(repo: Repo, base: str, head: str, limits: Limits) -> tuple[File
         files = list(_mark_omissions(files, sizes, limits))
         patches = _read_patches(scratch, files)
     return tuple(replace(file, patch=patches.get(index, "")) for index, file in enumerate(files))
+
+
+def diff_blobs(files: Sequence[FileDiff], blobs: Mapping[str, bytes]) -> list[FileDiff]:
+    """`files` with their patches, where the contents are in `blobs` rather than in a repository."""
+    with empty_scratch() as scratch:
+        stream = b"".join(b"blob\ndata %d\n%b\n" % (len(content), content) for content in blobs.values())
+        scratch.run("-c", "core.compression=0", "fast-import", "--quiet", "--depth=0", stdin=stream)
+        patches = _read_patches(scratch, files)
+    return [replace(file, patch=patches.get(index, "")) for index, file in enumerate(files)]
 
 
 def _list_files(scratch: Scratch, base: str, head: str) -> list[FileDiff]:
@@ -168,25 +201,11 @@ def _text_blobs(file: FileDiff) -> list[str]:
 def _mark_omissions(
     files: Sequence[FileDiff], sizes: Mapping[str, int], limits: Limits
 ) -> Iterator[FileDiff]:
-    files_left, lines_left = limits.change_files, limits.change_lines
-    bytes_left = limits.file_bytes * _LARGEST_FILES_PER_CHANGE
+    allowance = Allowance(limits)
     for file in files:
         size = max((sizes[blob] for blob in _text_blobs(file)), default=0)
-        if file.is_binary:
-            yield file
-        elif size > limits.file_bytes:
-            yield replace(file, omission=Omission.FILE_SIZE)
-        elif not files_left:
-            yield replace(file, omission=Omission.FILE_COUNT)
-        elif file.added + file.removed > lines_left:
-            yield replace(file, omission=Omission.LINE_COUNT)
-        elif size > bytes_left:
-            yield replace(file, omission=Omission.TOTAL_SIZE)
-        else:
-            files_left -= 1
-            lines_left -= file.added + file.removed
-            bytes_left -= size
-            yield file
+        omission = None if file.is_binary else allowance.spend(file.added + file.removed, size)
+        yield replace(file, omission=omission)
 
 
 def _read_patches(scratch: Scratch, files: Sequence[FileDiff]) -> dict[int, str]:
@@ -198,7 +217,7 @@ def _read_patches(scratch: Scratch, files: Sequence[FileDiff]) -> dict[int, str]
     wanted = {
         index: file
         for index, file in enumerate(files)
-        if (file.added or file.removed) and not file.is_omitted
+        if (file.added or file.removed) and file.old != file.new and not file.is_omitted
     }
     if not wanted:
         return {}

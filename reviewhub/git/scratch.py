@@ -49,11 +49,17 @@ def scratch_for(repo: Repo, base: str, head: str) -> Iterator[Scratch]:
         # Only the partial clone itself can fetch the blobs that it lacks.
         repo.run("diff-tree", "-r", "--shortstat", "--end-of-options", base, head)
 
+    with empty_scratch(object_format) as scratch:
+        (scratch.path / "objects/info/alternates").write_bytes(bytes(objects) + b"\n")
+        yield scratch
+
+
+@contextmanager
+def empty_scratch(object_format: str = "sha1") -> Iterator[Scratch]:
     with TemporaryDirectory(prefix="reviewhub-") as folder:
         path = Path(folder)
         (path / "refs").mkdir()
         (path / "HEAD").write_text("ref: refs/heads/main\n")
         (path / "config").write_text(_CONFIG.format(nothing=os.devnull, object_format=object_format))
         (path / "objects/info").mkdir(parents=True)
-        (path / "objects/info/alternates").write_bytes(bytes(objects) + b"\n")
         yield Scratch(path)

@@ -24,6 +24,14 @@ def decode_path(raw: bytes) -> str:
     return raw.replace(b"\\", b"\\\\").decode(errors="backslashreplace")
 
 
+def encode_path(path: str) -> bytes:
+    """The reverse of `decode_path`."""
+    raw = path.encode(errors="replace")
+    if b"\\x" not in raw:
+        return raw
+    return re.sub(rb"\\(?:\\|x([0-9a-f]{2}))", lambda at: bytes([int(at[1] or b"5c", 16)]), raw)
+
+
 def decode_saved(raw: bytes, errors: str = "strict") -> str:
     """A file as an editor or a shell saved it: UTF-8, or UTF-16 with its byte order mark."""
     is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

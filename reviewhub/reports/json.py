@@ -28,6 +28,7 @@ def as_dict(report: Report) -> dict[str, Any]:
             "ran": list(report.validation.ran),
             "not_checked": list(report.validation.not_checked),
             "commands": list(report.validation.commands),
+            **({"standards": report.validation.standards} if report.validation.standards else {}),
         },
         "assessment": {"ready": assessment.ready.value, "reason": assessment.reason},
     }

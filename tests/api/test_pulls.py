@@ -46,7 +46,9 @@ def test_the_report_is_the_one_that_the_review_command_prints(project, capsys):
 
     review.run(["main..refs/pull/1/head", "-C", str(project.git.path), "--format", "json"])
 
-    assert project.api_of(None).get("/pulls/1").json()["report"] == json.loads(capsys.readouterr().out)
+    printed = json.loads(capsys.readouterr().out)
+    del printed["validation"]["standards"]  # The server shows them on the repository's page.
+    assert project.api_of(None).get("/pulls/1").json()["report"] == printed
 
 
 def test_findings_are_null_rather_than_zero_before_the_analysis(project):

@@ -3,9 +3,11 @@ from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from reviewhub.analysis.report import FileStat, Finding, Place, Report, Severity, Validation
 from reviewhub.reports.json import as_dict
+from reviewhub.reports.markdown import as_markdown
 from reviewhub.reports.text import as_text
 
 PLACES = (Place("a.py", 17, 18, "one", ()), Place("b.py", 12, 12, "two", ()))
@@ -38,7 +40,7 @@ def test_json_keeps_its_published_shape():
         "resolved": [],
         "open_questions": [],
         "summary": REPORT.summary,
-        "validation": {"ran": ["code/x"], "not_checked": []},
+        "validation": {"ran": ["code/x"], "not_checked": [], "commands": []},
         "assessment": {"ready": "no", "reason": REPORT.assessment.reason},
     }
 
@@ -49,11 +51,11 @@ def test_a_finding_about_the_whole_change_has_no_place():
     (finding,) = as_dict(report)["findings"]
 
     assert (finding["path"], finding["line"], finding["also"]) == (None, None, [])
-    assert "File: the whole change" in as_text(report).plain
+    assert "File: the whole change" in as_text(report)
 
 
 def test_text_leads_with_findings_and_ends_with_the_assessment():
-    text = as_text(replace(REPORT, open_questions=("Is it?",)), Path("/project")).plain
+    text = as_text(replace(REPORT, open_questions=("Is it?",)), Path("/project"))
 
     finding, *closing = text.split("\n\n")
     assert finding.splitlines()[:6] == [
@@ -72,7 +74,7 @@ def test_text_leads_with_findings_and_ends_with_the_assessment():
 def test_a_partial_report_does_not_read_as_an_all_clear():
     report = replace(REPORT, findings=(), validation=Validation((), ("Too large: `a.py`.",), True))
 
-    text = as_text(report).plain
+    text = as_text(report)
 
     assert text.startswith("No issues found in the part that was checked.")
     assert "- Too large: `a.py`." in text
@@ -83,7 +85,63 @@ def test_a_partial_report_does_not_read_as_an_all_clear():
 def test_nothing_from_the_change_can_add_a_line_or_control_the_terminal(odd):
     finding = replace(FINDING, title=odd, what=odd, places=(replace(PLACES[0], path=odd), PLACES[1]))
 
-    lines = as_text(replace(REPORT, findings=(finding,))).plain.split("\n")
+    lines = as_text(replace(REPORT, findings=(finding,))).split("\n")
 
-    assert len(lines) == len(as_text(REPORT).plain.split("\n"))
+    assert len(lines) == len(as_text(REPORT).split("\n"))
     assert all(line.isprintable() for line in lines)
+
+
+def test_no_findings_says_so_with_the_risk_and_what_to_run():
+    validation = Validation(("code/x",), (), False, commands=("make check",), standards="the pack `vllm`")
+
+    text = as_text(replace(REPORT, findings=(), validation=validation))
+
+    assert text.startswith("No issues found. Remaining risk: no test")
+    assert "Open Questions" not in text
+    assert "- Standards: the pack `vllm`.\n- Rules run: code/x.\n- Still to run:\n    make check\n" in text
+
+
+def test_markdown_has_the_same_parts_and_keeps_code_as_code():
+    finding = replace(FINDING, what="`a_b` is *gone*, says @bob in #12.")
+
+    html = MarkdownIt().render(as_markdown(replace(REPORT, findings=(finding,))))
+
+    assert "<h3>[P0] Title [bold]</h3>" in html
+    assert "<strong>Also:</strong> <code>b.py:12</code>" in html
+    assert "<code>a_b</code> is *gone*, says @\u200bbob in #\u200b12." in html
+    assert html.index("Summary") < html.index("Validation Notes") < html.index("Ready to merge? No.")
+
+
+MARKUP = [
+    "`",
+    "``",
+    "\\",
+    "*",
+    "_",
+    "~~",
+    "[a](b)",
+    "![",
+    "<b>",
+    "&lt;",
+    "\n",
+    "# ",
+    "- ",
+    "1. ",
+    "    ",
+    "---",
+    "a",
+]
+
+
+@given(st.lists(st.sampled_from(MARKUP), max_size=8).map("".join))
+def test_nothing_from_the_change_becomes_markdown(odd):
+    def structure(text):
+        places = (replace(PLACES[0], path=text),)
+        finding = replace(FINDING, title=text, what=f"In `{text}` {text}", places=places)
+        validation = Validation((), (text,), False, commands=(f"run {text}",))
+        report = replace(REPORT, findings=(finding,), validation=validation, open_questions=(text,))
+        tokens = MarkdownIt().enable("strikethrough").parse(as_markdown(report))
+        kinds = (each.type for token in tokens for each in [token, *(token.children or [])])
+        return [kind for kind in kinds if kind not in ("text", "code_inline")]
+
+    assert structure(f"{odd}.") == structure("plain")

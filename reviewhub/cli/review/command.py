@@ -1,0 +1,82 @@
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.report import Report, Severity
+from reviewhub.cli.arguments import Parser, one_line
+from reviewhub.cli.review import commits, output, standards
+from reviewhub.cli.review.subject import Subject
+from reviewhub.errors import BadInput
+from reviewhub.git.command import GitError
+from reviewhub.limits import Limits
+
+
+def run(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+    limits = Limits.from_environment()
+    # A mistake in these should not wait for a fetch.
+    chosen = None if options.standards is None else standards.chosen(options.standards, limits)
+    try:
+        subject = _subject(options, limits)
+        in_force, origin = chosen or standards.of_base(subject, limits)
+        report = analyze(subject.change, limits, in_force)
+    except GitError as error:
+        raise BadInput(
+            f"git could not read the change; try `git fsck`. It said: {one_line(str(error))}"
+        ) from None
+    report = replace(report, validation=replace(report.validation, standards=origin))
+    output.show(report, options.format, in_force.rules, subject.work_tree)
+    return int(options.fail_on is not None and _fails(report, Severity(options.fail_on)))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = Parser(
+        prog="reviewhub review",
+        description="Review commits, a pull request or a patch. Needs no database.",
+        allow_abbrev=False,
+    )
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument(
+        "target",
+        nargs="?",
+        metavar="RANGE|PR-URL",
+        help="A..B for what B adds to A, one commit, or a pull request's address "
+        "(default: this branch against the remote's default branch)",
+    )
+    what.add_argument("--patch", metavar="FILE", help="a unified diff; - reads standard input")
+    parser.add_argument("-C", dest="folder", type=Path, default=Path(), metavar="DIR", help="the repository")
+    parser.add_argument(
+        "--standards",
+        metavar="PACK|FILE",
+        help="the rules to review by (default: the base's .reviewhub.toml, else the pack `default`)",
+    )
+    parser.add_argument("--format", choices=output.FORMATS, default="text", help="default: text")
+    parser.add_argument(
+        "--fail-on",
+        type=str.upper,
+        choices=[severity.value for severity in Severity],
+        help="exit 1 on a finding this severe or worse, or when a rule fails to run",
+    )
+    return parser
+
+
+def _subject(options: argparse.Namespace, limits: Limits) -> Subject:
+    if options.patch is not None:
+        from reviewhub.cli.review import patch
+
+        return patch.subject(options.patch, options.folder, limits)
+    target = options.target
+    if target is None:
+        if branch := commits.current_branch(options.folder, limits):
+            return branch
+        target = commits.ask()
+    if "://" in target or ("/pull/" in target and "." in target.partition("/")[0] and ".." not in target):
+        from reviewhub.cli.review import pull
+
+        return pull.subject(target, options.folder, limits)
+    return commits.subject(target, options.folder, limits)
+
+
+def _fails(report: Report, threshold: Severity) -> bool:
+    return bool(report.validation.failed) or any(finding.severity <= threshold for finding in report.findings)

@@ -1,0 +1,24 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from reviewhub.analysis.change import Change
+from reviewhub.git.repo import Repo
+
+
+@dataclass(frozen=True)
+class Base:
+    """The commit whose standards apply."""
+
+    repo: Repo
+    commit: str
+    name: str
+    may_hold_change: bool = False  # As after a merge. Its standards file may then be the change's own.
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A change, and where it came from."""
+
+    change: Change
+    base: Base | None
+    work_tree: Path | None = None

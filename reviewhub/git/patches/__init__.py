@@ -1,0 +1,1 @@
+"""Patch files as people save them: `reading` takes one apart, and `applying` rebuilds its files."""
