@@ -1,5 +1,8 @@
 import re
 from collections.abc import Iterator
+from posixpath import basename
+
+from tree_sitter import Node
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.hits import Hit
@@ -13,9 +16,12 @@ from reviewhub.analysis.scope import Scope
 
 _SCORE = r"\w*(?:score|acc|correct|reward|metric|f1|latenc|throughput|pred)\w*"
 _MAKES_UP_A_SCORE = re.compile(rf"""{_SCORE}["'\]]*(?: = |\.append\()(?:-?[\d.]+|False|""|'')\)?$""", re.I)
+_BLANK = re.compile(r"[\w.]+\.(?:append|zeros\w*|new|choice|nan)\b|float\([\"']")
+_CONVERTS_IN_PLACE = re.compile(r"(\w+) = [\w.]+\(\1\)")
 _RECORDS_THE_FAILURE = re.compile(r"status|fail|error|invalid|skipped|success", re.IGNORECASE)
-_DESCRIBES_THE_MACHINE = re.compile(
-    r"(?:\b|_)(?:git|version|hostname|nvidia.smi|nvml\w*|psutil|environ|device_name|plot|tqdm)(?:\b|_)", re.I
+_BESIDE_THE_POINT = re.compile(
+    r"(?:\b|_)(?:git|version|hostname|nvidia.smi|nvml\w*|psutil|environ|device_name|plot|tqdm|monitor|json_default)(?:\b|_)",
+    re.I,
 )
 
 
@@ -27,8 +33,8 @@ def hidden_failure(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** let the error stop the run, or give the sample a failed status and report the count.
 
-    **Stays quiet on:** handlers that raise or record the failure; clean-up; optional imports; looking up
-    facts about the machine.
+    **Stays quiet on:** handlers that raise or record the failure, or work the value out in another way;
+    clean-up; optional imports; looking up facts about the machine.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_benchmark, clues=("except", "suppress")):
         yield hit.problem(
@@ -55,9 +61,18 @@ def _hides_a_failure(handler: Handler) -> bool:
     recorded = (text for text in statements if not text.startswith(("print(", "log")))
     if handler.raises or any(map(_RECORDS_THE_FAILURE.search, recorded)):
         return False
-    return (handler.is_broad and handler.drops_the_error) or any(map(_MAKES_UP_A_SCORE.match, statements))
+    gives_up = handler.is_broad and handler.drops_the_error and all(map(_skips_or_fills_in, handler.body))
+    return gives_up or any(map(_MAKES_UP_A_SCORE.match, statements))
+
+
+def _skips_or_fills_in(statement: Node) -> bool:
+    """As opposed to working the value out in another way."""
+    value = next(iter(nodes.children(statement)), None)
+    value = nodes.field(value, "right") or value
+    return value is None or nodes.is_literal(value) or bool(_BLANK.match(text_of(value)))
 
 
 def _is_incidental(handler: Handler) -> bool:
-    texts = (nodes.dotted_name(handler.node), *map(text_of, handler.guarded))
-    return any(map(_DESCRIBES_THE_MACHINE.search, texts))
+    guarded = "\n".join(map(text_of, handler.guarded))
+    names = f"{basename(handler.code.path)} {nodes.dotted_name(handler.node)}"
+    return bool(_BESIDE_THE_POINT.search(f"{names} {guarded}") or _CONVERTS_IN_PLACE.fullmatch(guarded))

@@ -66,6 +66,7 @@ def _detect(code: Code) -> Iterator[Hit]:
 def _is_in_a_library(call: Node, code: Code) -> bool:
     return (
         paths.is_product(code.path)
+        and not paths.is_benchmark(code.path)
         and not nodes.keyword_of(call, "file")
         and not _TALKS_TO_PEOPLE.search(f"{code.path}/{nodes.dotted_name(call)}")
         and not _IS_A_PROGRAM.search(code.text)

@@ -74,14 +74,21 @@ def _entry_points(file: ChangedFile, head: Source) -> Iterator[tuple[str, int]]:
     if file.language is Language.TOML:
         patterns = [_SCRIPT] if file.path == "pyproject.toml" and "scripts]" in head.text else []
     else:
-        patterns = [_ROUTE, _COMMAND, *([_CLASS] if paths.holds_entry_points(file.path) else [])]
+        patterns = [_ROUTE, _COMMAND, *([_CLASS] if _is_front_door(file.path) else [])]
     for line, text in file.added_lines.items():
+        if "dataclass" in head.line(line - 1):
+            continue
         yield from ((found[1], line) for pattern in patterns if (found := pattern.match(text)))
     if _TOP_PACKAGE.fullmatch(file.path):
         before = _exports(file.base) if file.base else {}
         yield from (
             (name, line) for name, line in _exports(head).items() if name not in before and name[:1] != "_"
         )
+
+
+def _is_front_door(path: str) -> bool:
+    """Folders below one of entry points hold their machinery."""
+    return paths.holds_entry_points("/".join(path.split("/")[-2:]))
 
 
 def _exports(source: Source) -> dict[str, int]:

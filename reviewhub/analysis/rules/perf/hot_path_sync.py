@@ -15,8 +15,9 @@ from reviewhub.analysis.wording import as_code
 
 _READS_BACK = frozenset({"item", "tolist", "cpu"})
 _ON_THE_HOST = re.compile(r"(?:\b|_)(?:cpu|host|pinned|pin_memory|np|numpy)(?:\b|_)", re.IGNORECASE)
+_THE_STEPS_RESULT = re.compile(r"sampl(?:ed|er)|token_ids\W*$")
 _RUNS_RARELY = re.compile(
-    r"(?:^|[._])(?:init\w*|load\w*|setup|warm_?up|capture|profile|dummy|debug|dump|save|repr|exit|close|shutdown)"
+    r"(?:^|[._])(?:init\w*|load\w*|setup|warm_?up|capture|profile|dummy|debug|dump|save|repr|exit|close|shutdown|sync\w*)"
     r"(?:_|$)|weights"
 )
 
@@ -31,8 +32,8 @@ def hot_path_sync(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** keep the value on the device, or keep a copy on the host from the start.
 
-    **Stays quiet on:** host tensors; code behind a debug flag; building an error message; set-up, loading
-    and warm-up.
+    **Stays quiet on:** host tensors; the sampled tokens, which every step must fetch; code behind a debug
+    flag; building an error message; set-up, loading and warm-up.
     """
     clues = (*_READS_BACK, "synchronize")
     for hit in introduced_code(scope, _detect, where=paths.is_product, clues=clues):
@@ -62,7 +63,9 @@ def _waits(call: Node) -> bool:
     ):
         return False
     tensor = nodes.field(nodes.field(call, "function"), "object")
-    return tensor is not None and not _is_on_the_host(tensor)
+    return (
+        tensor is not None and not _is_on_the_host(tensor) and not _THE_STEPS_RESULT.search(text_of(tensor))
+    )
 
 
 def _is_on_the_host(tensor: Node) -> bool:

@@ -28,6 +28,7 @@ def test_stays_quiet_on_failures_that_are_recorded_or_do_not_matter(places):
     after = {
         "benchmarks/status.py": scoring("score = 0", "status = 'metric_failed'"),
         "benchmarks/later.py": scoring("last = problem", caught="BaseException as problem"),
+        "benchmarks/other_way.py": scoring("verdict = slow_judge(sample)"),
         "benchmarks/raises.py": scoring("raise"),
         "benchmarks/machine.py": scoring("commit = None", guarded="commit = run(['git', 'describe'])"),
         "benchmarks/cleanup.py": scoring("pass", guarded="engine.shutdown()"),

@@ -25,6 +25,7 @@ def test_stays_quiet_on_host_tensors_and_rare_paths(places):
     after = {
         "named.py": step("self.lengths_cpu.max().item()"),
         "made.py": step("sizes = np.zeros(3)", "sizes.tolist()"),
+        "result.py": step("return token_ids.tolist()"),
         "async.py": step("x.to('cpu', non_blocking=True)"),
         "debug.py": step("if self.debug:", "    x.item()"),
         "error.py": step("if bad:", "    raise ValueError(x.tolist())"),
