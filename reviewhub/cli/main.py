@@ -16,6 +16,8 @@ usage: reviewhub COMMAND [ARGUMENTS]
   sync [OWNER/NAME]   Read pull requests now
   roster import FILE  Add and update reviewers
   review [RANGE|URL]  Review commits, a pull request or a patch, with no database
+  rules [RULE]        List the rules, or explain one
+  standards ACTION    Check, try out or set a project's standards
   login-link HANDLE   Print a one-use sign-in link
   token create HANDLE Print a new API token
   web, worker, beat   Run one part, for a deployment on PostgreSQL and Redis
@@ -36,7 +38,7 @@ def main() -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    # The imports wait until here so that `review` never pays for loading Django.
+    # The imports wait until here so that only a command with a database pays for loading Django.
     match arguments:
         case [] | ["-h" | "--help"]:
             sys.stdout.write(OVERVIEW)
@@ -45,6 +47,15 @@ def _dispatch(arguments: list[str]) -> int:
             from reviewhub.cli import review
 
             return review.run(rest)
+        case ["rules", *rest]:
+            from reviewhub.cli import rules
+
+            return rules.run(rest)
+        case ["standards", *rest]:
+            from reviewhub.cli import standards
+
+            if not standards.needs_database(options := standards.parse(rest)):
+                return standards.run(options)
 
     if arguments[0] == "serve" and "--demo" in arguments:
         # Settings choose the database, so they must know before they load.

@@ -53,14 +53,17 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str)
     """Earlier findings stay until the new ones replace them."""
     # Storing the diff may have masked a secret in them.
     pull.refresh_from_db(fields=["title", "body", "masked_in_description"])
-    rules = in_force(pull.repository, pull.base_branch).standards
+    applied = in_force(pull.repository, pull.base_branch)
     gone = f"The base branch `{pull.base_branch}` is gone, so the change is set against `{branch}`."
     remarks = () if branch == pull.base_branch else (gone,)
     change = replace(change, description=analyses.description_of(pull), remarks=remarks)
-    report = analyze(change, settings.LIMITS, rules)
+    report = analyze(change, settings.LIMITS, applied.standards)
+    report = replace(report, validation=replace(report.validation, standards=applied.source))
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)
-        analyses.store_report(current, revision, report, rules, analyses.description_fingerprint(pull))
+        analyses.store_report(
+            current, revision, report, applied.standards, analyses.description_fingerprint(pull)
+        )
         analyses.summarise(current)
 
 

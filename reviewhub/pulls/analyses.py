@@ -84,6 +84,7 @@ def store_report(
     Finding.objects.bulk_create(findings)
     revision.analysis = Analysis.PARTIAL if report.validation.is_partial else Analysis.DONE
     revision.analysed_at = timezone.now()
+    revision.standards_source = report.validation.standards
     revision.standards_fingerprint = standards.fingerprint
     revision.description_fingerprint = description_fingerprint
     revision.searches = {rule: standards.searches[rule] for rule in report.validation.ran}
@@ -154,6 +155,7 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
             not_checked=tuple(filter(None, [problem, *revision.not_checked])),
             is_partial=revision.analysis == Analysis.PARTIAL,
             commands=tuple(revision.commands),
+            standards=revision.standards_source,
         ),
         resolved=tuple(finding.as_value() for finding in _resolved(revision, findings)),
         open_questions=tuple(revision.open_questions),

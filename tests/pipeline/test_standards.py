@@ -69,6 +69,7 @@ def test_an_admins_choice_beats_the_base_branchs_file_and_a_head_steers_nothing(
     choose(project, NO_BAR)
     run_jobs()
     assert own_findings(project.pull(2)) == ["team/bar"]
+    assert report_of(project)["validation"]["standards"] == "the file `ours.toml`, which an admin chose"
 
     choose(project, None)
     run_jobs()

@@ -31,6 +31,7 @@ def build(rule_id: str, spec: RuleSpec) -> Rule:
         f"{' '.join(spec.title.split()).rstrip('.')}.",
         "**It fires on:**",
         "\n".join(f"- {each}" for each in _triggers(spec)),
+        *([f"**Stays quiet on:** a line that matches {_code(spec.unless)}."] if spec.unless else []),
         f"**Why it matters:** {spec.why}",
         f"**How to fix it:** {spec.how}",
     ]
@@ -44,11 +45,10 @@ def _triggers(spec: RuleSpec) -> Iterator[str]:
         "a call of": spec.calls,
         "an import of": spec.imports,
     }
-    excuse = f", unless the line matches {_code(spec.unless)}" if spec.unless else ""
-    yield from (f"{words} {_any_of(each)}{excuse}" for words, each in forbidden_things.items() if each)
+    yield from (f"{words} {_any_of(each)}" for words, each in forbidden_things.items() if each)
     for shape in spec.code:
         terms = "".join(f", where {name} matches {_code(wanted)}" for name, wanted in shape.where.items())
-        yield f"code like {_code(shape.pattern)}{terms}{excuse}"
+        yield f"code like {_code(shape.pattern)}{terms}"
     for each in spec.companions:
         symbols = f"{_any_of(each.symbols)} in " if each.symbols else ""
         change = "a new file in " if each.only_new_files else f"a change to {symbols}"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.wording import listing
-from reviewhub.cli.review.output import tell
 from reviewhub.cli.review.subject import Base, Subject
+from reviewhub.cli.streams import tell
 from reviewhub.errors import BadInput
 from reviewhub.git import checkout
 from reviewhub.git.ranges import resolve_range

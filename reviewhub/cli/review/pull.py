@@ -6,9 +6,9 @@ from pathlib import Path
 from reviewhub import data_folder, environment
 from reviewhub.analysis.change import Change, Description
 from reviewhub.analysis.fingerprints import digest
-from reviewhub.cli.review.output import tell
 from reviewhub.cli.review.pull_address import PullAddress
 from reviewhub.cli.review.subject import Base, Subject
+from reviewhub.cli.streams import tell
 from reviewhub.clients.github.errors import GitHubError, NotFound, Rejected
 from reviewhub.clients.github.rest import RestReader, find_repository
 from reviewhub.clients.github.transport import Transport

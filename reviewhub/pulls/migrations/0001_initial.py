@@ -659,6 +659,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("analysed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "standards_source",
+                    models.TextField(blank=True, help_text="Where they came from, in words."),
+                ),
                 ("standards_fingerprint", models.CharField(blank=True, max_length=64)),
                 ("description_fingerprint", models.CharField(blank=True, max_length=64)),
                 (

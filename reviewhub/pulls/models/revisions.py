@@ -27,6 +27,7 @@ class Revision(models.Model):
     previous = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Analysed before it."
     )
+    standards_source = models.TextField(blank=True, help_text="Where they came from, in words.")
     standards_fingerprint = models.CharField(max_length=64, blank=True)
     description_fingerprint = models.CharField(max_length=64, blank=True)
     searches = models.JSONField(default=dict, blank=True, help_text="By rule, what it looked for and where.")
