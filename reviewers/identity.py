@@ -5,6 +5,7 @@ import re
 from django.db import IntegrityError, transaction
 from django.db.models import ForeignKey
 
+from reviewers.bots import is_bot_handle, is_bot_signature
 from reviewers.models import Address, Person
 
 # Enterprise accounts add an underscore to what github.com allows.
@@ -17,12 +18,13 @@ def is_handle(text: str) -> bool:
 
 
 def for_handle(handle: str) -> Person:
-    defaults = {"handle": handle, "is_bot": handle.endswith("[bot]")}
+    defaults = {"handle": handle, "is_bot": is_bot_handle(handle)}
     return Person.objects.with_handle(handle).get_or_create(defaults=defaults)[0]
 
 
 def for_account(github_id: int, login: str, *, is_bot: bool = False) -> Person:
     """The person behind a GitHub account, following renames."""
+    is_bot = is_bot or is_bot_handle(login)
     person = Person.objects.filter(github_id=github_id).first()
     if person and (person.handle, person.is_bot) == (login, is_bot):
         return person
@@ -57,8 +59,9 @@ def for_commit_author(name: str, email: str) -> Person:
     if address := Address.objects.select_related("person").filter(email=email.lower()).first():
         return address.person
     name = name or email or "unknown"
-    person = Person.objects.filter(handle="", github_id=None, name__iexact=name).first()
-    person = person or Person.objects.create(name=name[:200], is_bot=name.endswith("[bot]"))
+    is_bot = is_bot_signature(name, email)  # keeps an agent apart from its human namesake
+    person = Person.objects.filter(handle="", github_id=None, name__iexact=name, is_bot=is_bot).first()
+    person = person or Person.objects.create(name=name[:200], is_bot=is_bot)
     if not email:
         return person
     return Address.objects.get_or_create(email=email.lower(), defaults={"person": person})[0].person

@@ -85,3 +85,34 @@ def test_a_merge_keeps_the_survivors_row_where_both_have_one():
     identity.merge(duplicate, into=survivor)
 
     assert list(roster.members.values_list("person", "role")) == [(survivor.pk, "committer")]
+
+
+def test_coding_agents_are_bots_and_their_namesakes_are_people():
+    agents = [
+        ("Codex", "codex@openai.com"),
+        ("Codex", "codex@localhost"),
+        ("Claude", "NoReply@anthropic.com"),
+        ("Claude Code", "root@localhost"),
+        ("Cursor Agent", "cursoragent@cursor.com"),
+        ("Copilot", "1+Copilot@users.noreply.github.com"),
+        ("devin-ai-integration[bot]", "2+devin-ai-integration[bot]@users.noreply.github.com"),
+    ]
+    people = [
+        ("Claude", "claude@example.org"),
+        ("Claude Shannon", "shannon@anthropic.com"),
+        ("Codex Jones", "jones@openai.com"),
+        ("Devin", "devin@example.org"),
+        ("Cursor", "3+cursor-fan@users.noreply.github.com"),
+    ]
+
+    assert [each for each in agents + people if identity.for_commit_author(*each).is_bot] == agents
+
+
+def test_an_agent_does_not_join_a_person_who_had_the_name_first():
+    person = identity.for_commit_author("Claude", "claude@example.org")
+
+    assert identity.for_commit_author("Claude", "noreply@anthropic.com") != person
+
+
+def test_an_agent_with_an_ordinary_account_is_a_bot():
+    assert identity.for_account(1, "cursoragent").is_bot
