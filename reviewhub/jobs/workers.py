@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 LANE_VARIABLE = "REVIEWHUB_WORKER_LANE"
 GRACE_SECONDS = 5
 RESTART_SECONDS = 2
+STOPPING = f"Stopping… The workers get up to {GRACE_SECONDS} seconds to finish."
 
 
 class Worker:

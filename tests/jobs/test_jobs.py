@@ -5,10 +5,13 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 from kombu import Connection
+from kombu.exceptions import OperationalError
 
 from reviewhub.jobs import runner
+from reviewhub.jobs.celery import app
 from reviewhub.jobs.kinds import KINDS, JobFailed, JobKind, RunAgain
 from reviewhub.jobs.models import Job, Lane
+from reviewhub.jobs.schedule import Scheduler
 from reviewhub.jobs.spool import Transport
 from tests.support.jobs import end_pauses, run_jobs
 from tests.support.servers import wait_until
@@ -218,3 +221,23 @@ def test_the_spool_loses_nothing_to_a_reader_that_polls_while_it_is_written(tmp_
         writer.join()
 
     assert sorted(received) == list(range(300))
+
+
+def test_the_schedule_logs_an_outage_once_and_carries_on(monkeypatch, caplog):
+    scheduler = Scheduler(app)
+    sweep = scheduler.schedule["jobs.sweep"]
+
+    def refuse(*arguments, **options):
+        raise OperationalError("Connection refused.")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(app, "send_task", refuse)
+        for _ in range(3):
+            scheduler.apply_entry(sweep)
+    for _ in range(3):
+        scheduler.apply_entry(sweep)
+
+    assert caplog.messages == [
+        "The broker is not answering, so the schedule waits for it: Connection refused.",
+        "The broker is answering again",
+    ]

@@ -60,6 +60,7 @@ def test_ctrl_c_stops_everything_and_a_restart_keeps_the_data_and_the_key(instal
     assert len(workers) >= 4
     assert not still_running(workers)
     assert "Traceback" not in server.log
+    assert server.log.index("Stopping…") < server.log.index("Stopped.")
     assert "Rename spin" in browser.get(installation.serve().url).text
 
 

@@ -20,7 +20,7 @@ from reviewhub.demo import cast
 from reviewhub.demo.story import Story
 from reviewhub.errors import BadInput
 from reviewhub.jobs import schedule
-from reviewhub.jobs.workers import Workers
+from reviewhub.jobs.workers import STOPPING, Workers
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Origin, Repository
@@ -53,16 +53,13 @@ class Command(ReviewHubCommand):
             self._take_in(source, name, roster)
             links.remember_site(site.url)
             stop = hosting.Stop()
-            with Workers() as workers, schedule.running(), site.serving(), ProgressBars() as bars:
+            with Workers() as workers, schedule.running(), site.serving():
                 if settings.DEMO:
                     self._prepare_demo(stop, workers)
                 if not stop.is_requested:
                     self._invite(open_browser=not options["no_browser"])
-                for _ in stop.ticks():
-                    with suppress(OperationalError):  # the workers log it, and it may pass
-                        workers.restart_dead()
-                        for repository in Repository.objects.all():
-                            bars.show(repository)
+                _watch(stop, workers)
+                self.stderr.write(STOPPING, style_func=str)
         self.stderr.write("Stopped.", style_func=str)
 
     def _take_in(self, source: str | None, name: str, roster: str | None) -> None:
@@ -99,6 +96,15 @@ class Command(ReviewHubCommand):
         if open_browser and has_screen:
             # A link of its own, so that the printed one stays good.
             threading.Thread(target=webbrowser.open, args=[links.sign_in_link(person)], daemon=True).start()
+
+
+def _watch(stop: hosting.Stop, workers: Workers) -> None:
+    with ProgressBars() as bars:
+        for _ in stop.ticks():
+            with suppress(OperationalError):  # the workers log it, and it may pass
+                workers.restart_dead()
+                for repository in Repository.objects.all():
+                    bars.show(repository)
 
 
 @contextmanager

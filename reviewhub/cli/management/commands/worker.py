@@ -5,7 +5,7 @@ from django.db import OperationalError
 
 from reviewhub.cli import hosting
 from reviewhub.cli.base import ReviewHubCommand
-from reviewhub.jobs.workers import Workers
+from reviewhub.jobs.workers import STOPPING, Workers
 
 
 class Command(ReviewHubCommand):
@@ -17,3 +17,4 @@ class Command(ReviewHubCommand):
             for _ in stop.ticks():
                 with suppress(OperationalError):  # the workers log it, and it may pass
                     workers.restart_dead()
+            self.stderr.write(STOPPING, style_func=str)
