@@ -129,6 +129,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "reviewhub.web.middleware.NearMissMiddleware",
+    "reviewhub.api.middleware.WrongMethodMiddleware",
 ]
 ROOT_URLCONF = "reviewhub.urls"
 AUTH_USER_MODEL = "reviewers.Person"

@@ -84,7 +84,7 @@ class PullDetail(PullOut):
 
 class Seen(Schema):
     head: str = Field(
-        min_length=1, description="The head that you read. The action is refused if it has moved."
+        min_length=1, description="The whole id of the head that you read. Refused if it has moved."
     )
 
 

@@ -91,8 +91,8 @@ class Search:
         }
         if term.name and term.name not in filters:
             raise BadInput(
-                f"There is no filter {term.name}:.{_did_you_mean(term.name, filters, '{}:')} "
-                f"Use {', '.join(f'{name}:' for name in filters)}, or put the text in quotes."
+                f"There is no filter `{term.name}:`.{_did_you_mean(term.name, filters, '{}:')} "
+                f"Use {', '.join(f'`{name}:`' for name in filters)}, or put the text in quotes."
             )
         condition = reduce(or_, map(filters.get(term.name, _with_words), term.values))
         return ~condition if term.is_negated else condition
@@ -101,7 +101,7 @@ class Search:
         if name.lower() != "@me":
             return Person.objects.called(name)
         if not isinstance(self.viewer, Person):
-            raise BadInput("Sign in to search for @me, or give a handle.")
+            raise BadInput("Sign in to search for `@me`, or give a handle.")
         return Person.objects.filter(pk=self.viewer.pk)
 
     def _with_reviewer(self, name: str) -> Q:
@@ -153,8 +153,8 @@ def _choose(value: str, options: Collection[str], prefix: str) -> str:
     choice = value.lower().replace("-", "_").replace(" ", "_")
     if choice not in options:
         raise BadInput(
-            f"{prefix}{value} is not known.{_did_you_mean(choice, options, prefix + '{}')} "
-            f"Use one of {', '.join(options)}."
+            f"`{prefix}{value}` is not known.{_did_you_mean(choice, options, prefix + '{}')} "
+            f"Use one of {', '.join(f'`{option}`' for option in options)}."
         )
     return choice
 
@@ -162,4 +162,4 @@ def _choose(value: str, options: Collection[str], prefix: str) -> str:
 def _did_you_mean(value: str, options: Collection[str], form: str) -> str:
     close = [option for option in options if option.startswith(value)]
     close = close or difflib.get_close_matches(value, options, n=1)
-    return f" Did you mean {form.format(close[0])}?" if close else ""
+    return f" Did you mean `{form.format(close[0])}`?" if close else ""

@@ -8,7 +8,7 @@ from reviewers.models import Member, Role
 from reviewhub.analysis.report import Report
 from reviewhub.pulls import analyses
 from reviewhub.pulls.coverage import review_load
-from reviewhub.pulls.models import ChangedFile, Finding, PullRequest, Review, Suggestion
+from reviewhub.pulls.models import Analysis, ChangedFile, Finding, PullRequest, Review, Suggestion
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.workflow.panel import Panel, Seat
 from reviewhub.workflow.policy import Policy
@@ -40,6 +40,27 @@ class PullPage:
         self.why_not_assign = self.policy.why_not_assign(pull)
         self.why_not_review = self.policy.why_not_give_verdict(pull)
         self.why_not_dismiss = self.policy.why_not_dismiss(pull)
+
+    @property
+    def is_settling(self) -> bool:
+        """The workers have yet to analyse or to route it."""
+        is_routed = self.pull.routed_epoch == self.pull.repository.routing_epoch
+        return self.pull.is_open and (self.pull.analysis == Analysis.PENDING or not is_routed)
+
+    @property
+    def version(self) -> str:
+        """Changes with each step that the workers take."""
+        pull = self.pull
+        return f"{pull.state}:{pull.head}:{pull.added}:{pull.analysis}:{pull.routed_epoch}"
+
+    @property
+    def has_done_their_part(self) -> bool:
+        """The viewer's approval stands, and is the highest that their role can give."""
+        person, is_committer = self.policy.person, self.policy.role == Role.COMMITTER
+        return person is not None and any(
+            approval.person == person.pk and not approval.outdated and approval.is_final == is_committer
+            for approval in self._conversation.approvals
+        )
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls import queue
-from reviewhub.pulls.models import PullRequest, Repository, Stage, Turn
+from reviewhub.pulls.models import PullRequest, Repository, Stage, Suggestion, Turn
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
@@ -40,6 +40,11 @@ class Row:
     @property
     def is_my_turn(self) -> bool:
         return self.turn is not None and self._is_viewers(self.turn)
+
+    @cached_property
+    def guess(self) -> Suggestion | None:
+        """Who is offered, while nobody is reviewing."""
+        return None if self.panel.reviewers else self.panel.best_guess
 
     @property
     def is_overdue(self) -> bool:

@@ -1,5 +1,6 @@
-from django.urls import URLPattern, URLResolver, include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 from django.urls.converters import StringConverter
+from django.views.generic import RedirectView
 
 from reviewhub.web.views import accounts, actions, pull, queue, repositories, roster, rules, site
 
@@ -21,6 +22,9 @@ pull_patterns = [
     path("dismiss", actions.dismiss, name="dismiss"),
     path("restore", actions.restore, name="restore"),
     path("analyse", actions.analyse_again, name="analyse-again"),
+    # GitHub's other tabs lead to the nearest of ours.
+    re_path(r"^(?:commits(?:/[0-9a-f]+)?|checks)$", RedirectView.as_view(pattern_name="pull-activity")),
+    re_path(r"^(?:files|changes)(?:/[0-9a-f.]+)?$", RedirectView.as_view(pattern_name="pull-files")),
 ]
 
 # These follow GitHub's own paths, so that swapping the host in a link works.

@@ -124,6 +124,8 @@ def test_refusals_have_their_status_and_a_sentence(project):
         "no such repository": (404, Client().get("/api/v1/repos/a%00/b/pulls")),
         "no such route": (404, reviewer.post("/pulls/1/merge")),
         "old head": (409, reviewer.post("/pulls/1/ready", head="0" * 40, note="x")),
+        "wrong method": (405, reviewer.get("/pulls/1/ready")),
+        "short head": (422, reviewer.post("/pulls/1/ready", head=head[:8], note="x")),
         "no note": (422, reviewer.post("/pulls/1/ready", head=head)),
         "no head": (422, reviewer.post("/pulls/1/ready", note="x")),
         "verdict": (422, reviewer.post("/pulls/1/reviews", verdict="dismissed", head=head)),

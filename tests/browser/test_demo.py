@@ -119,6 +119,35 @@ def test_the_keyboard_moves_real_focus_and_can_be_turned_off(page, site):
     expect(page.get_by_role("searchbox")).not_to_be_focused()
 
 
+def test_the_way_up_keeps_the_search_and_the_sort(page, site):
+    queue = f"{site}/pulls?q=author:jonas&sort=newest"
+    page.goto(queue)
+
+    for go_up in (lambda: page.keyboard.press("u"), page.get_by_role("link", name="Queue").click):
+        with page.expect_navigation():
+            row(page, 219).get_by_role("link").click()
+        with page.expect_navigation():
+            go_up()
+        assert page.url == queue
+
+
+def test_escape_leaves_the_search_and_arrows_browse_the_sorts(page, site):
+    page.goto(f"{site}/pulls?q=author:jonas")
+
+    for key in ("/", "Escape", "j"):
+        page.keyboard.press(key)
+    expect(page.locator("[data-row] a").first).to_be_focused()
+
+    page.get_by_label("Sort by").focus()
+    for key in ("ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Apply")).to_be_visible()
+    expect(page.get_by_label("Sort by")).to_be_focused()
+    third = page.locator("[name=sort] option").nth(2).get_attribute("value")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{site}/pulls?q=author%3Ajonas&sort={third}")
+
+
 def test_a_chosen_theme_overrides_the_system(page, site):
     page.goto(f"{site}/pulls")
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")

@@ -149,6 +149,15 @@ def test_a_rate_limit_pauses_every_repository_on_github_and_no_other(github, hos
     assert Progress.of(local).finished_at
 
 
+def test_a_pause_replaces_an_older_failure(github, hosted):
+    repository = add(hosted)
+    github.inject(faults.bad_credentials, times=1)
+    assert read(repository).sync.error
+    github.inject(faults.secondary_limit(retry_after=120), times=1)
+
+    assert (read(repository).sync.error, minutes_of_pause(repository)) == ("", 2)
+
+
 def test_a_limit_with_no_stated_end_doubles_the_wait_and_is_given_up_on(github, hosted):
     repository = add(hosted)
     github.inject(faults.secondary_limit())

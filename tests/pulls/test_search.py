@@ -82,11 +82,11 @@ def test_negation_keeps_rows_whose_value_is_unknown(project, found):
 @pytest.mark.parametrize(
     ("query", "advice"),
     [
-        ("stag:draft", "Did you mean stage:?"),
+        ("stag:draft", "Did you mean `stage:`?"),
         ("milestone:v2", "put the text in quotes"),
-        ("stage:ready", "Did you mean stage:ready_for_committer?"),
-        ("severity:P9", "Use one of p0, critical"),
-        ("is:nice", "Use one of open"),
+        ("stage:ready", "Did you mean `stage:ready_for_committer`?"),
+        ("severity:P9", "Use one of `p0`, `critical`"),
+        ("is:nice", "Use one of `open`"),
         ("author:@me", "Sign in"),
         ("x" * 1_001, "at most 1,000 characters"),
         ("x " * 51, "at most 50 terms"),

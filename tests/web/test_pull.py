@@ -104,6 +104,64 @@ def test_a_refused_review_keeps_what_was_typed(project):
     assert "has changed since you looked" in response.text
 
 
+@pytest.mark.parametrize(
+    ("handle", "verdict", "is_done"),
+    [
+        ("reviewer", "ready", True),
+        ("reviewer", "approve", True),
+        ("committer", "ready", False),
+        ("committer", "approve", True),
+    ],
+)
+def test_no_button_is_urged_while_ones_own_approval_stands(project, handle, verdict, is_done):
+    browser = project.browser_of(handle)
+
+    page = browser.post(f"{PULL}/review", {"verdict": verdict, "head": project.open().head}, follow=True).text
+
+    assert ("button primary" not in page) == is_done
+    project.push(1, BROKEN_IMPORT)
+    assert "button primary" in browser.get(PULL).text
+
+
+def test_a_reviewer_is_told_that_approving_over_a_p0_hands_it_on(project):
+    project.open(1, BROKEN_IMPORT)
+
+    assert "Approving hands it to the committers too" in project.browser_of("reviewer").get(PULL).text
+
+
+def test_a_poll_gets_a_page_only_when_something_has_changed(project, client):
+    project.open()
+    shown = {"X-Shown": client.get(PULL).context["page"].version}
+    assert client.get(PULL, headers=shown).status_code == 204
+
+    project.push(1, BROKEN_IMPORT)
+
+    assert client.get(PULL, headers=shown).status_code == 200
+
+
+def test_addresses_that_are_nearly_right_lead_to_the_page(project):
+    project.open()
+    browser = project.browser_of("reviewer")
+    targets = {
+        f"/{NAME}/": f"/{NAME}/pulls",
+        f"/{NAME}/pulls/?q=a/": f"/{NAME}/pulls?q=a/",
+        f"{PULL}/": PULL,
+        f"{PULL}/review": PULL,
+        f"{PULL}/files/": f"{PULL}/files",
+        f"{PULL}/files/0a1b2c3..4d5e6f7": f"{PULL}/files",
+        f"{PULL}/changes": f"{PULL}/files",
+        f"{PULL}/commits": f"{PULL}/activity",
+        f"{PULL}/commits/0a1b2c3": f"{PULL}/activity",
+        f"{PULL}/checks/": f"{PULL}/activity",
+    }
+
+    assert {path: browser.get(path, follow=True).redirect_chain[-1][0] for path in targets} == targets
+    assert browser.get(f"{PULL}/nothing/").status_code == 404
+    form_only = browser.get(f"/{NAME}/sync")
+    assert (form_only.status_code, form_only["Allow"]) == (405, "POST")
+    assert "only receives a form" in form_only.text
+
+
 def test_a_form_leads_back_only_to_our_own_pages(project):
     form = {"handle": "reviewer", "head": project.open().head}
     browser = project.browser_of("reviewer")

@@ -6,17 +6,27 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from reviewhub.pulls.models import Analysis, PullRequest, Stage, SyncState
+from reviewhub.pulls.models import Analysis, Assignment, PullRequest, Stage, SyncState
 from reviewhub.web import queue_page
 from reviewhub.workflow.actions import assignments, reviews
 from tests.support.jobs import run_one_job
 from tests.support.project import BROKEN_IMPORT, NAME
+from tests.support.repos import noreply
 
 QUEUE = f"/{NAME}/pulls"
 
 
 def numbers(response):
     return [int(number) for number in re.findall(r"#(\d+) by", response.text)]
+
+
+def assign_as_suggested(browser):
+    """Tick every row. Returns the names that the rows showed, and the messages."""
+    page = browser.get(QUEUE).text
+    form = {"pull": re.findall(r'name="pull" value="(.*?)"', page), "handle": "*"}
+    response = browser.post(f"{QUEUE}/assign", form, follow=True)
+    shown = re.findall(r"<bdi>([^<]*)</bdi><small>(?:suggested|knows the code)", page)
+    return shown, [str(message) for message in response.context["messages"]]
 
 
 def open_many(project, which):
@@ -96,7 +106,7 @@ def test_an_unknown_filter_is_explained_and_stays_in_the_box(project, client):
     response = client.get(QUEUE, {"q": "spin stag:draft"})
 
     assert response.status_code == 422
-    assert "Did you mean stage:?" in response.text
+    assert "Did you mean <code>stage:</code>?" in response.text
     assert 'value="spin stag:draft"' in response.text
     assert numbers(response) == []
 
@@ -188,3 +198,38 @@ def test_bulk_assignment_does_what_it_can_and_names_the_rest(project):
         "#2 was left out: reviewe",
         "#3 was left out: #3 has ",
     ]
+
+
+def test_bulk_assignment_never_picks_someone_that_the_row_did_not_show(project):
+    project.git.commit({"widgets/core.py": "def spin():\n    return 0\n"}, author=noreply("founder"))
+    project.propose(2, BROKEN_IMPORT)
+    project.open(1)
+    assignments.assign(project.pull(2).pk, actor=project.admin, handle="committer")
+
+    shown, messages = assign_as_suggested(project.browser_of("admin"))
+
+    assert shown == ["founder"]
+    assert messages[0].startswith("#1 was left out: founder is not on the roster.")
+    assert messages[1].startswith("#2 was left out: No suggestion was shown.")
+    assert Assignment.objects.count() == 1
+
+
+def test_bulk_assignment_says_whom_it_adds_to_the_roster(bare_project):
+    bare_project.git.commit({"widgets/core.py": "def spin():\n    return 0\n"}, author=noreply("founder"))
+    bare_project.open()
+    browser = bare_project.browser_of("admin")
+    assert "is added to it as a reviewer" in browser.get(QUEUE).text
+
+    assert assign_as_suggested(browser) == (
+        ["founder"],
+        ["Assigned founder to #1.", "Added founder to the roster as a reviewer."],
+    )
+
+
+def test_sync_now_says_so_when_it_must_wait(project):
+    SyncState.objects.update(paused_until=timezone.now() + timedelta(minutes=5))
+
+    response = project.browser_of("reviewer").post(f"/{NAME}/sync", follow=True)
+
+    (message,) = response.context["messages"]
+    assert str(message).startswith("Nothing can be read yet. GitHub's rate limit")

@@ -64,7 +64,8 @@ def _pause(state: SyncState, limit: RateLimited) -> RunAgain | JobFailed:
     until = limit.until if limit.until and limit.until > now else now + FIRST_PAUSE * 2**state.pauses_in_a_row
     SyncState.objects.filter(pk=state.pk).update(pauses_in_a_row=state.pauses_in_a_row + 1)
     # The limit is on the credential, so every repository on GitHub waits, and says so.
-    SyncState.objects.filter(repository__source=Repository.Source.GITHUB).update(paused_until=until)
+    # That is now the reason why nothing is read. An older one that still holds is met again afterwards.
+    SyncState.objects.filter(repository__source=Repository.Source.GITHUB).update(paused_until=until, error="")
     return RunAgain(until, pause_group=True)
 
 

@@ -6,7 +6,8 @@ from functools import wraps
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
 
 from reviewhub.pulls.models import PullRequest, Review
 from reviewhub.web.lookups import SignedInRequest, get_pull, go_back
@@ -31,6 +32,8 @@ def form_action(act: Action) -> View:
     @wraps(act)
     def view(request: SignedInRequest, full_name: str, number: int) -> HttpResponse:
         pull = get_pull(request, full_name, number)
+        if request.method == "GET":  # a refusal leaves this address in the address bar
+            return redirect(pull)
         try:
             messages.success(request, act(request, pull, request.POST.get("head", "")))
         except Refused as refusal:
@@ -39,7 +42,7 @@ def form_action(act: Action) -> View:
             return show(request, page, "findings", refusal.status, refusal=str(refusal), typed=request.POST)
         return go_back(request, pull.get_absolute_url())
 
-    return require_POST(login_required(view))
+    return require_http_methods(["GET", "POST"])(login_required(view))
 
 
 @form_action

@@ -33,5 +33,12 @@ def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return explain(request, HTTPStatus.FORBIDDEN, "That form has expired", detail)
 
 
+def form_only(request: HttpRequest, *, allowed: str) -> HttpResponse:
+    detail = "This address only receives a form, and nothing was changed. Go back and use its button."
+    response = explain(request, HTTPStatus.METHOD_NOT_ALLOWED, "Not a page", detail)
+    response["Allow"] = allowed
+    return response
+
+
 def explain(request: HttpRequest, status: HTTPStatus, title: str, detail: str) -> HttpResponse:
     return render(request, "error.html", {"title": title, "detail": detail}, status=status)

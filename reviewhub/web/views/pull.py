@@ -54,5 +54,7 @@ def activity(request: HttpRequest, full_name: str, number: int) -> HttpResponse:
 def show(
     request: HttpRequest, page: PullPage, tab: str, status: HTTPStatus = HTTPStatus.OK, **context: Any
 ) -> HttpResponse:
+    if request.headers.get("X-Shown") == page.version:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)  # a poll that finds nothing new redraws nothing
     context |= {"page": page, "pull": page.pull, "repository": page.pull.repository, "tab": tab}
     return render(request, f"pull/{tab}.html", context, status=status)

@@ -17,15 +17,13 @@ from reviewhub.errors import BadInput
 from reviewhub.jobs.models import Heartbeat
 from reviewhub.pulls.models import PullRequest, Repository
 from reviewhub.pulls.progress import Progress
-from reviewhub.pulls.queue import Sort, with_people
+from reviewhub.pulls.queue import Sort
 from reviewhub.pulls.search import Search
 from reviewhub.web.lookups import SignedInRequest, get_repository, go_back
 from reviewhub.web.queue_page import QueuePage
 from reviewhub.workflow.actions import assignments
-from reviewhub.workflow.panel import Panel
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
-from reviewhub.workflow.staging import team_of
 
 BEST_SUGGESTION = "*"
 
@@ -82,14 +80,14 @@ def _status_context(request: HttpRequest, repository: Repository, *, drawn_at: d
 def assign_many(request: SignedInRequest, full_name: str) -> HttpResponse:
     """Each pull request is an action of its own, so one refusal does not undo the rest."""
     repository = get_repository(request, full_name)
-    choice, team = request.POST.get("handle", ""), team_of(repository.roster)
+    choice = request.POST.get("handle", "")
+    members = set(repository.roster.members.active().values_list("person", flat=True))
     assigned, refusals = defaultdict(list), defaultdict(list)
-    for pull, seen_head in _selected(request, repository):
-        best = next(iter(Panel(pull, team).suggested), None)
-        if choice == BEST_SUGGESTION and best is None:
-            refusals["Nobody is suggested."].append(str(pull))
+    for pull, seen_head, seen_suggestion in _selected(request, repository):
+        if choice == BEST_SUGGESTION and not seen_suggestion:
+            refusals["No suggestion was shown. Choose a reviewer."].append(str(pull))
             continue
-        handle = str(best.person) if best and choice == BEST_SUGGESTION else choice
+        handle = seen_suggestion if choice == BEST_SUGGESTION else choice
         try:
             person = assignments.assign(pull.pk, actor=request.user, handle=handle, seen_head=seen_head)
         except Refused as refusal:
@@ -100,6 +98,9 @@ def assign_many(request: SignedInRequest, full_name: str) -> HttpResponse:
         messages.success(
             request, " ".join(f"Assigned {who} to {', '.join(pulls)}." for who, pulls in assigned.items())
         )
+    if enrolled := [str(person) for person in assigned if person.pk not in members]:
+        role = pluralize(len(enrolled), "a reviewer,reviewers")
+        messages.success(request, f"Added {', '.join(enrolled)} to the roster as {role}.")
     for reason, pulls in refusals.items():
         messages.error(request, f"{', '.join(pulls)} {pluralize(len(pulls), 'was,were')} left out: {reason}")
     if not assigned and not refusals:
@@ -107,9 +108,10 @@ def assign_many(request: SignedInRequest, full_name: str) -> HttpResponse:
     return go_back(request, repository.get_absolute_url())
 
 
-def _selected(request: HttpRequest, repository: Repository) -> Iterator[tuple[PullRequest, str]]:
-    """A checkbox's value is the pull request's number and the head that its row showed."""
+def _selected(request: HttpRequest, repository: Repository) -> Iterator[tuple[PullRequest, str, str]]:
+    """A checkbox's value is the number, then the head and the suggestion that its row showed."""
     pairs = (value.partition(":") for value in request.POST.getlist("pull"))
-    heads = {int(number): head for number, _, head in pairs if number.isdecimal() and len(number) < 10}
-    pulls = PullRequest.objects.filter(repository=repository, number__in=heads).order_by("number")
-    return ((pull, heads[pull.number]) for pull in with_people(pulls))
+    shown = {int(number): rest for number, _, rest in pairs if number.isdecimal() and len(number) < 10}
+    for pull in repository.pulls.filter(number__in=shown).order_by("number"):
+        head, _, suggestion = shown[pull.number].partition(":")
+        yield pull, head, suggestion

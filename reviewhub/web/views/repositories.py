@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, Stage
+from reviewhub.pulls.progress import Progress
 from reviewhub.web.forms import SourceForm
 from reviewhub.web.lookups import SignedInRequest, get_repository, go_back
 from reviewhub.workflow.policy import Policy, why_not_add_repository
@@ -70,5 +71,8 @@ def sync_now(request: SignedInRequest, full_name: str) -> HttpResponse:
     if reason := Policy.of(request.user, repository).why_not_triage():
         raise PermissionDenied(reason)
     work.request_sync(repository)
-    messages.success(request, f"Reading {repository} again.")
+    if (progress := Progress.of(repository)).paused_until:
+        messages.warning(request, f"Nothing can be read yet. {progress}.")
+    else:
+        messages.success(request, f"Reading {repository} again.")
     return go_back(request, repository.get_absolute_url())

@@ -17,11 +17,12 @@ def begin(pull_id: int, actor: Person, why_not: Check, seen_head: str | None) ->
     """Lock the pull request, once sure that the actor may act on it and saw it as it is."""
     pull = PullRequest.objects.locked(pull_id)
     forbid(why_not(Policy.of(actor, pull.repository), pull))
-    if seen_head is not None and seen_head != pull.head:
-        raise Outdated(
-            f"{pull} has changed since you looked: its head is now {pull.head[:8]}. Read it first."
-        )
-    return pull
+    if seen_head is None or seen_head.lower() == pull.head:
+        return pull
+    if seen_head and pull.head.startswith(seen_head.lower()):
+        # An author can make a second commit with the same short id.
+        raise Invalid(f"`head` must be the whole commit id, all {len(pull.head)} characters of it.")
+    raise Outdated(f"{pull} has changed since you looked: its head is now {pull.head[:8]}. Read it first.")
 
 
 def clean(text: str, *, if_empty: str | None = None) -> str:

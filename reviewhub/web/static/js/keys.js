@@ -41,6 +41,10 @@ let previous = { key: "", at: 0 };
 
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
+  if (isTyping && event.key === "Escape" && !event.isComposing) {
+    event.preventDefault(); // A search box would be emptied.
+    event.target.blur();
+  }
   // Some layouts need AltGr for the brackets, and it reports as Ctrl and Alt.
   const isChord = event.metaKey || (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
   if (!toggle.checked || isTyping || isChord || dialog.open) return;

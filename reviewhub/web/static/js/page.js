@@ -10,11 +10,12 @@ function showSelection() {
   for (const button of all("[data-selects-all]")) button.hidden = false;
 }
 
-// While a sync fills the queue it redraws itself, but never under the pointer or a selection.
-function redrawFillingQueue() {
-  const results = document.querySelector("#results[data-filling]");
-  if (!results || results.querySelector("[data-row]:hover, #pulls:focus-within, [data-row] :checked")) return;
-  htmx.ajax("GET", location.href, { target: results, select: "#results", selectOOB: "#views", swap: "outerHTML" });
+// The way up leads to the queue as it was left: with its search, sort and page.
+function rememberQueue() {
+  const link = document.querySelector("[data-up]");
+  const key = `reviewhub-queue:${link.pathname}`;
+  if (document.querySelector("#search:not([aria-invalid])")) sessionStorage.setItem(key, location.search);
+  link.search = sessionStorage.getItem(key) ?? "";
 }
 
 function foldOnPhones() {
@@ -26,10 +27,7 @@ function revealLinkedPart() {
   if (part) part.open = true;
 }
 
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submits]")) target.form.requestSubmit();
-  showSelection();
-});
+document.addEventListener("change", showSelection);
 
 document.addEventListener("click", (event) => {
   const { target } = event;
@@ -51,12 +49,14 @@ document.addEventListener("keydown", ({ key, target }) => {
 });
 
 document.addEventListener("toggle", ({ target }) => {
-  if (target.matches(".dismiss[open]")) target.querySelector("[name=reason]").focus();
+  // One that comes back filled in was refused, and the refusal has the focus.
+  if (target.matches(".dismiss[open]")) target.querySelector("[name=reason]:not([value])")?.focus();
 }, true);
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => (connectionLost.hidden = Boolean(detail.successful)));
-document.addEventListener("htmx:afterSettle", ({ detail }) => detail.target.id === "queue-status" && redrawFillingQueue());
 
+addEventListener("pageshow", rememberQueue);
+rememberQueue();
 addEventListener("hashchange", revealLinkedPart);
 revealLinkedPart();
 showSelection();

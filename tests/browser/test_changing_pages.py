@@ -1,0 +1,130 @@
+"""Pages that stay open while things change. The server is in this process, so the tests run its jobs."""
+
+import pytest
+from playwright.sync_api import expect
+
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Review
+from tests.support.jobs import run_jobs, run_one_job
+from tests.support.project import BROKEN_IMPORT, CLEAN, NAME
+
+PHONE = {"width": 375, "height": 600}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def database_beside_playwright():
+    """Playwright keeps an event loop running, which Django takes for asynchronous code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        yield
+
+
+@pytest.fixture
+def site(live_server, project, page, settings):
+    session = project.browser_of("reviewer").cookies[settings.SESSION_COOKIE_NAME]
+    page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+    yield f"{live_server.url}/{NAME}"
+    page.goto("about:blank")  # stops its polling before the database is emptied
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_refusal_is_in_view_and_a_second_tap_approves_nothing(page, site, project):
+    project.open()
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/pull/1")
+    head = project.push(1, BROKEN_IMPORT).head
+
+    page.get_by_label("Your note").fill("Looks right")
+    press(page, "Approve")
+    expect(page.locator(".review-form").get_by_role("alert")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Approve", exact=True).click()
+    expect(page.get_by_label("I have read")).to_be_focused()
+    page.evaluate("document.querySelector('.review-form').noValidate = true")
+    press(page, "Approve")
+    assert not Review.objects.exists()
+
+    page.get_by_label("I have read").check()
+    press(page, "Approve")
+    assert list(Review.objects.values_list("head", "body")) == [(head, "Looks right")]
+
+
+def test_a_refused_dismissal_is_in_view(page, site, project):
+    project.open(1, BROKEN_IMPORT)
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/pull/1")
+
+    page.get_by_text("Dismiss…").first.click()
+    expect(page.get_by_role("link", name="Review and reviewers")).to_be_in_viewport()
+    page.get_by_label("Why it needs no change").first.fill(" ")
+    press(page, "Dismiss finding")
+
+    expect(page.get_by_role("alert")).to_be_focused()
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+
+
+def test_a_draft_is_kept_until_it_is_recorded(page, site, project):
+    project.propose(2)
+    project.open()
+    note, warning = page.get_by_label("Your note"), page.get_by_text("since you began this")
+    page.goto(f"{site}/pull/1")
+    note.fill("Half a thought")
+
+    page.get_by_role("link", name="Files").click()
+    page.get_by_label("Someone to assign").select_option("committer")
+    press(page, "Assign")
+    expect(note).to_have_value("Half a thought")
+    expect(warning).to_be_hidden()
+    page.goto(f"{site}/pull/2")
+    expect(note).to_have_value("")
+
+    project.push(1, CLEAN | {"notes.txt": "More\n"})
+    page.goto(f"{site}/pull/1")
+    expect(warning).to_be_visible()
+    press(page, "Comment")
+    page.reload()
+    expect(note).to_have_value("")
+    assert Review.objects.get().body == "Half a thought"
+
+
+@pytest.mark.parametrize("tab", ["", "/activity"])
+def test_the_whole_page_follows_the_analysis_and_then_stops_asking(page, site, project, tab):
+    project.sync()
+    project.propose(1, BROKEN_IMPORT)
+    work.request_sync(project.repository)
+    run_one_job()
+    page.goto(f"{site}/pull/1{tab}")
+    expect(page.locator("#verdict")).to_contain_text("Not analysed yet")
+    page.get_by_label("Your note").fill("Still typing")
+
+    run_jobs()
+
+    expect(page.locator("#poll")).not_to_have_attribute("hx-trigger", "every 2s")
+    expect(page.locator("#verdict")).to_contain_text("Ready to merge? No")
+    expect(page.locator("#pull-facts")).to_contain_text("+1 −1")
+    expect(page.locator("#tabs")).to_contain_text("Files 1")
+    expect(page.get_by_role("button", name="Assign reviewer")).to_be_visible()
+    expect(page.get_by_text("marking it ready needs a note")).to_be_visible()
+    expect(page.get_by_label("Your note")).to_have_value("Still typing")
+    expect(page.get_by_label("Your note")).to_be_focused()
+
+
+def test_a_refresh_is_offered_only_when_the_queue_has_filled(page, site, project):
+    project.propose(1)
+    project.propose(2, BROKEN_IMPORT)
+    while not project.repository.pulls.exists():
+        assert run_one_job()
+    page.goto(f"{site}/pulls")
+    page.get_by_label("Select #1").check()
+
+    while not project.repository.pulls.filter(analysis="done").exists():
+        assert run_one_job()
+    expect(page.locator("#updates")).to_be_attached()
+    assert not page.locator("#updates").is_visible()
+
+    run_jobs()
+    expect(page.locator("#updates")).to_be_visible()
+    expect(page.get_by_label("Select #1")).to_be_checked()
