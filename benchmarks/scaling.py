@@ -52,7 +52,7 @@ def _time_each_change(repo: Repo) -> list[float]:
 
 
 def _history(source: Repo, commits: list[str], package: str, copies: int, changed: int) -> Iterator[bytes]:
-    for parent, commit in pairwise([None, *commits]):
+    for parent, commit in pairwise(["", *commits]):
         entries = tree.list_tree(source, commit)
         paths = changed_paths(source, parent, commit) if parent else list(entries)
         blobs = {
