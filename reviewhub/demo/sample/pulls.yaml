@@ -131,6 +131,44 @@
   replace:
     ci/pipeline.yaml: {'["3.11"]': '["3.11", "3.13"]'}
 
+- number: 208
+  title: "[KV cache] Say why a request's blocks are released"
+  body: To tell finished requests from cancelled ones in the metrics.
+  by: dmitri
+  days_ago: 1.9
+  replace:
+    lantern/kv_cache/blocks.py:
+      "BLOCK_SIZE = 16\n": "from lantern.metrics import record\n\nBLOCK_SIZE = 16\n"
+      "owner: str) -> None:\n": "owner: str, reason: str) -> None:\n        record(f\"released_{reason}\")\n"
+
+- number: 210
+  title: "[Scheduler] Keep waiting requests across a restart"
+  body: A deploy drops whatever is still in the queue.
+  by: amara
+  days_ago: 1.1
+  write:
+    lantern/scheduler/snapshot.py: |
+      import pickle
+      from pathlib import Path
+
+      from lantern.request import Request
+
+
+      def save(waiting: list[Request], path: Path) -> None:
+          path.write_bytes(pickle.dumps(waiting))
+
+
+      def restore(path: Path) -> list[Request]:
+          try:
+              waiting = pickle.loads(path.read_bytes())
+          except Exception:
+              return []
+          print("restored", len(waiting))
+          return waiting
+  append:
+    docs/quickstart.md: |
+      Waiting requests survive a [restart](restarts.md).
+
 # Somebody is reviewing these.
 - number: 225
   title: "[Scheduler] Let a request carry a priority"
