@@ -30,6 +30,7 @@ _NAMES_CODE = re.compile(
     r"|^_target_\Z",
     re.IGNORECASE,
 )
+_NAMES_A_CLASS = re.compile(r"(?:cls|class|func|_fn|_target_)\Z", re.IGNORECASE)
 _NAMES_OTHER_THINGS = re.compile(
     r"logger|qualname|metric|host|domain|url|uri\b|image|label|topic|queue|prefix|namespace|exclude|ignore"
     r"|mypy|filter|banned|deprecat|alias|legacy|description|message|comment",
@@ -78,7 +79,8 @@ def _read(match: re.Match[str], line: int, keys: list[str]) -> Reference | None:
         return Reference(match[0], parts, line, is_code=True) if _ENDS_A_WORD.match(after) else None
     if not (_OPENS_A_VALUE.search(before) and _CLOSES_A_VALUE.match(after)):
         return None
-    if _ENDING.fullmatch(parts[-1]) or any(map(_NAMES_OTHER_THINGS.search, keys[-2:])):
+    is_other = any(map(_NAMES_OTHER_THINGS.search, keys[-2:])) and not _NAMES_A_CLASS.search(keys[-1])
+    if is_other or _ENDING.fullmatch(parts[-1]):
         return None
     is_class = parts[-1][0].isupper() and not parts[-1].isupper()
     is_code = is_class or bool(match["name"] or _NAMES_CODE.search(keys[-1]) or "entry" in keys[0])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from posixpath import basename, splitext
+from posixpath import basename, dirname, splitext
 from urllib.parse import quote
 
 from reviewhub.analysis import paths
@@ -86,8 +86,8 @@ class _Comparison:
     def _is_surely_a_path(self, page: str, link: Link, path: str) -> bool:
         if path.startswith("../"):
             return link.target.endswith(SUFFIXES) and "/blob/" not in path  # `../../issues` works on GitHub.
-        if link.is_page_name:
-            return True
+        if link.is_page_name:  # With an unknown folder, it may be a page of another project's site.
+            return self._head.has(dirname(path))
         site = self._head.site_of(page)
         if link.target.startswith("/"):  # A site has routes, and a folder of static files.
             return not site and self._head.has(path.partition("/")[0])
@@ -109,12 +109,10 @@ class _Comparison:
     @cached_property
     def _taken_out(self) -> set[str]:
         """The broken links that leave a page, perhaps for another."""
-        pages = (file for file in self._scope.files if file.diff.base_path.endswith(SUFFIXES))
-        return {
-            link.target
-            for file in pages
-            if file.base and file.diff.removed
-            for link in likely_links(file.base)
-            if file.base.line(link.line) in file.removed_lines
-            and not self._base.reaches(file.base.path, link)
-        }
+        targets = set()
+        for file in self._scope.files:
+            if file.base and file.base.path.endswith(SUFFIXES) and (removed := set(file.removed_lines)):
+                self._scope.seconds_left()
+                links = (link for link in likely_links(file.base) if file.base.line(link.line) in removed)
+                targets |= {link.target for link in links if not self._base.reaches(file.base.path, link)}
+        return targets

@@ -4,8 +4,7 @@ import re
 from functools import cached_property
 from posixpath import basename, join, splitext
 
-from pathspec import GitIgnoreSpec
-
+from reviewhub.analysis import globs
 from reviewhub.analysis.pages.destinations import Site
 from reviewhub.analysis.pages.links import SUFFIXES
 from reviewhub.analysis.paths import folders_above
@@ -22,6 +21,9 @@ _PATH_IN_QUOTES = re.compile(r"""["']([\w./-]+)["']""")
 _USUALLY_WRITTEN = frozenset(
     {"_autosummary", "_build", "_generated", "auto_examples", "autoapi", "generated"}
 )
+# Lines of a `.gitignore` that the matcher cannot refuse, and as many as it can hold.
+_PLAIN_GLOB = re.compile(r"(?=.{1,60}\Z)!?/?(?=[\w.*])[\w./-]*(?:\*[\w./-]*){0,3}", re.ASCII)
+_MOST_GLOBS = 300
 _MOST_SCRIPTS = 50
 
 
@@ -29,7 +31,7 @@ class Building:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._outputs: dict[Site, set[str]] = {}
-        self._ignored: dict[str, GitIgnoreSpec | None] = {}
+        self._ignored: dict[str, tuple[str, ...]] = {}
 
     def includes(self, page: str) -> bool:
         """Whether it is shown as part of something else, from where its links start."""
@@ -60,14 +62,10 @@ class Building:
 
     def _is_ignored(self, path: str, folder: str) -> bool:
         if folder not in self._ignored:
-            try:
-                self._ignored[folder] = GitIgnoreSpec.from_lines(
-                    self._text(join(folder, ".gitignore")).splitlines()
-                )
-            except (ValueError, re.error):
-                self._ignored[folder] = None
-        spec = self._ignored[folder]
-        return spec is not None and spec.match_file(path.removeprefix(folder).lstrip("/"))
+            lines = self._text(join(folder, ".gitignore")).splitlines()
+            self._ignored[folder] = tuple(filter(_PLAIN_GLOB.fullmatch, map(str.strip, lines)))[:_MOST_GLOBS]
+        patterns = self._ignored[folder]
+        return bool(patterns) and globs.matches(patterns, path.removeprefix(folder).lstrip("/"))
 
     def _read_outputs(self, site: Site) -> set[str]:
         """The paths within a site that its plugins and scripts name."""

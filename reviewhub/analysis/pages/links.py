@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import unquote
 
 from reviewhub.analysis.source import Source
@@ -11,6 +12,8 @@ from reviewhub.analysis.source import Source
 SUFFIXES = (".md", ".markdown", ".mdx", ".rst")
 
 _LONGEST_LINE = 10_000
+_LONGEST_TARGET = 500
+_ESCAPE = re.compile(r"\\(?=[^\w.]|_)")
 _HTML_LINK = r"""(?<![\w-])(?:href|src)\s*=\s*(?:"([^"]{1,500})"|'([^']{1,500})')"""
 _MARKDOWN_LINK = re.compile(
     r"\]\(\s*(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}))"
@@ -44,9 +47,8 @@ def likely_links(page: Source) -> Iterator[Link]:
     is_rest = page.path.endswith(".rst")
     for number, line in _rest_prose(page) if is_rest else enumerate(page.lines, 1):
         for match in (_REST_LINK if is_rest else _MARKDOWN_LINK).finditer(line[:_LONGEST_LINE]):
-            if target := _path_in(
-                html.unescape(re.sub(r"\\(?=[^\w.])|\\(?=_)", "", match[match.lastindex or 0]))
-            ):
+            written = match[match.lastindex or 0][:_LONGEST_TARGET]
+            if target := _path_in(html.unescape(_ESCAPE.sub("", written))):
                 yield Link(number, target, is_page_name=match.lastgroup == "page")
 
 
@@ -56,21 +58,29 @@ def real_links(page: Source, links: Iterable[Link]) -> list[Link]:
         return list(links)
     from markdown_it import MarkdownIt  # Slow to import and to run, and most pages have no broken link.
 
-    environment: dict[str, dict[str, dict[str, list[int]]]] = {}
-    spans: dict[str, list[list[int]]] = {}
-    for block in MarkdownIt().enable("table").parse("\n".join(page.lines).replace("\r", " "), environment):
-        for token in block.children or [block]:
-            targets = [token.attrs.get("href"), token.attrs.get("src")]
-            if token.type in {"html_block", "html_inline"}:
-                found = re.findall(_HTML_LINK, _HTML_COMMENT.sub("", token.content))
-                targets = [html.unescape(double or single) for double, single in found]
-            for target in filter(None, targets):
-                spans.setdefault(_path_in(str(target)), []).append(block.map or [0, len(page.lines)])
+    environment: dict[str, Any] = {}
+    blocks = MarkdownIt().enable("table").parse("\n".join(page.lines).replace("\r", " "), environment)
+    found = {
+        (_path_in(target), block.map[0], block.map[1])
+        for block in blocks
+        if block.map
+        for token in block.children or [block]
+        for target in _targets(token.type, token.attrs, token.content)
+    }
+    used = {target for target, _, _ in found}
     for definition in environment.get("references", {}).values():
-        spans.get(_path_in(str(definition["href"])), []).append(definition["map"])
-    return [
-        link for link in links if any(start < link.line <= end for start, end in spans.get(link.target, ()))
-    ]
+        if (target := _path_in(definition["href"])) in used:
+            found.add((target, definition["map"][0], definition["map"][1]))
+    spans = {(start, end) for _, start, end in found}
+    span_at = {row + 1: (start, end) for start, end in spans for row in range(start, end)}
+    return [link for link in links if (link.target, *span_at.get(link.line, ())) in found]
+
+
+def _targets(kind: str, attributes: Mapping[str, object], content: str) -> list[str]:
+    if kind in {"html_block", "html_inline"}:
+        found = re.findall(_HTML_LINK, _HTML_COMMENT.sub("", content))
+        return [html.unescape(double or single) for double, single in found]
+    return [str(attributes[name]) for name in ("href", "src") if name in attributes]
 
 
 def _path_in(url: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from reviewhub.analysis.python.bindings import Binding
+from reviewhub.analysis.python.bindings import Binding, Bindings, Class, Function
 from reviewhub.analysis.python.callees import callee_of
 from reviewhub.analysis.python.facts import Import
 from reviewhub.analysis.python.families import Families
@@ -12,6 +12,8 @@ from reviewhub.analysis.python.linker import ClassRef, Linker, MemberRef, Receiv
 from reviewhub.analysis.python.resolver import module_of
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import ChangedFile
+
+ANY_CONSTRUCTOR = frozenset({"__init__", "cls"})  # Other names than its class's by which one is called.
 
 
 @dataclass
@@ -26,31 +28,41 @@ def altered_names(
     scope: Scope, files: Iterable[ChangedFile], base: Callable[[], Linker], head: Linker, families: Families
 ) -> Altered:
     altered, classes = Altered(), []
-    for file in files:
-        for name, before in _rebound(file):
-            scope.seconds_left()
-            if (new := head.dotted(file.path, name)) is None:
-                continue
-            old = base().dotted(file.diff.base_path, name)
-            is_private_import = isinstance(before, Import) and not file.path.endswith("__init__.py")
-            names = altered.by_path[file.path] if is_private_import else altered.everywhere
-            if _narrows(base(), old, head, new):
-                names.add(name)
-                if isinstance(new, ClassRef):
-                    names |= {"__init__", "cls"}
-                    classes += [] if is_private_import else [new]
-            if isinstance(old, ClassRef) and isinstance(new, ClassRef):
-                names.update(_narrowed_methods(base(), old, head, new))
+    for name, before, old_path, path in _rebound(files):
+        scope.seconds_left()
+        if (new := head.dotted(path, name)) is None:
+            continue
+        old = base().dotted(old_path, name)
+        is_private_import = isinstance(before, Import) and not path.endswith("__init__.py")
+        names = altered.by_path[path] if is_private_import else altered.everywhere
+        if _narrows(base(), old, head, new):
+            names.add(name)
+            if isinstance(new, ClassRef):
+                names |= ANY_CONSTRUCTOR
+                classes += [] if is_private_import else [new]
+        if isinstance(old, ClassRef) and isinstance(new, ClassRef):
+            names.update(_narrowed_methods(base(), old, head, new))
     altered.everywhere |= {subclass.name for subclass in families.subclasses(classes)}
     return altered
 
 
-def _rebound(file: ChangedFile) -> Iterator[tuple[str, Binding]]:
-    if file.base and file.head:
-        before, after = module_of(file.base).bindings, module_of(file.head).bindings
-        for name, binding in after.items():
-            if name in before and binding and binding != before[name]:
-                yield name, before[name]
+def _rebound(files: Iterable[ChangedFile]) -> Iterator[tuple[str, Binding, str, str]]:
+    """Each name that now stands for something else, with its old binding, its old path and its new one."""
+    left: dict[str, tuple[Binding, str]] = {}
+    arrived = []
+    for file in files:
+        before, after = (module_of(side).bindings if side else {} for side in (file.base, file.head))
+        for name in before.keys() & after.keys():
+            if after[name] and after[name] != before[name]:
+                yield name, before[name], file.diff.base_path, file.path
+        left |= {name: (before[name], file.diff.base_path) for name in _defined(before) - after.keys()}
+        arrived += [(name, file.path) for name in _defined(after) - before.keys()]
+    # What moves to another file may still reach its callers through a star import.
+    yield from ((name, *left[name], path) for name, path in arrived if name in left)
+
+
+def _defined(bindings: Bindings) -> set[str]:
+    return {name for name, binding in bindings.items() if isinstance(binding, Function | Class)}
 
 
 def _narrowed_methods(base: Linker, old: ClassRef, head: Linker, new: ClassRef) -> Iterator[str]:

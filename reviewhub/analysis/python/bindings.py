@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from reviewhub.analysis.python import nodes
-from reviewhub.analysis.python.facts import COMPOUND, WALRUS, Import, Timing, bound_names, imports_in
+from reviewhub.analysis.python.facts import COMPOUND, WALRUS, Import, Timing, imports_in
 from reviewhub.analysis.python.syntax import text_of
 
 DOTTED = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*){0,20}")
-_DECLARED = re.compile(r"(?:global|nonlocal) +([\w, ]+)")
-_REBINDERS = frozenset({"as_pattern_target", "augmented_assignment", "delete_statement"})
+# `global a, b` or `nonlocal a`. Starting with plain text makes the search fast.
+_DECLARED = re.compile(r"al(?:(?<=global)|(?<=nonlocal)) +([\w, ]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,13 +74,13 @@ def value_of(expression: Node | None) -> Value | None:
 
 
 def _statements(block: Node) -> Iterator[Node]:
-    """Those of one scope, with the clauses and `as` targets between them."""
+    """Those of one scope, with their clauses and what heads those."""
     pending = block.named_children[::-1]
     while pending:
         node = pending.pop()
         yield node
         kind = node.type
-        if not kind.endswith("_definition") and (kind == "as_pattern" or COMPOUND.fullmatch(kind)):
+        if not kind.endswith("_definition") and kind in COMPOUND:
             pending += node.named_children[::-1]
 
 
@@ -104,9 +104,19 @@ def _bound_by(statement: Node, reads_classes: bool) -> Iterator[tuple[str, Bindi
     elif kind == "expression_statement":
         yield from _assigned_by(statement.named_children[0])
     else:
-        targets = [statement] if kind in _REBINDERS else []
-        names = [*bound_names(statement), *(name for target in targets for name in _variables(target))]
-        yield from dict.fromkeys(names).items()
+        for target in _other_targets(statement):
+            yield from dict.fromkeys(_variables(target)).items()
+
+
+def _other_targets(node: Node) -> list[Node]:
+    match node.type:
+        case "with_item" | "as_pattern":
+            return nodes.inside(node, "as_pattern_target")
+        case "for_statement" | "type_alias_statement":
+            return nodes.children(node)[:1]
+        case "case_pattern" | "delete_statement":
+            return [node]
+    return []
 
 
 def _assigned_by(expression: Node | None) -> Iterator[tuple[str, Binding]]:

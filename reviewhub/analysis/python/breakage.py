@@ -76,6 +76,8 @@ class _Comparison:
         worked_before = self._trees.base.gap(importer.base or importer.head, statement) is None
         if not worked_before and (not gap.is_certain or self._was_already_broken(importer, statement, gap)):
             return None
+        if not (gap.is_certain or self._trees.base.is_within_reach(importer.head, statement.words[0])):
+            return None
         if self._scope.shared(Build).supplies(gap, was_committed=worked_before):
             return None
         # A relative import also breaks when its own file moves, with nothing removed.

@@ -1,5 +1,6 @@
 """Says what the calls in one file lead to, minding its local names."""
 
+import builtins
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -14,9 +15,9 @@ from reviewhub.analysis.python.resolver import facts_of
 from reviewhub.analysis.python.syntax import parse, text_of
 from reviewhub.analysis.source import Source
 
+_BUILTINS = frozenset(dir(builtins))
 _DEEPEST = 100
 _LONGEST_CHAIN = 8
-_CALLED_NAME = re.compile(rb"(?<![\w\x80-\xff])([\w\x80-\xff]+) ?\(")
 _SUPER = re.compile(r"super\((?:(\w+), *\w+)?\)\.(\w+)")
 _OPTIONAL = re.compile(r"Optional\[(.*)\]|(.*?)(?: *\| *None)?")
 _COMPREHENSIONS = frozenset(
@@ -43,13 +44,17 @@ class Caller:
 
     def calls_of(self, names: Collection[str]) -> Iterator[Node]:
         """The calls whose last name is one of `names`, or was before an import renamed it."""
+        if not any(re.search(rf"{re.escape(name)}(?: ?\(| +as )", self.source.text) for name in names):
+            return
+        if self.root.has_error:
+            return
         origins = facts_of(self.source).origins
         aliases = (alias for alias, origin in origins.items() if origin.rpartition(".")[2] in names)
-        wanted = {name.encode() for name in (*names, *aliases) if name in self.source.text}
-        for match in _CALLED_NAME.finditer(self._bytes) if wanted else ():
-            if match[1] in wanted and (name := self.root.descendant_for_byte_range(*match.span(1))):
-                callee = name.parent if name.parent and name.parent.type == "attribute" else name
-                if callee.parent and callee.parent.type == "call":
+        for word in sorted({*names, *aliases}):
+            for match in re.finditer(re.escape(word.encode()) + rb"(?= ?\()", self._bytes):
+                name = self.root.descendant_for_byte_range(*match.span())
+                callee = name.parent if name and name.parent and name.parent.type == "attribute" else name
+                if text_of(name) == word and callee and callee.parent and callee.parent.type == "call":
                     yield callee.parent
 
     def target_of(self, call: Node) -> Target:
@@ -57,8 +62,14 @@ class Caller:
         if function is None or function.type not in {"identifier", "attribute"} or call.has_error:
             return None
         text = text_of(function)
+        if self._is_foreign(text.partition(".")[0]):
+            return None
         if DOTTED.fullmatch(text):
             return self._dotted(text, _scopes_around(call), _LONGEST_CHAIN)
+        made = nodes.field(function, "object")
+        if made and made.type == "call" and not text.startswith("super("):
+            instance = self._value(value_of(made), _scopes_around(call), _LONGEST_CHAIN)
+            return self.linker.attributes(instance, [nodes.method_of(call)])
         if match := _SUPER.fullmatch(text):
             receiver = self._receiver((_scopes_around(call) or [])[:2])
             if receiver and match[1] in {None, receiver.owner.name}:
@@ -73,6 +84,12 @@ class Caller:
     @cached_property
     def _bytes(self) -> bytes:
         return self.source.text.encode()
+
+    def _is_foreign(self, name: str) -> bool:
+        """Most calls go to builtins and libraries, and need no look at the local names."""
+        facts = facts_of(self.source)
+        is_global = name in _BUILTINS or name in facts.imported
+        return is_global and self.linker.dotted(self.source.path, name) is None
 
     def _dotted(self, dotted: str, scopes: list[Node] | None, steps: int) -> Target:
         if scopes is None or not steps:

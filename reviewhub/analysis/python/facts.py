@@ -10,13 +10,23 @@ from tree_sitter import Node
 from reviewhub.analysis.python.syntax import descendants, parse, text_of
 
 _ALWAYS_DEFINED = ("__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")
-COMPOUND = re.compile(r"module|block|(?:if|for|while|try|with|match)_statement|\w+_(?:clause|definition)")
+COMPOUND = frozenset(
+    {
+        *("module", "block", "class_definition", "decorated_definition", "function_definition"),
+        *(f"{kind}_statement" for kind in ("if", "for", "while", "try", "with", "match")),
+        *(f"{kind}_clause" for kind in ("elif", "else", "except", "finally", "with", "case")),
+    }
+)
 _CATCHES_IMPORT_ERROR = re.compile(r"\b(?:ImportError|ModuleNotFoundError|(?:Base)?Exception)\b|^except\s*:")
 _PROBES_FIRST = re.compile(
     r"TYPE_CHECKING|find_spec|VERSION|version_info|PY[23]|(?i:available|installed)|^(?:False|0)$"
 )
-_MAKES_NAMES = re.compile(r"\b(?:globals|vars)\(\)|locals\(\)(?:\[|\.update)|(?<![\w.])exec\(|global_enum")
-_MAKES_MODULES = re.compile(r"sys\.modules(?:\[|\.setdefault|\.update)|sys\.meta_path|__path__\s*[+.=]")
+# Each begins with plain text, which makes a search many times faster than one for their union.
+_MAKES_NAMES = (
+    *(r"globals\(\)(?<!\wglobals..)", r"vars\(\)(?<!\wvars..)", r"locals\(\)(?:\[|\.update)"),
+    *(r"exec\((?<![\w.]exec.)", r"global_enum"),
+)
+_MAKES_MODULES = (r"sys\.(?:modules(?:\[|\.setdefault|\.update)|meta_path)", r"__path__\s*[+.=]")
 WALRUS = re.compile(r"\b(\w+) *:=")
 
 
@@ -82,9 +92,9 @@ def read_facts(text: str) -> ModuleFacts:
                 if is_top_level:
                     imported.add(bound_name)
         elif is_top_level or node.type == "global_statement":
-            defined.update(bound_names(node))
+            defined.update(_bound_names(node))
 
-    makes_modules = bool(_MAKES_MODULES.search(text))
+    makes_modules = any(re.search(pattern, text) for pattern in _MAKES_MODULES)
     return ModuleFacts(
         imports=tuple(sorted(imports, key=lambda statement: statement.line)),
         defined=frozenset(defined),
@@ -94,7 +104,7 @@ def read_facts(text: str) -> ModuleFacts:
             makes_modules
             or root.has_error
             or "__getattr__" in defined | imported
-            or bool(_MAKES_NAMES.search(text))
+            or any(re.search(pattern, text) for pattern in _MAKES_NAMES)
         ),
         makes_modules=makes_modules,
         edits_search_path="sys.path" in text,
@@ -102,15 +112,20 @@ def read_facts(text: str) -> ModuleFacts:
 
 
 def _statements(root: Node) -> Iterator[tuple[Node, Timing, bool]]:
-    """Every statement and clause, when it runs, and whether it binds names at the top level."""
+    """Each statement and clause that matters, when it runs, and whether it binds top-level names."""
     pending = [(root, Timing.ON_LOAD, True)]
     while pending:
         node, timing, is_top_level = pending.pop()
         yield node, timing, is_top_level
-        if COMPOUND.fullmatch(node.type):
+        if node.type in COMPOUND and (is_top_level or _reaches_out(node)):
             inner_timing = max(timing, _timing_inside(node))
             stays_top_level = is_top_level and node.type not in {"function_definition", "class_definition"}
             pending += ((child, inner_timing, stays_top_level) for child in node.named_children)
+
+
+def _reaches_out(node: Node) -> bool:
+    text = node.text or b""
+    return b"import" in text or b"global" in text
 
 
 def _timing_inside(node: Node) -> Timing:
@@ -152,7 +167,7 @@ def imports_in(node: Node, timing: Timing) -> Iterator[tuple[Import, str]]:
             yield Import(tuple(name.split(".")), 0, None, line, timing), bound_name
 
 
-def bound_names(node: Node) -> Iterator[str]:
+def _bound_names(node: Node) -> Iterator[str]:
     """Errs towards too many, since a name wrongly thought missing is a false alarm."""
     for target in _targets(node):
         if target:

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from reviewhub.analysis import paths
 from reviewhub.analysis.hits import Side
 from reviewhub.analysis.python import nodes
-from reviewhub.analysis.python.alterations import altered_names
+from reviewhub.analysis.python.alterations import ANY_CONSTRUCTOR, altered_names
 from reviewhub.analysis.python.callees import Callee, callee_of
 from reviewhub.analysis.python.callers import Caller
 from reviewhub.analysis.python.code import code_of
@@ -25,8 +25,9 @@ from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import ChangedFile, Source
 
 _EXPECTS_FAILURE = re.compile(r"\bTypeError\b|[rR]aises")
-_PROBES_FIRST = re.compile(r"signature|getfullargspec|co_varnames|VERSION|version_info|__version__|PY[23]")
-_ANY_CONSTRUCTOR = frozenset({"__init__", "cls"})
+_PROBES_FIRST = re.compile(
+    r"signature|argspec|co_varnames|VERSION|version_info|__version__|PY[23]|compat(?!i)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ class _Comparison:
         self._files = files
         self._head = Linker(scope.shared(Trees).head)
         self._families = Families(scope, self._head)
+        self._homes: dict[str, Source] = {}
 
     @cached_property
     def _base(self) -> Linker:
@@ -70,7 +72,7 @@ class _Comparison:
                 found += self._in_changed(file, file.head, self._head, names | altered.by_path[file.path])
         if found:
             found = self._without_old(found)
-        for source in self._scope.bystanders(names - _ANY_CONSTRUCTOR, suffixes=(".py",)):
+        for source in self._scope.bystanders(names - ANY_CONSTRUCTOR, suffixes=(".py",)):
             if not source.says_generated and (stale := self._in_bystander(source, self._head, names)):
                 found += _cancel(stale, self._in_bystander(source, self._base, names), _in_place)[0]
         return found
@@ -83,6 +85,11 @@ class _Comparison:
         if code.root.has_error:
             return []
         caller = Caller(source, linker, code.root)
+        # A local function is in no list of names, but all its callers are in this file.
+        local = (
+            each for each in code.find("function_definition") if file.base and nodes.function_around(each)
+        )
+        names = {*names, *map(nodes.name_of, local)}
         calls = {call.id: call for call in (*code.find("call"), *caller.calls_of(names))}
         return [
             replace(each, is_stale=file.added_lines.keys().isdisjoint(each.lines))
@@ -129,12 +136,13 @@ class _Comparison:
 
     def _may_be_replaced(self, name: str, caller: Source, callee: Callee) -> bool:
         """By an assignment or a patch, in the file of the call or that of the definition."""
-        home = self._scope.read({callee.path: self._scope.head_tree[callee.path]}).values()
+        if callee.path not in self._homes:
+            self._homes |= self._scope.read({callee.path: self._scope.head_tree[callee.path]})
         word = re.escape(name)
         assigned = rf"\.{word} *(?::[^=\n]{{1,80}})?=(?!=)"
         patched = rf"""(?:setattr|patch|patch\.object)\([^()]{{0,200}}["'.]{word}["']"""
         replaces = re.compile(f"{assigned}|{patched}")
-        return any(replaces.search(source.text) for source in (caller, *home))
+        return any(replaces.search(source.text) for source in (caller, self._homes.get(callee.path, caller)))
 
     def _may_be_overridden(self, target: Target, arguments: Arguments) -> bool:
         """Whether the receiver may be of a subclass for which the call could work."""

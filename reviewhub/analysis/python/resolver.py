@@ -24,7 +24,7 @@ class Module:
 
 
 # By blob id, shared by all changes. An entry weighs its names and imports, at some 400 bytes each.
-_recent_modules: Recent[Module] = Recent(capacity=200_000)
+_recent_modules: Recent[Module] = Recent(capacity=120_000)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,8 @@ class Resolver:
         for root, parts in self._candidates(importer.path, statement, anywhere=edits_search_path):
             if not (gap := self._gap_under(root, parts, statement, importer.path)):
                 return None
-            gaps.append(gap)
+            if statement.level or root in self.tree.roots_holding(parts[0], inside_packages=False):
+                gaps.append(gap)
         top = statement.words[0]
         return max(gaps, key=lambda gap: gap.is_certain, default=Gap(top, None, top, is_certain=False))
 
@@ -101,6 +102,14 @@ class Resolver:
             gaps.append(gap)
         unknown = Gap(parts[0], None, parts[0], is_certain=False)
         return max(gaps, key=lambda gap: gap.is_certain, default=unknown)
+
+    def is_within_reach(self, importer: Source, top: str) -> bool:
+        """Whether `import top` is meant for the project, not for a library with a far folder's name."""
+        edits_search_path = importer.language is Language.PYTHON and facts_of(importer).edits_search_path
+        return edits_search_path or any(
+            self.tree.is_project_root(root) or importer.path.startswith(f"{root}/")
+            for root in self.tree.roots_holding(top, inside_packages=True)
+        )
 
     def sure_stem(self, importer: str, statement: Import) -> str | None:
         """The module that a statement names, if only one file or folder of the project can be meant."""
@@ -133,6 +142,9 @@ class Resolver:
         """The folders that the import may start from, each with the parts to follow from there."""
         if not statement.level:
             roots = self.tree.roots_holding(statement.module[0], inside_packages=anywhere)
+            own = self.tree.file_of(join(dirname(importer), statement.module[0]))
+            if own and own != importer and dirname(importer) not in roots:
+                roots = [*roots, dirname(importer)]  # It may be run as a script, even inside a package.
             return [(root, statement.module) for root in roots]
         folders = importer.split("/")[: -statement.level]
         return [("/".join(folders), statement.module)] if folders else []

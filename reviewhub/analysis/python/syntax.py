@@ -1,20 +1,24 @@
 """Syntax trees from tree-sitter, which reads newer syntax and carries on past errors."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
+from reviewhub.analysis.recent import Recent
 from reviewhub.analysis.source import Source
 
 _PYTHON = Language(tree_sitter_python.language())
 _DEFINITIONS = frozenset({"function_definition", "class_definition"})
+# Several rules want the same files. A tree takes some fifty times the memory of its text.
+_recent_trees: Recent[Node] = Recent(capacity=500_000)
 
 
-@lru_cache(maxsize=1)  # A file's facts and its hunks are often wanted one after the other.
 def parse(text: str) -> Node:
-    return Parser(_PYTHON).parse(text.encode()).root_node
+    if (root := _recent_trees.get(text)) is None:
+        root = Parser(_PYTHON).parse(text.encode()).root_node
+        _recent_trees.put(text, root, weight=len(text) + 100)
+    return root
 
 
 def text_of(node: Node | None) -> str:

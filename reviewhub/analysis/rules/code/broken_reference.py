@@ -48,22 +48,22 @@ def broken_reference(scope: Scope) -> Iterator[Problem]:
 
 def _broken_references(scope: Scope) -> Iterator[_Broken]:
     trees = scope.shared(Trees)
-    earlier = {
-        reference.text
-        for file in scope.files
-        if file.base and file.base.path.endswith(SUFFIXES)
-        for reference in references_in(file.base)
-    }
     for source, reference, is_edited in _suspects(scope, trees.lost_words):
         scope.seconds_left()
         if not (gap := trees.head.gap_in(reference.parts)):
             continue
         worked_before = trees.base.gap_in(reference.parts) is None
-        is_new = is_edited and reference.text not in earlier
-        if not (worked_before or (is_new and reference.is_code and gap.is_certain)):
+        is_new = is_edited and gap.is_certain and reference.text not in scope.shared(_named_before)
+        if not (worked_before or (is_new and reference.is_code)):
             continue
-        if not scope.shared(Build).supplies(gap, was_committed=worked_before):
+        is_own = gap.is_certain or (worked_before and trees.base.is_within_reach(source, reference.parts[0]))
+        if is_own and not scope.shared(Build).supplies(gap, was_committed=worked_before):
             yield _Broken(source, reference, gap, worked_before)
+
+
+def _named_before(scope: Scope) -> set[str]:
+    sources = (file.base for file in scope.files if file.base and file.base.path.endswith(SUFFIXES))
+    return {reference.text for source in sources for reference in references_in(source)}
 
 
 def _suspects(scope: Scope, lost: set[str]) -> Iterator[tuple[Source, Reference, bool]]:
@@ -75,6 +75,7 @@ def _suspects(scope: Scope, lost: set[str]) -> Iterator[tuple[Source, Reference,
     ]
     others = scope.bystanders(lost, suffixes=SUFFIXES, may_be_data=True)
     for source, added in (*edited, *((source, {}) for source in others if not source.says_generated)):
+        scope.seconds_left()
         for reference in references_in(source):
             if reference.line in added or not lost.isdisjoint(reference.parts):
                 yield source, reference, reference.line in added
@@ -86,10 +87,14 @@ def _describe(identity: tuple[str, str], group: Sequence[_Broken], scope: Scope)
     files = listing(broken.source.path for broken in group)
     if first.was_removed:
         title = f"`{gap.leaf}` is gone but still named in configuration"
-        what = f"This change removes `{gap.leaf}`, but {text} is still named in {files}."
+        what = (
+            f"This change removes `{'.'.join(filter(None, identity))}`, but {text} is still named in {files}."
+        )
     else:
         title = f"`{gap.leaf}` is named in configuration but does not exist"
-        what = f"{text} is named in {files}, but `{gap.path}` has no `{gap.leaf}`."
+        is_package = gap.path.endswith("__init__.py") or not gap.path.endswith(".py")
+        owner = f"the package `{gap.module}`" if is_package else f"`{gap.path}`"
+        what = f"{text} is named in {files}, but there is no `{gap.leaf}` in {owner}."
     return Problem(
         identity=identity,
         title=title,

@@ -42,6 +42,14 @@ def test_a_file_that_moved_away_from_its_neighbour_is_not_said_to_remove_it(chec
     assert finding.title == "`app.cli.core` is imported but does not exist"
 
 
+def test_a_removed_package_is_not_mistaken_for_an_inner_namesake(check):
+    before = {"core/__init__.py": "", "core/api.py": "A = 1\n", "main.py": "sys.path\nimport core.api\n"}
+
+    (finding,) = check(PACKAGE | before, {"core/__init__.py": None, "core/api.py": None})
+
+    assert finding.title == "`core` is gone but still imported"
+
+
 @pytest.mark.parametrize("root", ["", "src/", "services/api/src/"])
 @pytest.mark.parametrize(
     "statement", ["import app.absent", "from app.core import absent", "from . import absent"]
@@ -178,6 +186,15 @@ QUIET = {
     "a script's own sibling": (
         {"utils.py": "", "jobs/utils.py": "x = 1\n"},
         {"jobs/go.py": "from utils import x\n"},
+    ),
+    "a far namesake of a sibling or a library": (
+        {
+            "far/helper.py": "",
+            "far/datasets.py": "",
+            "app/helper.py": "",
+            "app/go.py": "import helper, datasets\n",
+        },
+        {"far/helper.py": None, "far/datasets.py": None},
     ),
     "a copy replaced by a requirement": (
         {"six.py": "", "main.py": "import six\n"},

@@ -6,7 +6,7 @@ PACKAGE = {"src/app/__init__.py": "", "src/app/workers.py": WORKERS}
 
 def test_new_references_to_nothing_fire_in_every_format(places):
     after = {
-        "a.yaml": "stages:\n  - worker_cls: app.absent.Worker  # Soon.\n",
+        "a.yaml": "stages:\n  - image_cls: app.absent.Worker  # Soon.\n",
         "b.yml": "plugins:\n  - app.absent\n",
         "c.json": '{\n  "a": 1, "process_func": "app.workers.absent", "b": 2\n}\n',
         "pyproject.toml": '[project.scripts]\napp = "app.workers:absent"\n',

@@ -116,7 +116,8 @@ def test_methods(fires_as_marked):
 
             def go(self):
                 self.step(1), self.load(1), self.check(1), self.inherited(1), self.either.step()
-                self.step()  #!
+                with self.lock as held:
+                    self.step()  #!
                 self.check(1, 2)  #!
                 self.inner.step()  #!
                 self.other.step()  #!
@@ -134,6 +135,7 @@ def test_methods(fires_as_marked):
             engine.step(1, 2)  #!
             engine()  #!
             declared.step()  #!
+            Engine("m").step()  #!
             Engine.load()  #!
             def local(a): ...
             local()  #!
@@ -308,6 +310,20 @@ def test_a_changed_import_can_break_a_call_far_below_it(fires_as_marked):
     before = PACKAGE | {"old.py": "def run(): ...\n", "main.py": main}
 
     fires_as_marked({"main.py": main.replace("old", "app")}, before)
+
+
+def test_a_local_function_and_one_that_moves_have_stale_callers_too(fires_as_marked):
+    local = "def outer():\n    def inner(a): ...\n" + "\n" * 9 + "    inner(1)  #!\n"
+    before = {
+        "app/__init__.py": "from .a import *\nfrom .b import *\n",
+        "app/a.py": "def run(): ...\n",
+        "app/b.py": "B = 1\n",
+        "main.py": "from app import run\nrun()  #!\n",
+        "local.py": local,
+    }
+    after = {"app/a.py": "", "app/b.py": "B = 1\ndef run(job): ...\n", "local.py": local.replace("(a)", "()")}
+
+    fires_as_marked(after, before)
 
 
 def test_only_what_the_change_causes(fires_as_marked):

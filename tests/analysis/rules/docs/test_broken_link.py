@@ -45,6 +45,8 @@ An example, ``:doc:`absent```::
     :doc:`absent`
 
 .. A comment on :doc:`absent`
+
+:doc:`Python's own <library/re>`
 """
     before = FILES | {"docs/conf.py": "", "docs/other.rst": ""}
 
@@ -109,7 +111,11 @@ def test_stays_quiet(places):
 [unused]: absent.md
 [^1]: absent.md
 """
-    before = FILES | {".gitignore": "out/\n", "old.md": "[a](gone.md)\n", "from.md": "[a](lost.md)\nKept.\n"}
+    before = FILES | {
+        ".gitignore": "!\n[z-a]\nout/\n",
+        "old.md": "[a](gone.md)\n",
+        "from.md": "[a](lost.md)\nKept.\n",
+    }
     after = {
         "README.md": page,
         "old.md": "[Reworded](./gone.md)\n",
