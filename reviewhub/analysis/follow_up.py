@@ -33,7 +33,8 @@ def for_change(scope: Scope, checklists: Iterable[Checklist]) -> tuple[tuple[str
                 for command in checklist.commands
                 if files or "{files}" not in command
             )
-    if tests := [path for path in _changed_tests(scope) if not any(path in command for command in commands)]:
+    test_runs = [command for command in commands if "pytest" in command]
+    if tests := [path for path in _changed_tests(scope) if not any(path in run for run in test_runs)]:
         commands.append("python -m pytest" + (f" {_as_arguments(tests)}" * (len(tests) <= _MOST_TEST_FILES)))
     return tuple(dict.fromkeys(questions)), tuple(dict.fromkeys(commands))
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from reviewhub.analysis.standards import FILE_NAME, PACKS, BadStandards, Choice, decode_standards
+from reviewhub.analysis.standards import FILE_NAME, PACKS, BadStandards, Choice, decode_given
 from reviewhub.web.forms import Form
 
 _FOLLOW, _FILE, _PASTED = "auto", "file", "standards.toml"
@@ -59,12 +59,9 @@ class StandardsForm(Form):
     def _file(self) -> Choice:
         limits = settings.LIMITS
         if upload := self.cleaned_data["file"]:
-            text = decode_standards(upload.read(limits.standards_bytes + 1), upload.name, limits)
+            text = decode_given(upload.read(limits.standards_bytes + 1), upload.name, limits)
             # A browser forgets an upload, so a file with a mistake comes back as text to mend.
             self.data = {"source": _FILE, "text": text}
             return Choice(upload.name, text)
-        text = decode_standards(self.cleaned_data["text"].encode(), "The text", limits)
-        if not text.strip():
-            raise BadStandards("Paste a file or upload one.")
-        was_file = self._current is not None and self._current.text is not None
-        return Choice(self._current.name if self._current and was_file else _PASTED, text)
+        text = decode_given(self.cleaned_data["text"].encode(), "The text", limits)
+        return Choice(self._current.name if self._current and self._current.text else _PASTED, text)

@@ -11,6 +11,7 @@ from reviewhub.analysis.standards.loading import (
 )
 from reviewhub.analysis.standards.mistakes import BadStandards
 from reviewhub.analysis.standards.reading import (
+    decode_given,
     decode_standards,
     read_from_disk,
     read_from_tree,
@@ -24,6 +25,7 @@ __all__ = [
     "BadStandards",
     "Choice",
     "Standards",
+    "decode_given",
     "decode_standards",
     "load_pack",
     "parse_standards",

@@ -89,7 +89,7 @@ def _read(text: str, origin: str, *, implied_pack: str | None) -> FileSpec:
     except RecursionError:
         raise BadStandards(f"{origin} is nested too deeply. Is this the right file?") from None
     except ValueError as error:
-        raise mistakes.from_toml(origin, error) from None
+        raise mistakes.from_toml(origin, text, error) from None
     parent = implied_pack if spec.extends is None else spec.extends
     if parent is None:
         return spec

@@ -24,6 +24,15 @@ _TABLES: dict[str | int, type[schema.Table]] = {
     "code": schema.CodeSpec,
     "companions": schema.CompanionSpec,
 }
+_QUOTES = 'Write `key = "text"`, with the text in quotes and every bracket closed.'
+# What the line that TOML refuses may show, and what to do about it.
+_SLIPS = {
+    r"^\s*```": "Remove the Markdown fences around the file.",
+    r"[\xa0\u2000-\u200b\u202f\u3000\ufeff]": "The line has a no-break or invisible space. Type it again.",
+    r"[\u2018\u2019\u201c\u201d]": "The line has curly quotes. Use straight ones.",
+    r"^\s*\[*[\w.-]+/": 'A rule\'s id needs quotes, as in [rules."pr/size"].',
+    r'".*\\': "A pattern with backslashes needs single quotes.",
+}
 _BELONGS_AT_THE_TOP = "this key belongs at the top of the file. Move it above the first [table]"
 _DAYS = "give a whole number of days, from 1 to 3,650"
 _ADVICE = {
@@ -32,7 +41,7 @@ _ADVICE = {
     ),
     "missing": "this key is required. Add it",
     "string_type": "this must be text. Put it in quotes",
-    "string_too_short": "this is empty. Fill it in, or remove the key",
+    "string_too_short": "this is empty. Fill it in",
     "string_pattern_mismatch": "this holds a NUL character. Remove it",
     "too_short": "this is empty. List at least one path",
     "bool_parsing": "this must be true or false",
@@ -52,14 +61,14 @@ def mistake(origin: str, key: Key, advice: str) -> BadStandards:
     return BadStandards(f"{origin}: {_at(key, advice)}")
 
 
-def from_toml(origin: str, error: ValueError) -> BadStandards:
-    advice = (
-        "Give each key and each [table] once."
-        if re.match("Cannot (?:overwrite|declare|redefine|mutate)|Duplicate", str(error))
-        else 'Text needs straight quotes, a rule\'s id does too, as in [rules."pr/size"], '
-        "and a pattern with backslashes needs single ones."
-    )
-    return BadStandards(f"{origin} is not valid TOML: {shorten(str(error))}. {advice}")
+def from_toml(origin: str, text: str, error: ValueError) -> BadStandards:
+    position = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+    line = text.split("\n")[int(position[1]) - 1] if position else ""
+    if re.match("Cannot (?:overwrite|declare|redefine|mutate)|Duplicate", str(error)):
+        advice = "Give each key and each [table] once."
+    else:
+        advice = next((advice for sign, advice in _SLIPS.items() if re.search(sign, line)), _QUOTES)
+    return BadStandards(f"{origin} is not valid TOML: {shorten(mask(str(error)))}. {advice}")
 
 
 def from_validation(origin: str, error: ValidationError) -> BadStandards:

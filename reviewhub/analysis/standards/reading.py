@@ -18,11 +18,12 @@ def standards_from(choice: str, limits: Limits) -> Standards:
 def read_from_disk(path: str, limits: Limits) -> str:
     try:
         with Path(path).open("rb") as file:
-            return decode_standards(file.read(limits.standards_bytes + 1), path, limits)
+            content = file.read(limits.standards_bytes + 1)
     except (OSError, ValueError) as error:
         close = closest(path, PACKS)
         advice = f"Did you mean `{close}`?" if close else f"The packs are `{'`, `'.join(PACKS)}`."
         raise BadStandards(f"{path!r} is neither a pack nor a file that can be read. {advice}") from error
+    return decode_given(content, path, limits)
 
 
 def read_from_tree(repo: Repo, commit: str, limits: Limits) -> str | None:
@@ -34,6 +35,13 @@ def read_from_tree(repo: Repo, commit: str, limits: Limits) -> str | None:
     if blobs := tree.read_blobs(repo, [entry.object_id], limits.standards_bytes):
         return decode_standards(blobs[entry.object_id], FILE_NAME, limits)
     raise _too_large(FILE_NAME, limits)
+
+
+def decode_given(content: bytes, origin: str, limits: Limits) -> str:
+    """For a file that a person hands over. An empty one is a slip, and would silently mean the default."""
+    if not (text := decode_standards(content, origin, limits)).strip():
+        raise BadStandards(f"{origin} is empty. Write some standards in it, or choose the pack `default`.")
+    return text
 
 
 def decode_standards(content: bytes, origin: str, limits: Limits) -> str:

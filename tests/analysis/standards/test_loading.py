@@ -124,6 +124,7 @@ def test_a_file_reads_the_same_however_an_editor_saved_it(tmp_path, encoding):
     [
         (OWN.encode("cp1252"), "Save it as UTF-8"),
         (b"#" * 101, "more than 100 bytes"),
+        (b"\r\n", "is empty"),
         (None, "neither a pack"),
     ],
 )

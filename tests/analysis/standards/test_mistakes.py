@@ -44,6 +44,11 @@ MISTAKES = [
     ("[areas.'?']", '`areas."?"`', "Rename it"),
     ("[workflow]\npatience_days = '1 week'", "`workflow.patience_days`", "whole number of days"),
     ("[rules.tests/missing]", "line 1", '[rules."pr/size"]'),
+    ("```toml\n[rules]\n```", "line 1", "Markdown fences"),
+    ("\nextends =\xa0'vllm'", "line 2", "no-break"),
+    ("extends = \u201cvllm\u201d", "line 1", "curly quotes"),
+    ("extends = vllm", "line 1", "text in quotes"),
+    (OWN + 'text = "\\d+"', "line 5", "single quotes"),
     ("[rules]\n[rules]", "line 2", "once"),
     ("a = " + "[" * 5_000, "nested too deeply", "the right file"),
 ]

@@ -153,3 +153,11 @@ def test_checklists_follow_their_paths_and_quote_file_names(review):
 
     assert report.open_questions == ("Can it be undone?",)
     assert report.validation.commands == ("lint ./-x.sql 'a b;.sql'", "migrate")
+
+
+def test_a_changed_test_is_still_to_run_unless_a_checklist_runs_it(review):
+    standards = parse_standards("checklists.all.commands = ['lint {files}', 'pytest test_a.py']")
+
+    report = review(START, {"test_a.py": "", "test_b.py": ""}, standards=standards)
+
+    assert report.validation.commands[2:] == ("python -m pytest test_b.py",)
