@@ -5,11 +5,8 @@ import re
 import tomllib
 from dataclasses import dataclass
 
-import yaml
-
 from reviewhub.analysis.paths import Language
 
-_YAML_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _DEEPEST_YAML = 500  # libyaml's time grows with the square of the depth.
 # tomllib's time and memory grow with the square of the parts in a dotted key.
 _VERY_DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*){100}""")
@@ -55,9 +52,11 @@ def _toml_error(text: str) -> ParseError | None:
 
 def _yaml_error(text: str) -> ParseError | None:
     """Reads events and builds nothing, so a tool's own tags pass and aliases are never expanded."""
+    import yaml  # Slow to load, and most changes have none.
+
     depth, anchors = 0, set()
     try:
-        for event in yaml.parse(text, _YAML_LOADER):
+        for event in yaml.parse(text, yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > _DEEPEST_YAML:
                 raise RecursionError

@@ -1,5 +1,6 @@
 """The entry point shared by `reviewhub` and `manage.py`."""
 
+import gc
 import os
 import sys
 
@@ -44,8 +45,12 @@ def _dispatch(arguments: list[str]) -> int:
             sys.stdout.write(OVERVIEW)
             return 0
         case ["review", *rest]:
+            # What importing makes lasts to the end, and searching it for garbage is a tenth of the start-up.
+            gc.disable()
             from reviewhub.cli import review
 
+            gc.freeze()
+            gc.enable()
             return review.run(rest)
         case ["rules", *rest]:
             from reviewhub.cli import rules

@@ -11,8 +11,7 @@ from reviewhub.git.remote import Remote
 from reviewhub.git.repo import Repo
 from reviewhub.git.text import decode_path
 
-NETWORK_SECONDS = 10
-
+_SECONDS_FOR = {"ls-remote": 5, "fetch": 10}
 _USUAL_DEFAULTS = ("main", "master")
 _HOSTED_NAME = re.compile(r"(?!file:)[^/]+:.*/([^/]+?)(?:\.git)?/?")
 
@@ -98,13 +97,14 @@ def may_be_clone_of(repo: Repo, name: str) -> bool:
     return not names or name.lower() in names
 
 
-def _talk_to(repo: Repo, remote: str, *arguments: str) -> str | None:
+def _talk_to(repo: Repo, remote: str, command: str, *arguments: str) -> str | None:
     """None if the remote does not answer soon. git's complaint is dropped, as a URL can hold a password."""
     try:
         url = repo.text("remote", "get-url", "--", remote)
-        return Remote(url).run(*arguments, cwd=repo.path, timeout=NETWORK_SECONDS).decode(errors="replace")
+        output = Remote(url).run(command, *arguments, cwd=repo.path, timeout=_SECONDS_FOR[command])
     except GitError:
         return None
+    return output.decode(errors="replace")
 
 
 def _target_of(repo: Repo, reference: str) -> str:

@@ -267,4 +267,4 @@ def test_it_loads_nothing_heavy_and_copes_with_an_ascii_terminal(project, monkey
     assert "\\xe9.py:1" in result.stdout
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "reviewhub.analysis.engine" in loaded
-    assert not loaded & {"celery", "django", "github", "requests", "rich"}
+    assert not loaded & {"celery", "django", "github", "requests", "rich", "yaml"}

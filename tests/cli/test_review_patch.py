@@ -72,6 +72,13 @@ def test_alone_it_gets_the_rules_that_can_work_and_names_the_rest(patch, capsys,
     assert "holds only parts of `pkg/a.py`," in notes_in(report)
 
 
+def test_alone_a_file_that_its_hunks_cover_counts_as_whole(git_repo, patch, capsys, tmp_path):
+    report = report_of(capsys, "--patch", save(git_repo, tmp_path, "-U99"))
+
+    assert "pkg/a.py:21" in places_of("code/undefined-name", report)
+    assert "holds only parts" not in notes_in(report)
+
+
 def test_a_patch_that_does_not_fit_is_read_alone(git_repo, patch, capsys):
     git_repo.git("checkout", "main~")
     git_repo.commit({"pkg/a.py": "helper = 2\n"})

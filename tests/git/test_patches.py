@@ -63,6 +63,8 @@ def test_samples(name):
     "saved",
     [
         b"Please look:\n```diff\n" + PLAIN + b"```",
+        PLAIN.replace(b"\n", b"\r"),
+        (PLAIN + b"-- \n2.39.5\n").replace(b"\n", b"  \n"),
         PLAIN + b"\n- a remark\n-- \nAnn",
         b"Index: x.py\n=====\n--- x.py\t(revision 4)\n+++ x.py\t(working copy)\n" + HUNK,
         b"--- /tmp/old/x.py    2024-01-01 10:00:00\n+++ /tmp/new/x.py    2024-01-01 10:00:01\n" + HUNK,

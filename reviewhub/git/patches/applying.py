@@ -46,7 +46,7 @@ class Rebuilt:
 
 
 def as_fragments(histories: Sequence[History], limits: Limits) -> Rebuilt:
-    """From the patch alone, which shows the whole of a file only when it adds or deletes it."""
+    """From the patch alone, which shows only added, deleted and short files whole."""
     rebuilt, allowance = Rebuilt(), Allowance(limits)
     for history in histories:
         if history.is_binary:
@@ -56,7 +56,7 @@ def as_fragments(histories: Sequence[History], limits: Limits) -> Rebuilt:
             rebuilt.files.append(_describe(history, unread, unread, omission))
         else:
             rebuilt.add(history, contents.fragments(history), _REGULAR, None)
-            if history.source and history.new_path:
+            if history.source and not _is_whole(rebuilt.files[-1], history):
                 rebuilt.fragments.add(history.path)
     return replace(rebuilt, files=diff_blobs(rebuilt.files, rebuilt.blobs))
 
@@ -118,6 +118,12 @@ def _looks_committed(histories: Sequence[History], entries: Mapping[str, Entry])
         for history in histories
     )
     return (votes or sum(history.added - history.removed for history in histories)) > 0
+
+
+def _is_whole(file: FileDiff, history: History) -> bool:
+    """Hunks that cover a file give the blob id that the patch names."""
+    named_id = history.edits[-1].new_id
+    return file.new is None or bool(named_id and file.new.object_id.startswith(named_id))
 
 
 def _likely_size(history: History) -> int:

@@ -9,7 +9,7 @@ from reviewhub.git.patches.lines import BadPatch, Lines
 HEADER = re.compile(rb"@@ -(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,(\d{1,18}))? @@")
 
 _WORD_MARKS = re.compile(rb"\[-.{1,200}?-\]|\{\+.{1,200}?\+\}|^~$")
-_SIGNATURES = (b"-- ", b"--")
+_BEFORE_SIGNATURE = b"--"
 _OPPOSITES = {b"+": b"-", b"-": b"+", b" ": b" "}
 
 
@@ -90,7 +90,7 @@ def _check_end(lines: Lines) -> None:
     end = lines.position
     lines.skip_blanks()
     line = lines.peek()
-    if at_file_names(lines) or line in _SIGNATURES:
+    if at_file_names(lines) or line.rstrip() == _BEFORE_SIGNATURE:
         return
     if line.startswith(b"--- ") and (lines.is_cut or not lines.raw(1)):
         raise without_hunk(lines)

@@ -58,6 +58,8 @@ def _as_written(saved: bytes) -> bytes:
     if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         saved = decode_saved(saved, errors="replace").encode()
     saved = saved.removeprefix(codecs.BOM_UTF8)
+    if b"\n" not in saved:
+        saved = saved.replace(b"\r", b"\n")
     # No line of a plain diff starts with an escape, though the files in it may hold some.
     if saved.startswith(b"\x1b[") or b"\n\x1b[" in saved:
         saved = _COLOUR.sub(b"", saved)
