@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -92,7 +93,7 @@ class _Comparison:
         names = {*names, *map(nodes.name_of, local)}
         calls = {call.id: call for call in (*code.find("call"), *caller.calls_of(names))}
         return [
-            replace(each, is_stale=file.added_lines.keys().isdisjoint(each.lines))
+            replace(each, is_stale=not _is_edited(each.lines, file))
             for each in self._check(caller, calls.values())
         ]
 
@@ -139,7 +140,7 @@ class _Comparison:
         if callee.path not in self._homes:
             self._homes |= self._scope.read({callee.path: self._scope.head_tree[callee.path]})
         word = re.escape(name)
-        assigned = rf"\.{word} *(?::[^=\n]{{1,80}})?=(?!=)"
+        assigned = rf"\.(?:{word}|__init__) *(?::[^=\n]{{1,80}})?=(?!=)"
         patched = rf"""(?:setattr|patch|patch\.object)\([^()]{{0,200}}["'.]{word}["']"""
         replaces = re.compile(f"{assigned}|{patched}")
         return any(replaces.search(source.text) for source in (caller, self._homes.get(callee.path, caller)))
@@ -157,6 +158,13 @@ class _Comparison:
             if callee is None or not any(callee.signature.faults(arguments)):
                 return True
         return False
+
+
+def _is_edited(lines: range, file: ChangedFile) -> bool:
+    if not file.added_lines.keys().isdisjoint(lines):
+        return True
+    pairs = (pair for hunk in file.hunks for pair in pairwise(hunk.lines)) if len(lines) > 1 else ()
+    return any(one.kind == "-" and (following.new_number or 0) in lines[1:] for one, following in pairs)
 
 
 def _is_guarded(call: Node) -> bool:

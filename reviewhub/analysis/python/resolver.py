@@ -23,7 +23,7 @@ class Module:
     bindings: Bindings
 
 
-# By blob id, shared by all changes. An entry weighs its names and imports, at some 400 bytes each.
+# By blob id, shared by all changes. An entry weighs its names and imports, at some 200 bytes each.
 _recent_modules: Recent[Module] = Recent(capacity=120_000)
 
 

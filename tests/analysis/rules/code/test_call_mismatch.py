@@ -352,6 +352,16 @@ def test_the_finding_shows_the_signature_and_the_likely_fix(check):
     assert "`timeout`" in finding.how
 
 
+def test_the_title_says_whether_the_call_or_the_signature_changed(check):
+    calls = "from app import run, cached\nrun(\n    1,\n)\ncached(1)\n"
+    after = {"main.py": calls.replace("    1,\n", ""), "app/core.py": CORE.replace("cached(key)", "cached()")}
+
+    assert {finding.title for finding in check(PACKAGE | {"main.py": calls}, after)} == {
+        "`run` is called with arguments that do not fit",
+        "`cached` changed, but is still called the old way",
+    }
+
+
 def test_endless_chains_and_broken_code_raise_nothing(review):
     after = {
         "bases.py": "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(1200)) + "C1200(1)",
