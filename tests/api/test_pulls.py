@@ -47,7 +47,6 @@ def test_the_report_is_the_one_that_the_review_command_prints(project, capsys):
     review.run(["main..refs/pull/1/head", "-C", str(project.git.path), "--format", "json"])
 
     printed = json.loads(capsys.readouterr().out)
-    del printed["validation"]["standards"]  # The server shows them on the repository's page.
     assert project.api_of(None).get("/pulls/1").json()["report"] == printed
 
 
