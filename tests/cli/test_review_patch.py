@@ -131,3 +131,19 @@ def test_a_huge_line_number_or_a_file_with_no_diff_is_named(capsys, tmp_path):
     assert "without a diff: `Only in new: b.py`" in notes_in(report)
     assert "bytes: `a.py`" in notes_in(report)
     assert report["assessment"]["ready"] == "incomplete"
+
+
+def test_alone_a_few_lines_are_enough_for_some_rules_on_code(capsys, tmp_path):
+    lines = [
+        "         if stale:",
+        "+            breakpoint()",
+        "+            eval(data)",
+        "+            print(1)",
+    ]
+    (tmp_path / "a.patch").write_text("\n".join(["--- a/a.py", "+++ b/a.py", "@@ -40 +40,4 @@", *lines, ""]))
+
+    report = report_of(capsys, "--patch", tmp_path / "a.patch", "-C", tmp_path)
+
+    assert places_of("code/debug-leftover", report) == ["a.py:41"]
+    assert places_of("security/unsafe-call", report) == ["a.py:42"]
+    assert "too little to judge a `print` in: `a.py`" in notes_in(report)

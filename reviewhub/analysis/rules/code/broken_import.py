@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from reviewhub.analysis import paths
 from reviewhub.analysis.paths import Language
 from reviewhub.analysis.python.breakage import BrokenImport, broken_imports
+from reviewhub.analysis.python.exports import exports_of
 from reviewhub.analysis.python.facts import Timing
 from reviewhub.analysis.python.resolver import facts_of
 from reviewhub.analysis.report import Severity
@@ -18,7 +19,7 @@ def broken_import(scope: Scope) -> Iterator[Problem]:
 
     This covers new imports, and files outside the diff that still import what the change removed.
     There is one finding for each missing module or name. It is P1 when only tests, examples, scripts
-    or imports inside a function or an `if` are hit.
+    or imports inside a function or an `if` are hit. A public export that goes raises an open question.
 
     **Why it matters:** Python stops at the import, and so does everything that imports that file.
 
@@ -28,11 +29,22 @@ def broken_import(scope: Scope) -> Iterator[Problem]:
     build-generated modules; names that a star import or a module's `__getattr__` may supply; imports
     that were already broken.
     """
+    scope.questions.extend(_doubts(scope))
     by_target = defaultdict(list)
     for broken in broken_imports(scope):
         by_target[broken.gap.module, broken.gap.name or ""].append(broken)
     for identity, group in by_target.items():
         yield _describe(identity, sorted(group, key=_worst_first), scope)
+
+
+def _doubts(scope: Scope) -> Iterator[str]:
+    """Importers in other projects cannot be seen from here."""
+    for file, head in scope.written(Language.PYTHON):
+        if before := exports_of(file.base):
+            facts = facts_of(head)
+            gone = [name for name in before if name not in facts.names]
+            if gone and not facts.makes_names and not facts.star_imports:
+                yield f"Do other projects import {listing(gone)}, which `{file.path}` no longer exports?"
 
 
 def _stops_the_program(broken: BrokenImport) -> bool:

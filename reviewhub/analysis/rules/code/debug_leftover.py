@@ -8,7 +8,7 @@ from reviewhub.analysis.hits import Hit
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.code import Code, introduced_code
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Needs, Problem, rule
+from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
 _DEBUGGER = re.compile(r"breakpoint|(?:i?pdb|pudb|pytest)\.set_trace|IPython\.embed|debugpy\.wait_for_client")
@@ -23,7 +23,7 @@ _IS_A_PROGRAM = re.compile(
 )
 
 
-@rule("code/debug-leftover", Severity.P2, needs=Needs.WHOLE_FILES)
+@rule("code/debug-leftover", Severity.P2)
 def debug_leftover(scope: Scope) -> Iterator[Problem]:
     """A debugger call, or a stray `print` in library code, was left in.
 
@@ -64,13 +64,17 @@ def _detect(code: Code) -> Iterator[Hit]:
 
 
 def _is_in_a_library(call: Node, code: Code) -> bool:
-    return (
+    is_in_a_library = (
         paths.is_product(code.path)
         and not paths.is_benchmark(code.path)
         and not nodes.keyword_of(call, "file")
         and not _TALKS_TO_PEOPLE.search(f"{code.path}/{nodes.dotted_name(call)}")
         and not _IS_A_PROGRAM.search(code.text)
     )
+    if is_in_a_library and code.side.file.is_fragment:
+        code.side.scope.leave_out(code.path, "The patch holds too little to judge a `print` in")
+        return False
+    return is_in_a_library
 
 
 def _is_asked_for(call: Node) -> bool:

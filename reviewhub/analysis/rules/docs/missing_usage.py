@@ -5,8 +5,7 @@ from posixpath import dirname
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.paths import Language
-from reviewhub.analysis.python import nodes
-from reviewhub.analysis.python.syntax import parse
+from reviewhub.analysis.python.exports import exports_of
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
@@ -21,7 +20,6 @@ _ROUTE = re.compile(r"""\s*@\w+\.(?:get|post|put|patch|delete|route|websocket)\(
 _COMMAND = re.compile(r""".*\.add_parser\(\s*["']([\w-]+)""")
 _SCRIPT = re.compile(r"""([\w-]+) *= *["'][\w.]+:[\w.]+["']""")
 _CLASS = re.compile(r"class ([A-Z]\w*)\b(?<!Error)(?!\(.*(?:Enum|Protocol|TypedDict|BaseModel|Exception))")
-_TOP_PACKAGE = re.compile(r"(?:src/)?\w+/__init__\.py")
 
 
 @rule("docs/missing-usage", Severity.P2, needs=Needs.WHOLE_FILES)
@@ -79,25 +77,13 @@ def _entry_points(file: ChangedFile, head: Source) -> Iterator[tuple[str, int]]:
         if "dataclass" in head.line(line - 1):
             continue
         yield from ((found[1], line) for pattern in patterns if (found := pattern.match(text)))
-    if _TOP_PACKAGE.fullmatch(file.path):
-        before = _exports(file.base) if file.base else {}
-        yield from (
-            (name, line) for name, line in _exports(head).items() if name not in before and name[:1] != "_"
-        )
+    before = exports_of(file.base)
+    yield from ((name, line) for name, line in exports_of(head).items() if name not in before)
 
 
 def _is_front_door(path: str) -> bool:
     """Folders below one of entry points hold their machinery."""
     return paths.holds_entry_points("/".join(path.split("/")[-2:]))
-
-
-def _exports(source: Source) -> dict[str, int]:
-    lists = nodes.values_given_to("__all__", parse(source.text))
-    return {
-        nodes.string_text(name): name.start_point.row + 1
-        for each in lists
-        for name in nodes.inside(each, "string")
-    }
 
 
 def _new_subsystems(files: list[ChangedFile]) -> list[str]:

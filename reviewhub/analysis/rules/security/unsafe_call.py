@@ -10,7 +10,7 @@ from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.code import Code, introduced_code
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Needs, Problem, rule
+from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
 
@@ -29,7 +29,7 @@ _ALWAYS_A_SHELL = re.compile(
 _CLUES = ("eval", "exec", "pickle", "Pickle", "load", "system", "popen", "subprocess")
 
 
-@rule("security/unsafe-call", Severity.P1, needs=Needs.WHOLE_FILES)
+@rule("security/unsafe-call", Severity.P1)
 def unsafe_call(scope: Scope) -> Iterator[Problem]:
     """`eval`, pickle, unsafe YAML or a shell gets input that is not a literal.
 

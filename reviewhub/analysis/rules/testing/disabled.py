@@ -11,7 +11,7 @@ from reviewhub.analysis.python.code import Code, introduced_code
 from reviewhub.analysis.python.suites import is_a_test, opts_out_of_a_shared_suite
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Needs, Problem, rule
+from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
 _ALWAYS_SKIPS = re.compile(
@@ -19,7 +19,7 @@ _ALWAYS_SKIPS = re.compile(
 )
 
 
-@rule("tests/disabled", Severity.P2, needs=Needs.WHOLE_FILES)
+@rule("tests/disabled", Severity.P2)
 def disabled_test(scope: Scope) -> Iterator[Problem]:
     """A test is skipped unconditionally.
 
@@ -64,6 +64,6 @@ def _skips_all_after_it(statement: Node, code: Code) -> bool:
     if code.full_name(nodes.field(value, "function")) not in {"pytest.skip", "self.skipTest"}:
         return False
     if (function := nodes.function_around(statement)) is None:
-        return statement.parent == code.root
+        return statement.start_point.column == 0
     is_first = nodes.body_of(function)[:1] == [statement]
     return is_first and is_a_test(function) and not opts_out_of_a_shared_suite(function)

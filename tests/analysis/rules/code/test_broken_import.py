@@ -226,3 +226,14 @@ QUIET = {
 @pytest.mark.parametrize(("before", "after"), QUIET.values(), ids=QUIET)
 def test_stays_quiet(places, before, after):
     assert places(PACKAGE | before, after) == []
+
+
+def test_a_removed_export_is_a_question_since_its_users_are_elsewhere(review):
+    before = {"app/__init__.py": "Old = Kept = 1\n__all__ = ['Old', 'Kept']\n"}
+
+    report = review(before, {"app/__init__.py": "Kept = 1\n__all__ = ['Kept']\n"})
+
+    assert report.findings == ()
+    assert report.open_questions == (
+        "Do other projects import `Old`, which `app/__init__.py` no longer exports?",
+    )
