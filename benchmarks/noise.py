@@ -3,11 +3,15 @@
 import argparse
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from reviewhub.analysis.replay import merged_changes, replay
-from reviewhub.analysis.report import Finding, Severity
+from benchmarks.pulls import pull_requests
+from reviewhub.analysis.change import Change
+from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.replay import merged_changes
+from reviewhub.analysis.report import Finding, Report, Severity
 from reviewhub.analysis.standards import DEFAULT_PACK, load_pack
 from reviewhub.git.repo import Repo
 from reviewhub.limits import Limits
@@ -20,11 +24,11 @@ def main() -> None:
     parser.add_argument("clone", type=Path)
     parser.add_argument("--tip", default="HEAD")
     parser.add_argument("--last", type=int, default=200)
+    parser.add_argument("--unmerged", action="store_true", help="take the unmerged pull requests instead")
     parser.add_argument("--unlabelled", type=Path, metavar="FILE", help="write what has no label yet to this")
     options = parser.parse_args()
     repo = Repo(options.clone)
-    changes = merged_changes(repo, options.tip, options.last)
-    reports = [report for _, report in replay(repo, changes, load_pack(DEFAULT_PACK), Limits())]
+    reports = [analyze(change, Limits(), load_pack(DEFAULT_PACK)) for change in _changes(repo, options)]
     labels = {
         (row["commit"], row["fingerprint"]): row for row in map(json.loads, LABELS.read_text().splitlines())
     }
@@ -37,7 +41,7 @@ def main() -> None:
                 kind = "P0" if finding.severity is Severity.P0 else "other"
                 verdicts[label["sample"], kind].append(label["wanted"])
             else:
-                unlabelled.append(_row(report.head, finding))
+                unlabelled.append(_row(report, finding))
 
     above_p3 = [sum(finding.severity < Severity.P3 for finding in report.findings) for report in reports]
     print(f"{len(reports)} changes. Findings above P3: median {median(above_p3):g}, most {max(above_p3)}")
@@ -48,9 +52,16 @@ def main() -> None:
         options.unlabelled.write_text("".join(f"{json.dumps(row)}\n" for row in unlabelled))
 
 
-def _row(commit: str, finding: Finding) -> dict[str, object]:
+def _changes(repo: Repo, options: argparse.Namespace) -> Iterator[Change]:
+    if options.unmerged:
+        return (Change.between(repo, *ends, Limits()) for ends in pull_requests(repo, unmerged=True))
+    return (change.read(repo, Limits()) for change in merged_changes(repo, options.tip, options.last))
+
+
+def _row(report: Report, finding: Finding) -> dict[str, object]:
     return {
-        "commit": commit[:12],
+        "base": report.base[:12],
+        "commit": report.head[:12],
         "fingerprint": finding.fingerprint,
         "rule": finding.rule,
         "severity": finding.severity,

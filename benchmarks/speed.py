@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -16,6 +16,7 @@ from statistics import median, quantiles
 import django
 
 import reviewhub
+from benchmarks.pulls import pull_requests
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.standards import load_pack
@@ -37,7 +38,7 @@ def main() -> None:
     _load_what_a_worker_loads()
 
     warm, compared = [], []
-    for index, (base, head) in enumerate(_pull_requests(repo)):
+    for index, (base, head) in enumerate(pull_requests(repo)):
         warm.append(seconds(partial(review, repo, base, head)))
         change = Change.between(repo, base, head, Limits())
         if index % options.every == 0 and any(
@@ -73,13 +74,6 @@ def _load_what_a_worker_loads() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewhub.settings")
     django.setup()
     __import__("reviewhub.pipeline.tasks")
-
-
-def _pull_requests(repo: Repo) -> Iterator[tuple[str, str]]:
-    heads = repo.text("for-each-ref", "--sort=version:refname", "--format=%(objectname)", "refs/pull/*/head")
-    for head in heads.split():
-        if (base := repo.merge_base("HEAD", head)) not in {None, head}:
-            yield str(base), head
 
 
 def _time_command(change: Change, repo: Repo) -> float:

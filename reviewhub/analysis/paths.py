@@ -57,6 +57,7 @@ _GENERATED = _matching(
 _FOR_AGENTS = _matching(folders=r"\.agents|\.claude|\.codex|\.cursor|skills", names=r"AGENTS\.md|CLAUDE\.md")
 _TEST_MODULE = re.compile(r"(?:^|/)(?:test_[^/]*|tests|[^/]*_test)\.py\Z")
 _ENTRY_POINTS = _matching(folders=r"entry_?points?|api|sdk|public", names=r"(?:api|client|sdk)\.py")
+_PRIVATE = re.compile(r"(?:^|/)(?:_[a-z]|internals?/)")
 _CONTAINER = re.compile(r"docker|container|compose|k8s|kubernetes|helm|\.buildkite/|\.github/", re.IGNORECASE)
 _BENCHMARK = re.compile(
     r"(?:^|[/_-])(?:(?:micro)?bench(?:marks?|marking)?|evals?|evaluat(?:e|ions?|ors?)|experiments?|profiling)(?:[/_.-]|\Z)"
@@ -89,7 +90,19 @@ def holds_tests(path: str) -> bool:
 
 def holds_entry_points(path: str) -> bool:
     """Where a project keeps what its users call."""
-    return bool(_ENTRY_POINTS.search(path)) and not re.search(r"(?:^|/)_[a-z]|util|helper|internal", path)
+    return (
+        bool(_ENTRY_POINTS.search(path)) and not _PRIVATE.search(path) and not re.search(r"util|helper", path)
+    )
+
+
+def is_importable(path: str) -> bool:
+    return all(part.isidentifier() for part in splitext(path)[0].split("/")[-3:])
+
+
+def is_on_the_surface(path: str) -> bool:
+    """Where callers from other projects come in: entry points, and the top two levels of a package."""
+    is_shallow = re.sub(r"^(?:src|python|lib)/", "", path).count("/") <= 2 and not _PRIVATE.search(path)
+    return is_product(path) and (is_shallow or holds_entry_points(path))
 
 
 def describes_a_container(path: str) -> bool:

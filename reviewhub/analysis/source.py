@@ -19,6 +19,9 @@ _GENERATED_BANNER = re.compile(
 )
 _HUNK_HEADER = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _BANNER_CHARACTERS = 500
+_OPENING_CHARACTERS = 1_500
+_BORROWED_BANNER = re.compile(r"^#.*\b(?:adapted|borrowed|copied|ported|taken) from\b", re.I | re.MULTILINE)
+_RUNS_AS_A_PROGRAM = re.compile(r"""^if __name__ == ["']__main__""", re.MULTILINE)
 _LFS_POINTER = "version https://git-lfs."
 
 
@@ -51,6 +54,15 @@ class Source:
     def line(self, number: int) -> str:
         """Parsers can point just past the end, which counts as the last line."""
         return self.lines[min(number, len(self.lines)) - 1]
+
+    @property
+    def says_borrowed(self) -> bool:
+        """It follows another project's file, and so that project's habits."""
+        return bool(_BORROWED_BANNER.search(self.text[:_OPENING_CHARACTERS]))
+
+    @property
+    def is_a_program(self) -> bool:
+        return bool(_RUNS_AS_A_PROGRAM.search(self.text))
 
     @property
     def says_generated(self) -> bool:

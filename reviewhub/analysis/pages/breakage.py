@@ -91,6 +91,8 @@ class _Comparison:
         site = self._head.site_of(page)
         if link.target.startswith("/"):  # A site has routes, and a folder of static files.
             return not site and self._head.has(path.partition("/")[0])
+        if not site and "/" in page and any(self._head.has(path + suffix) for suffix in SUFFIXES):
+            return False  # A site that we do not know may well leave out its pages' suffix.
         if site and splitext(path)[1] in {"", ".html"}:  # Only the routes of MkDocs simply follow its files.
             return "mkdocs" in site.settings and "/" in link.target
         return bool(_LOOKS_LIKE_A_PATH.search(link.target))

@@ -20,6 +20,11 @@ _CLEANS_UP = re.compile(
 )
 _ALSO_TIDIES = frozenset({"join", "wait", "flush"})
 _LOGS = re.compile(r"(?i:(?:\b|_)log(?:ger|ging)?(?:\b|_)|getlogger|warn|print|traceback|capture_exception)")
+_BLANK = re.compile(
+    r"[\w.]+\.(?:append|zeros\w*|new|choice|nan)\b|\w*(?i:default|fallback)\w*$|(?:set|dict|list)\(\)|float\([\"']"
+)
+_CONVERTS_IN_PLACE = re.compile(r"(\w+) = [\w.]+\(\1\)")
+_STATISTIC = re.compile(r"(?:\b|_)(?:size|bytes|ms|stats?|total|elapsed|duration)(?:\b|_)")
 _TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^_*(?:is|has|can|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
@@ -48,13 +53,11 @@ class Handler:
     @property
     def drops_the_error(self) -> bool:
         """It does not raise, report or keep it, nor try another way."""
-        reports = any(_LOGS.search(text_of(nodes.field(call, "function"))) for call in _calls_in(self.body))
+        reports = any(map(_only_logs, _calls_in(self.body)))
         _, has_name, name = self.caught.rpartition(" as ")
         keeps = has_name and any(name in nodes.names_in(statement) for statement in self.body)
-        passes_on = any(
-            each.type == "try_statement" or _TELLS_THE_CALLER.search(text_of(each)) for each in self.body
-        )
-        return not (self.raises or reports or keeps or passes_on)
+        passes_on = any(_TELLS_THE_CALLER.search(text_of(each)) for each in self.body)
+        return all(map(_skips_or_fills_in, self.body)) and not (self.raises or reports or keeps or passes_on)
 
     @property
     def expects_failure(self) -> bool:
@@ -66,6 +69,8 @@ class Handler:
             or any(each.type in {"finally_clause", "except_clause"} for each in nodes.ancestors(self.node))
             or self._imports
             or (self._effects and all(map(_is_dispensable, self._effects)))
+            or (self._effects and _only_logs(self._effects[-1]) and not self._keeps_state)
+            or _CONVERTS_IN_PLACE.fullmatch("\n".join(map(text_of, self.guarded)))
         )
 
     @property
@@ -83,9 +88,20 @@ class Handler:
 
     @property
     def _imports(self) -> bool:
-        return any(statement.type.startswith("import_") for statement in self.guarded) or any(
-            nodes.method_of(call) in {"import_module", "find_spec"} for call in _calls_in(self.guarded)
-        )
+        return any(
+            nodes.inside(each, "import_statement", "import_from_statement") for each in self.guarded[:2]
+        ) or any(nodes.method_of(call) in {"import_module", "find_spec"} for call in _calls_in(self.guarded))
+
+    @property
+    def _keeps_state(self) -> bool:
+        """It does more than to set variables and to log."""
+        targets = (nodes.field(each, "left") for each in self._effects if not _only_logs(each))
+        return any(target is None or target.type != "identifier" for target in targets)
+
+    @property
+    def only_takes_statistics(self) -> bool:
+        targets = [text_of(nodes.field(each, "left")) for each in self._effects]
+        return bool(targets) and bool(_STATISTIC.search(targets[-1])) and all(targets)
 
     @cached_property
     def _effects(self) -> list[Node]:
@@ -111,11 +127,17 @@ def _calls_in(statements: list[Node]) -> Iterator[Node]:
 
 def _is_dispensable(effect: Node) -> bool:
     call = nodes.children(effect)[0] if effect.type == "await" else effect
-    if call.type != "call":
-        return False
     method = nodes.method_of(call)
-    return bool(
-        _CLEANS_UP.search(method)
-        or method in _ALSO_TIDIES
-        or _LOGS.search(text_of(nodes.field(call, "function")))
-    )
+    return bool(_CLEANS_UP.search(method)) or method in _ALSO_TIDIES or _only_logs(call)
+
+
+def _only_logs(effect: Node) -> bool:
+    callee = text_of(nodes.field(effect, "function"))
+    return bool(_LOGS.search(callee)) and not re.search(r"\.(?:add|set)[A-Z]\w+$", callee)
+
+
+def _skips_or_fills_in(statement: Node) -> bool:
+    """As opposed to working the value out in another way."""
+    value = next(iter(nodes.children(statement)), None)
+    value = nodes.field(value, "right") or value
+    return value is None or nodes.is_literal(value) or bool(_BLANK.match(text_of(value)))

@@ -2,8 +2,6 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from tree_sitter import Node
-
 from reviewhub.analysis import paths
 from reviewhub.analysis.hits import Hit
 from reviewhub.analysis.python import nodes
@@ -16,11 +14,14 @@ from reviewhub.analysis.scope import Scope
 
 _SCORE = r"\w*(?:score|acc|correct|reward|metric|f1|latenc|throughput|pred)\w*"
 _MAKES_UP_A_SCORE = re.compile(rf"""{_SCORE}["'\]]*(?: = |\.append\()(?:-?[\d.]+|False|""|'')\)?$""", re.I)
-_BLANK = re.compile(r"[\w.]+\.(?:append|zeros\w*|new|choice|nan)\b|float\([\"']")
-_CONVERTS_IN_PLACE = re.compile(r"(\w+) = [\w.]+\(\1\)")
+_ABOUT_RESULTS = re.compile(
+    r"sample|example|item|row|score|metric|pred|answer|result|output|response|request|data|frame|image|audio"
+    r"|generate|judge|eval|bench|measure|load|read|parse|extract|run|compute|infer|complet",
+    re.IGNORECASE,
+)
 _RECORDS_THE_FAILURE = re.compile(r"status|fail|error|invalid|skipped|success", re.IGNORECASE)
 _BESIDE_THE_POINT = re.compile(
-    r"(?:\b|_)(?:git|version|hostname|nvidia.smi|nvml\w*|psutil|environ|device_name|plot|tqdm|monitor|json_default)(?:\b|_)",
+    r"(?:\b|_)(?:git|version|hostname|nvidia.smi|nvml\w*|psutil|environ|device_name|plot|tqdm|monitor|json_default|table)(?:\b|_)",
     re.I,
 )
 
@@ -61,18 +62,11 @@ def _hides_a_failure(handler: Handler) -> bool:
     recorded = (text for text in statements if not text.startswith(("print(", "log")))
     if handler.raises or any(map(_RECORDS_THE_FAILURE.search, recorded)):
         return False
-    gives_up = handler.is_broad and handler.drops_the_error and all(map(_skips_or_fills_in, handler.body))
+    gives_up = handler.is_broad and handler.drops_the_error
     return gives_up or any(map(_MAKES_UP_A_SCORE.match, statements))
 
 
-def _skips_or_fills_in(statement: Node) -> bool:
-    """As opposed to working the value out in another way."""
-    value = next(iter(nodes.children(statement)), None)
-    value = nodes.field(value, "right") or value
-    return value is None or nodes.is_literal(value) or bool(_BLANK.match(text_of(value)))
-
-
 def _is_incidental(handler: Handler) -> bool:
-    guarded = "\n".join(map(text_of, handler.guarded))
     names = f"{basename(handler.code.path)} {nodes.dotted_name(handler.node)}"
-    return bool(_BESIDE_THE_POINT.search(f"{names} {guarded}") or _CONVERTS_IN_PLACE.fullmatch(guarded))
+    text = "\n".join((nodes.dotted_name(handler.node), *map(text_of, handler.guarded)))
+    return bool(_BESIDE_THE_POINT.search(f"{names} {text}")) or not _ABOUT_RESULTS.search(text)

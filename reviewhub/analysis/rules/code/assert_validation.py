@@ -27,10 +27,11 @@ def assert_validation(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** write `if not ...: raise ValueError(...)`, and say what was given.
 
-    **Stays quiet on:** tests, examples and scripts; private functions; kernels, network layers and tensor
-    shapes; narrowing a type; invariants of an object's own state or of values worked out inside.
+    **Stays quiet on:** private functions; modules deep in a package, unless they hold entry points; files
+    adapted from another project; kernels, network layers and tensor shapes; narrowing a type; invariants
+    of an object's own state or of values worked out inside; tests, examples and scripts.
     """
-    for hit in introduced_code(scope, _detect, where=paths.is_product, clues=("assert",)):
+    for hit in introduced_code(scope, _detect, where=paths.is_on_the_surface, clues=("assert",)):
         yield hit.problem(
             title="An assert checks the caller's input",
             what=f"{hit.place} is public, and checks {hit.detail} with `assert`.",
@@ -40,7 +41,7 @@ def assert_validation(scope: Scope) -> Iterator[Problem]:
 
 
 def _detect(code: Code) -> Iterator[Hit]:
-    if code.holds_kernels:
+    if code.holds_kernels or code.side.source.says_borrowed:
         return
     for statement in code.find("assert_statement"):
         function = nodes.function_around(statement)

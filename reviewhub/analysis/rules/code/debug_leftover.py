@@ -18,9 +18,7 @@ _TALKS_TO_PEOPLE = re.compile(
     r"|p?print\w*|show|display|report\w*|dump|usage|help|summar\w+|progress|prompt_user)(?:[/_.]|$)",
     re.IGNORECASE,
 )
-_IS_A_PROGRAM = re.compile(
-    r"""__name__ == ["']__main__|^(?:import|from) (?:argparse|click|typer|fire)\b""", re.M
-)
+_READS_ARGUMENTS = re.compile(r"^(?:import|from) (?:argparse|click|typer|fire)\b", re.M)
 
 
 @rule("code/debug-leftover", Severity.P2)
@@ -66,10 +64,12 @@ def _detect(code: Code) -> Iterator[Hit]:
 def _is_in_a_library(call: Node, code: Code) -> bool:
     is_in_a_library = (
         paths.is_product(code.path)
+        and paths.is_importable(code.path)
         and not paths.is_benchmark(code.path)
+        and not code.side.source.is_a_program
         and not nodes.keyword_of(call, "file")
         and not _TALKS_TO_PEOPLE.search(f"{code.path}/{nodes.dotted_name(call)}")
-        and not _IS_A_PROGRAM.search(code.text)
+        and not _READS_ARGUMENTS.search(code.text)
     )
     if is_in_a_library and code.side.file.is_fragment:
         code.side.scope.leave_out(code.path, "The patch holds too little to judge a `print` in")

@@ -17,8 +17,8 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** catch only the errors that you expect, or log the error before going on.
 
-    **Stays quiet on:** handlers that raise, log or keep the error; clean-up and finalizers; optional
-    imports; probes such as `is_available`; tests.
+    **Stays quiet on:** handlers that raise, log or keep the error, or get the value in another way;
+    clean-up and finalizers; optional imports; probes such as `is_available`; logging and statistics; tests.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_not_test, clues=("except", "suppress")):
         yield hit.problem(
@@ -31,5 +31,6 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
 
 def _detect(code: Code) -> Iterator[Hit]:
     for handler in handlers_in(code):
-        if handler.is_broad and handler.drops_the_error and not handler.expects_failure:
+        is_incidental = handler.only_takes_statistics and not paths.is_benchmark(code.path)
+        if handler.is_broad and handler.drops_the_error and not (handler.expects_failure or is_incidental):
             yield handler.hit()

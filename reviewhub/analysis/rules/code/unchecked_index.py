@@ -29,7 +29,8 @@ def unchecked_index(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** check the length or the range first, and raise an error that names the value.
 
     **Stays quiet on:** uses after any test of the list or the index; tensors, tuples and mappings; loop
-    indices; slices; private functions, tests, examples and scripts.
+    indices; slices; fixed positions deep in a package;
+    private functions, tests, examples and scripts.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_product):
         yield hit.problem(
@@ -41,26 +42,37 @@ def unchecked_index(scope: Scope) -> Iterator[Problem]:
 
 
 def _detect(code: Code) -> Iterator[Hit]:
-    if code.holds_kernels:
+    if code.holds_kernels or code.side.source.says_borrowed:
         return
-    for use in code.find("subscript"):
-        target, *indices = nodes.children(use)
-        if target.type != "identifier" or len(indices) != 1 or indices[0].type not in _INDEX_KINDS:
-            continue
-        function = nodes.function_around(use)
-        parameter = next(
-            (each for each in nodes.parameters_of(function) if each.name == text_of(target)), None
-        )
-        if (
-            function
-            and parameter
-            and nodes.is_public(function)
-            and not nodes.is_in_a_network_layer(use)
-            and _is_a_list(parameter, function)
-            and _is_fixed_or_given(indices[0], function)
-            and not _is_guarded(use, {parameter.name, text_of(indices[0])}, function)
-        ):
-            yield code.hit(use, parameter.name, as_code(text_of(use)))
+    uses = [use for use in code.find("subscript") if _is_unchecked(use)]
+    # Deep in a package, a fixed position is agreed with the few callers. One that is read from data is not.
+    at_risk = {nodes.dotted_name(use) for use in uses if _is_read_from_data(nodes.children(use)[1])}
+    for use in uses:
+        if paths.is_on_the_surface(code.path) or nodes.dotted_name(use) in at_risk:
+            yield code.hit(use, text_of(nodes.field(use, "value")), as_code(text_of(use)))
+
+
+def _is_unchecked(use: Node) -> bool:
+    target, *indices = nodes.children(use)
+    if target.type != "identifier" or len(indices) != 1 or indices[0].type not in _INDEX_KINDS:
+        return False
+    function = nodes.function_around(use)
+    parameter = next((each for each in nodes.parameters_of(function) if each.name == text_of(target)), None)
+    return bool(
+        function
+        and parameter
+        and nodes.is_public(function)
+        and not nodes.is_in_a_network_layer(use)
+        and _is_a_list(parameter, function)
+        and _is_fixed_or_given(indices[0], function)
+        and not _is_guarded(use, {parameter.name, text_of(indices[0])}, function)
+    )
+
+
+def _is_read_from_data(index: Node) -> bool:
+    return index.type == "attribute" or bool(
+        nodes.values_given_to(text_of(index), nodes.function_around(index))
+    )
 
 
 def _is_a_list(parameter: nodes.Parameter, function: Node) -> bool:

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from posixpath import dirname
 
 from reviewhub.analysis import paths
@@ -20,6 +21,7 @@ _ROUTE = re.compile(r"""\s*@\w+\.(?:get|post|put|patch|delete|route|websocket)\(
 _COMMAND = re.compile(r""".*\.add_parser\(\s*["']([\w-]+)""")
 _SCRIPT = re.compile(r"""([\w-]+) *= *["'][\w.]+:[\w.]+["']""")
 _CLASS = re.compile(r"class ([A-Z]\w*)\b(?<!Error)(?!\(.*(?:Enum|Protocol|TypedDict|BaseModel|Exception))")
+_ENTRY_POINTS = (_ROUTE, _COMMAND, _SCRIPT, _CLASS)
 
 
 @rule("docs/missing-usage", Severity.P2, needs=Needs.WHOLE_FILES)
@@ -49,13 +51,9 @@ def missing_usage(scope: Scope) -> Iterator[Problem]:
         name: Spot(head, line, anchor=name) for file, head in code for name, line in _entry_points(file, head)
     }
     if found:
-        old_words = {
-            word
-            for file in scope.files
-            for text in file.removed_lines
-            for word in re.findall(r"[\w/{}-]+", text)
-        }
-        found = {name: spot for name, spot in found.items() if name not in old_words}
+        removed = [text for file in scope.files for text in file.removed_lines]
+        old = {match[1] for pattern in _ENTRY_POINTS for text in removed if (match := pattern.match(text))}
+        found = {name: spot for name, spot in found.items() if name not in old}
     subsystems = _new_subsystems([file for file, _ in code])
     if found or subsystems:
         overview = f" Give {listing(subsystems)} an overview or a diagram of its parts." if subsystems else ""
@@ -74,11 +72,16 @@ def _entry_points(file: ChangedFile, head: Source) -> Iterator[tuple[str, int]]:
     else:
         patterns = [_ROUTE, _COMMAND, *([_CLASS] if _is_front_door(file.path) else [])]
     for line, text in file.added_lines.items():
-        if "dataclass" in head.line(line - 1):
+        if text.startswith("class ") and not _has_a_public_method(head, line):
             continue
         yield from ((found[1], line) for pattern in patterns if (found := pattern.match(text)))
     before = exports_of(file.base)
     yield from ((name, line) for name, line in exports_of(head).items() if name not in before)
+
+
+def _has_a_public_method(source: Source, line: int) -> bool:
+    body = takewhile(lambda text: not text[:1].isalpha(), source.lines[line:])
+    return any(re.match(r"\s+(?:async )?def [a-z]", text) for text in body)
 
 
 def _is_front_door(path: str) -> bool:

@@ -1,6 +1,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -14,6 +16,7 @@ from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import listing
 
+_TOO_SHORT_TO_BE_A_COPY = 100
 _LISTS_PARAMETERS = re.compile(
     r"^[ \t]*(?:(?:Args|Arguments|Parameters):?[ \t\r]*$|[:@]param )", re.MULTILINE
 )
@@ -27,19 +30,23 @@ _DOCUMENTED_ELSEWHERE = re.compile(
 def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
     """The docstring of a public function, new or with a new signature, leaves out parameters.
 
-    A docstring that lists parameters should list them all. One that lists none counts only in a module of
-    entry points, for a function with several. There is one finding for each file.
+    A docstring that lists parameters should list them all. One that lists none counts only for a method
+    with several, in a module of entry points. There is one finding for each file.
 
     **Why it matters:** callers have to read the code to learn what to pass.
 
     **How to fix it:** describe each parameter in the docstring.
 
     **Stays quiet on:** functions with no docstring; private functions; overrides; parameters that were
-    already left out; tests, examples and scripts.
+    already left out; copied docstrings and files; tests, examples and scripts.
     """
     by_file: dict[str, list[Hit]] = {}
-    for hit in introduced_code(scope, _detect, where=paths.is_product):
-        by_file.setdefault(hit.path, []).append(hit)
+    for _, group in groupby(
+        introduced_code(scope, _detect, where=paths.is_product), attrgetter("path", "line")
+    ):
+        of_one_function = list(group)
+        if not _is_copied(of_one_function[0], scope):
+            by_file.setdefault(of_one_function[0].path, []).extend(of_one_function)
     for path, hits in by_file.items():
         first = hits[0]
         missing = listing((hit.subject for hit in hits if hit.function == first.function), most=5)
@@ -56,10 +63,12 @@ def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
 
 
 def _detect(code: Code) -> Iterator[Hit]:
+    if code.side.source.says_borrowed:
+        return
     for function in code.find("function_definition"):
         docstring = nodes.docstring_of(function)
         if docstring and code.side.shows(function.start_point.row + 1, docstring.end_point.row + 1):
-            signature = code.hit(function, "", until=nodes.field(function, "parameters"))
+            signature = code.hit(function, "", text_of(docstring), until=nodes.field(function, "parameters"))
             for name in _left_out(function, text_of(docstring), code):
                 yield replace(signature, subject=name)
 
@@ -69,10 +78,23 @@ def _left_out(function: Node, docstring: str, code: Code) -> list[str]:
     if not nodes.is_public(function) or any(map(_DOCUMENTED_ELSEWHERE.search, nodes.decorators_of(function))):
         return []
     if not _LISTS_PARAMETERS.search(docstring) and (
-        len(names) < 2 or not paths.holds_entry_points(code.path) or _REFERS_ELSEWHERE.search(docstring)
+        len(names) < 2
+        or not _is_a_method_that_users_call(function, code)
+        or _REFERS_ELSEWHERE.search(docstring)
     ):
         return []
     if nodes.name_of(function) == "__init__":
         docstring += "".join(text_of(nodes.docstring_of(each)) for each in nodes.definitions_around(function))
     described = set(re.findall(r"\w+", docstring))
     return [name for name in names if name not in described]
+
+
+def _is_a_method_that_users_call(function: Node, code: Code) -> bool:
+    is_method = len(nodes.definitions_around(function)) > 1 and nodes.name_of(function) != "__init__"
+    return is_method and paths.holds_entry_points(code.path)
+
+
+def _is_copied(hit: Hit, scope: Scope) -> bool:
+    """The project has this docstring already, so its gaps are not new."""
+    others = scope.bystanders([hit.function.rpartition(".")[2]], suffixes=(".py",))
+    return len(hit.detail) > _TOO_SHORT_TO_BE_A_COPY and any(hit.detail in other.text for other in others)

@@ -1,16 +1,18 @@
+import re
 from collections import Counter
 from collections.abc import Iterator
+from posixpath import dirname
 
-from reviewhub.analysis import paths
-from reviewhub.analysis.paths import Language
+from reviewhub.analysis.new_code import new_code
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import count, listing
+from reviewhub.git.diff import FileStatus
 
 MOST_LINES = 500
 
-_CODE = (Language.PYTHON, Language.OTHER_CODE, Language.SHELL)
+_PLUG_IN = re.compile(r"/(?:model|backend|plugin|driver|provider|adapter|integration|task|tuner)s/")
 _LANDED_COMMITS = 3
 
 
@@ -24,15 +26,16 @@ def size(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** split it into steps that each work, or rebase onto the base branch.
 
-    **Stays quiet on:** data, configuration and docs; deleted, moved, generated and vendored code.
+    **Stays quiet on:** data, configuration, docs, comments and examples; deleted, moved, rewritten and
+    generated code; one new model, backend or plug-in of up to 1,000 lines.
     """
-    sizes = _sizes(scope)
-    if sizes.total() > MOST_LINES:
+    sizes = new_code(scope, at_least=MOST_LINES + 1)
+    if sizes and not _is_one_plug_in(sizes, scope):
         yield Problem(
             identity=("lines",),
             title="The change is too large to review in one sitting",
             what=(
-                f"It adds or rewrites {sizes.total():,} lines of code outside tests, "
+                f"It adds about {sizes.total():,} lines of code outside tests, "
                 f"most of all in {listing(path for path, _ in sizes.most_common(3))}."
             ),
             why=(
@@ -45,14 +48,14 @@ def size(scope: Scope) -> Iterator[Problem]:
         yield from _bad_rebase(scope)
 
 
-def _sizes(scope: Scope) -> Counter[str]:
-    files = [file for file, _ in scope.written(*_CODE) if not paths.is_test(file.path)]
-    if sum(file.diff.added for file in files) <= MOST_LINES:
-        return Counter()
-    moved = {text.strip() for file in scope.files for text in file.removed_lines} | {""}
-    return Counter(
-        {file.path: sum(text.strip() not in moved for text in file.added_lines.values()) for file in files}
-    )
+def _is_one_plug_in(sizes: Counter[str], scope: Scope) -> bool:
+    """A new model, backend or the like works only as a whole, so it cannot be split."""
+    by_folder = Counter[str]()
+    for diff in scope.change.files:
+        if diff.status is FileStatus.ADDED and _PLUG_IN.search(diff.path):
+            by_folder[dirname(diff.path)] += sizes[diff.path]
+    largest = max(by_folder.values(), default=0)
+    return sizes.total() - largest <= MOST_LINES / 2 and largest <= MOST_LINES * 2
 
 
 def _bad_rebase(scope: Scope) -> Iterator[Problem]:

@@ -23,6 +23,8 @@ def test_stays_quiet_on_invariants_and_outside_the_api(places):
         "shape.py": "def f(x):\n    assert x.shape[0] == 1\n",
         "layer.py": "class A(nn.Module):\n    def __init__(self, n):\n        assert n % 2 == 0\n",
         "launch.py": f"import triton\n{checks}",
+        "app/engine/inner/a.py": checks,
+        "port.py": f"# Adapted from another project.\n{checks}",
         "tests/test_a.py": checks,
         "examples/a.py": checks,
     }

@@ -27,6 +27,7 @@ def test_stays_quiet_on_guarded_uses_and_other_containers(places):
         "mapping.py": "def f(table: dict, user_id):\n    return table[user_id]\n",
         "tuple.py": "def f(items: tuple[int, int], start=(0, 0)):\n    return items[0], start[1]\n",
         "slice.py": "def f(items):\n    return items[1:]\n",
+        "app/engine/inner/a.py": "def f(items):\n    return items[0]\n",
         "private.py": "def _f(items):\n    return items[0]\n",
     }
 

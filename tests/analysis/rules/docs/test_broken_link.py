@@ -127,3 +127,7 @@ def test_stays_quiet(places):
     }
 
     assert places(before, after) == []
+
+
+def test_stays_quiet_on_a_page_named_without_its_suffix(places):
+    assert places({"docs/b.md": "B\n"}, {"docs/a.md": "[B](./b)\n\n[C](./c)\n"}) == ["docs/a.md:3"]

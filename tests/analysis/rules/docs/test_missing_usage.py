@@ -7,7 +7,7 @@ def test_names_each_kind_of_entry_point(check):
     before = {"app/__init__.py": "__all__ = ['Old']\n"}
     after = {
         "app/__init__.py": "__all__ = ['Old', 'Fresh']\n",
-        "app/entrypoints/batch.py": "class BatchRunner: ...\n",
+        "app/entrypoints/batch.py": "class BatchRunner:\n    def run(self): ...\n",
         "app/main.py": "commands.add_parser('export')\n",
         "app/server.py": ROUTE,
         "pyproject.toml": "[project.scripts]\napp-tool = 'app.main:run'\n",
@@ -37,7 +37,7 @@ def test_stays_quiet_on_moved_and_inner_code(check):
         "app/old.py": "",
         "app/new.py": f"import os\nimport sys\nimport json\n{ROUTE}" + "a = 1\n" * 20,
         "app/engine.py": "class Engine: ...\n",
-        "app/api/errors.py": "class BadInputError(ValueError): ...\nclass _Hidden: ...\n",
+        "app/api/errors.py": "class BadInputError(ValueError): ...\nclass State: ...\n",
         "tests/test_a.py": ROUTE.replace("v1", "v2"),
     }
 

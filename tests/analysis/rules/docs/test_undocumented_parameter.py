@@ -1,3 +1,5 @@
+from textwrap import indent
+
 RULE = "docs/undocumented-parameter"
 
 
@@ -24,9 +26,15 @@ def test_only_the_new_parameter_of_an_old_function_counts(check):
 
 
 def test_a_one_line_docstring_counts_only_among_entry_points(places):
-    short = function("message, target", "Sends it.")
+    short = "class Mailer:\n" + indent(function("self, message, target", "Sends it."), "    ")
 
-    assert places({}, {"app/api/a.py": short, "app/core/a.py": short}) == ["app/api/a.py:1"]
+    assert places({}, {"app/api/a.py": short, "app/core/a.py": short}) == ["app/api/a.py:2"]
+
+
+def test_a_docstring_that_the_project_has_already_is_not_new(places):
+    text = function("text, target", f"{'Sends it. ' * 10}\n\n    Args:\n        text: What.\n    ")
+
+    assert places({"a.py": text}, {"b.py": f"import os\n{text}"}) == []
 
 
 def test_stays_quiet_on_what_is_documented_elsewhere_or_private(places):

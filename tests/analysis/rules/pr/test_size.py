@@ -32,6 +32,11 @@ def test_stays_quiet_on_tests_data_moves_and_deletions(check):
     assert check(before, after) == ()
 
 
+def test_one_plug_in_cannot_be_split_but_two_can(check):
+    assert check({}, {"app/models/a/model.py": lines("a", 900), "app/registry.py": lines("r", 9)}) == ()
+    assert len(check({}, {f"app/models/{name}/model.py": lines(name, 400) for name in "bc"})) == 1
+
+
 def test_commits_of_other_pull_requests_look_like_a_bad_rebase(git_repo):
     base = git_repo.commit({})
     heads = [

@@ -29,6 +29,11 @@ QUIET = {
     "moved": ({"app/a.py": code(200)}, {"app/a.py": code(110), "app/b.py": code(200)[len(code(110)) :]}),
     "deleted": ({"app/a.py": code(200)}, {"app/a.py": None}),
     "rewrapped": ({"app/a.py": code(100)}, {"app/a.py": code(100).replace(", ", ",\n    ")}),
+    "rewritten": ({"app/a.py": code(100)}, {"app/a.py": code(100, "other_{0} = guess(n{0})\n")}),
+    "a borrowed tool": (
+        {},
+        {"env.py": f"# Copied from elsewhere.\n{code(99)}if __name__ == '__main__': f()\n"},
+    ),
     "a renamed function": ({"app/a.py": code(100)}, {"app/a.py": code(100).replace("compute", "derive")}),
 }
 
