@@ -10,7 +10,8 @@ from reviewhub.analysis.findings import to_findings
 from reviewhub.analysis.report import FileStat, Finding, Report, Validation
 from reviewhub.analysis.rule import Needs, Problem, Rule
 from reviewhub.analysis.scope import OutOfTime, Scope
-from reviewhub.analysis.standards import Standards
+from reviewhub.analysis.secrets import mask
+from reviewhub.analysis.standards import FILE_NAME, BadStandards, Standards, parse_standards
 from reviewhub.analysis.wording import listing
 from reviewhub.git.command import GitTimeout
 from reviewhub.limits import Limits
@@ -47,8 +48,18 @@ def analyze(change: Change, limits: Limits, standards: Standards) -> Report:
             commands=commands,
             unread=_unread(scope),
         ),
-        open_questions=questions,
+        open_questions=(*_about_new_standards(scope), *questions),
     )
+
+
+def _about_new_standards(scope: Scope) -> Iterator[str]:
+    """They have no say in this review, but a mistake in them is best caught before the merge."""
+    for file in scope.files:
+        if file.path == FILE_NAME and file.head and not file.is_fragment:
+            try:
+                parse_standards(file.head.text)
+            except BadStandards as mistake:
+                yield f"Should this be merged with a mistake in its standards? {mask(str(mistake))}"
 
 
 def _can_run(rule: Rule, change: Change) -> bool:

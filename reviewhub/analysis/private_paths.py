@@ -26,6 +26,9 @@ _STOCK_ACCOUNT = re.compile(
     r"|admin|ubuntu|ec2-user|runner|jovyan|vscode|node|app(?:user)?|docker|vagrant|linuxbrew|git|pi|dev",
     re.IGNORECASE,
 )
+_PART_OF_A_SITE = re.compile(
+    r".*\.(?:html?|php|aspx?|jsx?|tsx?|vue|css|png)|dashboard|index|settings|profile|login"
+)
 _STOCK_FOLDER = re.compile(
     r"[a-z]|(?:data(?:set)?|model|checkpoint|weight|output|result|log|volume|share|secret|app)s?"
     r"|(?:nvme|disk|ssd)\d*|cache|storage|shared|nfs|efs|tmp|work(?:space)?|config|(?:mini|ana)conda\d?"
@@ -46,12 +49,16 @@ def _in_line(text: str) -> Iterator[str]:
 
 
 def _is_somebodys_home(account: str) -> bool:
+    if _PART_OF_A_SITE.fullmatch(account):
+        return False
     is_placeholder = _PLACEHOLDER.search(account) or account.isupper() or account.startswith(".")
     return not is_placeholder and not _STOCK_ACCOUNT.fullmatch(account.rstrip("."))
 
 
 def _is_somebodys_folder(parts: list[str]) -> bool:
     """`/mnt/models/llama` is an example that anybody might write; `/mnt/lab42/llama` is not."""
+    if parts[0] in {"nfs", "efs", "shared"} and len(parts) > 2:
+        parts = parts[1:]  # People have their own folders on a shared disk.
     owner = parts[0]
     is_cache = owner.startswith(".") or parts[1:2] == [".cache"]
     return (

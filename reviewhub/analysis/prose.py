@@ -14,7 +14,10 @@ from reviewhub.analysis.wording import as_code
 _FORBIDDING = (
     r"(?i)\b(?:do not|don't|never|(?:must|should) not|avoid|forbid\w*|instead of)\b|不要|禁止|请勿|不得"
 )
-_REQUIRING = r"\b(?:must|should|make sure|ensure|requires?|if|unless|whether|verify|confirm)\b|确保|必须|如果"
+_REQUIRING = (
+    r"\b(?:must|should|make sure|ensure|requires?|if|unless|whether|refuses?|fails?|verify|confirm)\b"
+    r"|确保|必须|如果"
+)
 FORBIDS = compile_pattern(_FORBIDDING)
 PRESCRIBES = compile_pattern(f"{_FORBIDDING}|{_REQUIRING}")
 
@@ -28,12 +31,12 @@ def introduced_in_docs(scope: Scope, detect: Detector) -> list[Hit]:
     return introduced(scope, detect, where=paths.is_public_doc)
 
 
-def mentions(scope: Scope, pattern: Pattern, *, unless: Pattern = FORBIDS) -> list[Hit]:
+def mentions(scope: Scope, pattern: Pattern, *, unless: Pattern | None = FORBIDS) -> list[Hit]:
     """The new lines of public docs that match, in a sentence without `unless`. `Hit.detail` quotes them."""
     return introduced_in_docs(scope, partial(_detect, pattern, unless))
 
 
-def _detect(pattern: Pattern, unless: Pattern, side: Side) -> Iterator[Hit]:
+def _detect(pattern: Pattern, unless: Pattern | None, side: Side) -> Iterator[Hit]:
     lines = side.source.lines
     for number, text in side.lines():
         following = lines[number] if number < len(lines) else ""
@@ -42,7 +45,7 @@ def _detect(pattern: Pattern, unless: Pattern, side: Side) -> Iterator[Hit]:
         match = pattern.search(unwrapped) if text else None
         if match and match.start() < len(text):
             rest = _SENTENCE_END.split(unwrapped[match.start() :])[0]
-            if not unless.search(_lead_up(side.source, number, match.start()) + rest):
+            if not (unless and unless.search(_lead_up(side.source, number, match.start()) + rest)):
                 yield side.hit(number, match.group().lower(), as_code(match.group()))
 
 

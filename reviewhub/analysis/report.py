@@ -120,6 +120,8 @@ class Report:
             return Assessment(Readiness.WITH_FIXES, reason + self._caveat())
         if self.validation.is_partial:
             return Assessment(Readiness.INCOMPLETE, self._caveat().strip())
+        if not self.files:
+            return Assessment(Readiness.INCOMPLETE, "No file changes, so there is nothing to review.")
         found = "Only minor findings are open." if tally else "No finding is open."
         return Assessment(Readiness.YES, f"{found} The rules run no tests and do not judge the design.")
 

@@ -18,9 +18,9 @@ from reviewhub.limits import Limits
 T = TypeVar("T")
 
 _OMISSIONS = {
-    Omission.FILE_SIZE: "Larger than the limit of {0.file_bytes:,} bytes",
-    Omission.FILE_COUNT: "Past the limit of {0.change_files:,} files",
-    Omission.LINE_COUNT: "Past the limit of {0.change_lines:,} changed lines",
+    Omission.FILE_SIZE: "Larger than the limit of {0.file_bytes:,} bytes (REVIEWHUB_MAX_FILE_BYTES)",
+    Omission.FILE_COUNT: "Past the limit of {0.change_files:,} on files (REVIEWHUB_MAX_CHANGE_FILES)",
+    Omission.LINE_COUNT: "Past the limit of {0.change_lines:,} on changed lines (REVIEWHUB_MAX_CHANGE_LINES)",
     Omission.TOTAL_SIZE: "Past the limit on the total size of the changed files",
 }
 

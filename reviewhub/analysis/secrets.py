@@ -11,6 +11,7 @@ from reviewhub.analysis.patterns import compile_pattern
 MASK = "••••••••"
 PRIVATE_KEY = "a private key"
 PASSWORD = "a password or key"
+TYPED_PASSWORD = "a password"
 
 _ISSUED = {
     "an AWS access key": r"(?:AKIA|ASIA)[A-Z2-7]{16}\b",
@@ -25,10 +26,15 @@ _ISSUED = {
     "a Stripe key": r"[rs]k_live_[A-Za-z0-9]{20,}",
 }
 _KEY_NAME = r"(?i:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)"
+_IS_SET_TO = r"""["'\]]*(?: *: *str)? *(?::?=|:) *"""
+_RANDOM = r"[\w+/=!@#$%^&*().~-]"
 _SHAPES = (
     *((kind, rf"\b({shape})") for kind, shape in _ISSUED.items()),
-    (PASSWORD, rf"""{_KEY_NAME}["'\]]*(?: *: *str)? *(?::?=|:) *["']([\w+/=!@#%^&*.~-]{{12,200}})["']"""),
-    (PASSWORD, rf"""(?m)^[ \t+-]*(?:export |ENV )?\w*{_KEY_NAME}(?:=|: )([\w+/=-]{{16,200}})\r?$"""),
+    (PASSWORD, rf"""{_KEY_NAME}{_IS_SET_TO}["']({_RANDOM}{{12,200}})["']"""),
+    (PASSWORD, rf"""(?:getenv|environ\.get)\(["']\w*{_KEY_NAME}["'], *["']({_RANDOM}{{12,200}})["']"""),
+    (PASSWORD, rf"""(?m)^[ \t+-]*(?:export |ENV )?[\w.]*{_KEY_NAME}(?:=|: )([\w+/=!@#%^*-]{{12,200}})\r?$"""),
+    (PASSWORD, r"""\b(?:Bearer |login\((?:key=)?["'])([\w+/=.-]{20,500})"""),
+    (TYPED_PASSWORD, rf"""(?i:passw(?:or)?d){_IS_SET_TO}["']({_RANDOM}{{8,200}})["']"""),
     (PASSWORD, r"\w://[\w.-]+:([\w+=!%^&*.~-]{10,200})@[\w-]+\.\w"),
     (
         PRIVATE_KEY,
@@ -36,13 +42,13 @@ _SHAPES = (
         r"""(?:(?:\\[rn]|[\s"'+-])+[A-Za-z0-9+/]+=*(?:\\[rn]|[\s"'+-])+-----END)?)""",
     ),
 )
-_PATTERNS = [(kind, compile_pattern(shape)) for kind, shape in _SHAPES]
 _ANY = compile_pattern("|".join(f"(?:{shape})" for _, shape in _SHAPES))
 _MADE_UP = re.compile(
     r"example|dummy|fake|sample|placeholder|change_?me|your|redacted|insecure|testing|password|secret"
-    r"|(.)\1{4}|12345|abcde",
+    r"|(.)\1{4}|12345|abcde|p[a@4]ssw[o0]rd|^(?:my|test|demo)[\W_A-Z]|^\$[\w(]*$|^0x[0-9a-f]{40}$|^eyJhbG[\w-]*\.{3}",
     re.IGNORECASE,
 )
+_NO_CREDENTIAL = re.compile(r"(?:page|next|continuation|client|csrf|sync|resume)_?token", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}(?=_|$)")
 _DIGIT_BESIDE_LETTER = re.compile(r"(?<=\d)[A-Za-z]|(?<=[A-Za-z])\d")
 _LEAST_ENTROPY = 3.0
@@ -60,10 +66,11 @@ def find(text: str) -> Iterator[Secret]:
     if not _ANY.search(text):
         return
     seen = set()
-    for kind, pattern in _PATTERNS:
-        for match in pattern.finditer(text):
+    for kind, shape in _SHAPES:
+        for match in compile_pattern(shape).finditer(text):
             value, start = match.group(1), match.start(1)
-            if start not in seen and _looks_real(kind, value):
+            is_public = kind == PASSWORD and _NO_CREDENTIAL.search(text[max(0, match.start() - 20) : start])
+            if start not in seen and _looks_real(kind, value) and not is_public:
                 seen.add(start)
                 yield Secret(kind, value, start)
 
@@ -99,6 +106,8 @@ def _looks_real(kind: str, value: str) -> bool:
         return True
     if _MADE_UP.search(value) or _entropy(value) < _LEAST_ENTROPY:
         return False
+    if kind == TYPED_PASSWORD:
+        return all(re.search(needed, value) for needed in ("[a-z]", "[A-Z]", r"\d"))
     if kind != PASSWORD:
         return True
     # With only its variable's name to go by, it must also look random: `token = "end_of_turn_v2"` does not.

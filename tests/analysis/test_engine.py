@@ -63,7 +63,11 @@ def test_an_excerpt_is_a_few_short_numbered_lines(review):
 
 @pytest.mark.parametrize(
     ("limit", "reason"),
-    [({"file_bytes": 40}, "40 bytes"), ({"change_files": 1}, "1 files"), ({"change_lines": 5}, "5 changed")],
+    [
+        ({"file_bytes": 40}, "40 bytes"),
+        ({"change_files": 1}, "1 on files"),
+        ({"change_lines": 5}, "5 on changed"),
+    ],
 )
 def test_past_a_limit_the_report_names_what_was_left_out(review, limit, reason):
     report = review({}, {"a.py": "a = 1\n", "b.py": BROKEN * 5}, **limit)
@@ -176,3 +180,13 @@ def test_every_rule_has_help_and_a_place_in_the_manual():
         assert each.help.splitlines()[0].endswith(".")
         assert "**Stays quiet on:**" in each.help
         assert f"| `{each.id}` | {each.severity} |" in manual
+
+
+def test_a_mistake_that_the_change_puts_into_the_standards_is_a_question(review):
+    (question,) = review({}, {".reviewhub.toml": '[rules]\n"tests/mising" = "off"\n'}).open_questions
+
+    assert "Did you mean `tests/missing`?" in question
+
+
+def test_an_empty_change_is_not_called_ready(review):
+    assert review({}, {}).assessment.ready == "incomplete"

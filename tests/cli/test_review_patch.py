@@ -129,7 +129,7 @@ def test_a_huge_line_number_or_a_file_with_no_diff_is_named(capsys, tmp_path):
     report = report_of(capsys, "--patch", "odd.patch")
 
     assert "without a diff: `Only in new: b.py`" in notes_in(report)
-    assert "bytes: `a.py`" in notes_in(report)
+    assert "(REVIEWHUB_MAX_FILE_BYTES): `a.py`" in notes_in(report)
     assert report["assessment"]["ready"] == "incomplete"
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reviewhub.analysis import paths
+from reviewhub.analysis.python.attributes import uses_through_modules
 from reviewhub.analysis.python.build import Build
 from reviewhub.analysis.python.facts import Import, Timing
 from reviewhub.analysis.python.resolver import Gap, facts_of
@@ -21,6 +22,7 @@ class BrokenImport:
     statement: Import
     gap: Gap
     was_removed: bool  # The base had what it asks for.
+    is_attribute: bool = False  # Written as `module.name`.
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,10 @@ class _Comparison:
 
     def broken_imports(self) -> Iterator[BrokenImport]:
         lost = self._trees.lost_words
+        importers = list(self._importers(lost))
         suspects = [
             (importer, statement)
-            for importer in self._importers(lost)
+            for importer in importers
             for statement in self._suspect_imports(importer, lost)
         ]
         self._trees.head.preload((importer.head, statement) for importer, statement in suspects)
@@ -53,6 +56,16 @@ class _Comparison:
             gap = self._trees.head.gap(importer.head, statement)
             if gap and (broken := self._blame(importer, statement, gap)):
                 yield broken
+
+        for importer in importers:
+            yield from self._broken_uses(importer.head, lost)
+
+    def _broken_uses(self, source: Source, lost: set[str]) -> Iterator[BrokenImport]:
+        for use in uses_through_modules(source, lost):
+            self._scope.seconds_left()
+            gap = self._trees.head.gap(source, use)
+            if gap and gap.name and gap.is_certain and self._trees.base.gap(source, use) is None:
+                yield BrokenImport(source, use, gap, was_removed=True, is_attribute=True)
 
     def _importers(self, lost: set[str]) -> Iterator[_Importer]:
         for file, head in self._scope.written():
@@ -78,7 +91,7 @@ class _Comparison:
             return None
         if not (gap.is_certain or self._trees.base.is_within_reach(importer.head, statement.words[0])):
             return None
-        if self._scope.shared(Build).supplies(gap, was_committed=worked_before):
+        if self._scope.shared(Build).supplies(gap, statement, was_committed=worked_before):
             return None
         # A relative import also breaks when its own file moves, with nothing removed.
         was_removed = worked_before and self._trees.base.gap(importer.head, statement) is None

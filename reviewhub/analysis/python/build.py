@@ -2,11 +2,12 @@
 
 import re
 
+from reviewhub.analysis.python.facts import Import
 from reviewhub.analysis.python.resolver import Gap
 from reviewhub.analysis.scope import Scope
 
 _BUILD_FILE = re.compile(
-    r"(?:^|/)(?:setup\.(?:py|cfg)|(?:pyproject|Cargo)\.toml|CMakeLists\.txt|meson\.build"
+    r"(?:^|/)(?:setup\.(?:py|cfg)|(?:pyproject|Cargo)\.toml|CMakeLists\.txt|meson\.build|Makefile"
     r"|requirements[^.]*\.txt)\Z"
 )
 _USUALLY_GENERATED = re.compile(r"_?version|_C|_C_\w+|\w+_pb2(?:_grpc)?")
@@ -21,7 +22,9 @@ class Build:
         self._text = "\n".join(source.text for source in scope.read(entries).values())
         self._has_native_code = any(path.endswith(_NATIVE_SUFFIXES) for path in scope.head_tree)
 
-    def supplies(self, gap: Gap, *, was_committed: bool) -> bool:
+    def supplies(self, gap: Gap, statement: Import | None = None, *, was_committed: bool) -> bool:
+        if not gap.name and statement and statement.words[-1].endswith(("_pb2", "_pb2_grpc")):
+            return True  # protoc writes the whole folder.
         return self._takes_over(gap) if was_committed else self._generates(gap)
 
     def _generates(self, gap: Gap) -> bool:
@@ -29,6 +32,8 @@ class Build:
         if gap.name and gap.path.endswith(".py") and not gap.path.endswith("__init__.py"):
             return False  # Only a package can gain a name by gaining a module.
         if _USUALLY_GENERATED.fullmatch(gap.leaf) or (self._has_native_code and gap.leaf.startswith("_")):
+            return True
+        if not gap.name and self._mentions(rf"(?:out\w*[= ]|-o |> ?)(?:\./)?{re.escape(gap.path)}\b"):
             return True
         dotted = re.escape(f"{gap.module}.{gap.name}" if gap.name else gap.module)
         leaf = re.escape(gap.leaf)

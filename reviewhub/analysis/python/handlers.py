@@ -18,13 +18,15 @@ _CLEANS_UP = re.compile(
     r"(?:^|_)(?:a?close|clean_?up|shutdown|tear_?down|stop|terminate|kill(?:pg)?|del|a?exit|finali[sz]er?"
     r"|dispose|remove|destroy|release|unlink|rmtree|cancel|abort|disconnect|unregister|empty_cache|collect)(?:_|$)"
 )
-_ALSO_TIDIES = frozenset({"join", "wait", "flush"})
+_ALSO_TIDIES = frozenset({"join", "wait", "flush", "makedirs", "mkdir"})
 _LOGS = re.compile(r"(?i:(?:\b|_)log(?:ger|ging)?(?:\b|_)|getlogger|warn|print|traceback|capture_exception)")
 _BLANK = re.compile(
     r"[\w.]+\.(?:append|zeros\w*|new|choice|nan)\b|\w*(?i:default|fallback)\w*$|(?:set|dict|list)\(\)|float\([\"']"
 )
 _CONVERTS_IN_PLACE = re.compile(r"(\w+) = [\w.]+\(\1\)")
 _STATISTIC = re.compile(r"(?:\b|_)(?:size|bytes|ms|stats?|total|elapsed|duration)(?:\b|_)")
+_LOOPS = frozenset({"for_statement", "while_statement"})
+_ON_PURPOSE = re.compile(r"best.effort|optional|non.?(?:critical|fatal)", re.IGNORECASE)
 _TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^_*(?:is|has|can|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
@@ -68,6 +70,8 @@ class Handler:
             or _ASKS_WHETHER.search(function)
             or any(each.type in {"finally_clause", "except_clause"} for each in nodes.ancestors(self.node))
             or self._imports
+            or self._polls
+            or self._says_so
             or (self._effects and all(map(_is_dispensable, self._effects)))
             or (self._effects and _only_logs(self._effects[-1]) and not self._keeps_state)
             or _CONVERTS_IN_PLACE.fullmatch("\n".join(map(text_of, self.guarded)))
@@ -85,6 +89,18 @@ class Handler:
     def hit(self) -> Hit:
         last = self.body[0] if self.body else self.node
         return self.code.hit(self.node, "handler", self.outcome, until=last)
+
+    @property
+    def _polls(self) -> bool:
+        loop = next((each for each in nodes.ancestors(self.node) if each.type in _LOOPS), None)
+        exits = any(nodes.inside(each, "break_statement", "return_statement") for each in self.guarded)
+        return loop is not None and exits and "sleep(" in text_of(loop)
+
+    @property
+    def _says_so(self) -> bool:
+        attempt = self.node.parent
+        comments = (*nodes.inside(self.node, "comment"), attempt and attempt.prev_named_sibling)
+        return any(each and each.type == "comment" and _ON_PURPOSE.search(text_of(each)) for each in comments)
 
     @property
     def _imports(self) -> bool:

@@ -14,12 +14,14 @@ from tempfile import TemporaryDirectory
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
 from reviewhub.analysis.paths import Language
+from reviewhub.analysis.python.syntax import Outline
 from reviewhub.analysis.scope import OutOfTime, Scope
 from reviewhub.analysis.source import Source
 
 _UNDEFINED_NAME = "F821"
-# Python refuses to compile these too: a late `__future__` import, a stray `break`, `continue` or `return`.
-_COMPILE_ERRORS = ("F404", "F701", "F702", "F706", "F707")
+_STRAY_AWAIT = "PLE1142"
+# Python refuses to compile these too: a late `__future__` import, a stray `break`, `return` or `await`.
+_COMPILE_ERRORS = ("F404", "F701", "F702", "F706", "F707", _STRAY_AWAIT)
 _OPTIONS = (
     *("--isolated", "--no-cache", "--ignore-noqa", "--no-respect-gitignore", "--exit-zero"),
     *("--target-version=py315", "--output-format=json"),
@@ -51,7 +53,8 @@ class Lint:
             self._lint([base for base in bases if base and base.language is Language.PYTHON])
 
     def syntax_errors(self, source: Source) -> list[Diagnostic]:
-        return [found for found in self._diagnostics.get(source, ()) if not found.is_undefined_name]
+        errors = (found for found in self._diagnostics.get(source, ()) if not found.is_undefined_name)
+        return [found for found in errors if not _is_top_level_await(found, source)]
 
     def undefined_names(self, source: Source) -> list[Diagnostic]:
         return [found for found in self._diagnostics.get(source, ()) if found.is_undefined_name]
@@ -72,6 +75,12 @@ class Lint:
                 self._scope.leave_out(sources[0].path, "ruff could not check")
         else:
             self._diagnostics |= found
+
+
+def _is_top_level_await(found: Diagnostic, source: Source) -> bool:
+    """Notebooks and some shells allow it."""
+    nodes = Outline(source).around(found.line, found.column) if found.code == _STRAY_AWAIT else None
+    return nodes is not None and all(node.type != "function_definition" for node in nodes)
 
 
 def _run_ruff(sources: Iterable[Source], timeout: float) -> dict[Source, list[Diagnostic]]:

@@ -27,5 +27,5 @@ def check_commits(spec: RuleSpec, scope: Scope) -> Iterator[Problem]:
     commits = scope.change.commits()
     if lacking := [each.id[:8] for each in commits if not pattern.search(f"{each.subject}\n\n{each.body}")]:
         messages = count(len(lacking), "commit message")
-        what = f"What this project asks for is missing from {messages}: {listing(lacking)}."
+        what = f"Nothing matches {as_code(spec.commits_need)} in {messages}: {listing(lacking)}."
         yield Problem(title=spec.title, what=what, why=spec.why, how=spec.how)

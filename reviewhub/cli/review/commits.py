@@ -21,6 +21,9 @@ def subject(text: str, folder: Path, limits: Limits, remarks: tuple[str, ...] = 
     span = resolve_range(repo, text)
     if span.base == span.head:
         remarks += (f"There is nothing to review: `{span.tip_name}` already has every commit.",)
+        tell(
+            remarks[-1] + " Are the two ends swapped?" * (span.tip != span.head and not text.endswith("HEAD"))
+        )
     change = Change.between(repo, span.base, span.head, limits).remarking(*remarks)
     return Subject(change, Base(repo, span.tip, span.tip_name), work_tree)
 

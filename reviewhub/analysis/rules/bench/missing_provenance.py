@@ -13,7 +13,7 @@ from reviewhub.analysis.scope import Scope
 _SAVES = re.compile(
     r"(?:json|yaml)\.(?:safe_)?dump|csv\.(?:DictWriter|writer)|numpy\.savez?|.*\.to_(?:csv|json|parquet)"
 )
-_MEASURES = re.compile(r"perf_counter|time\.time\(|elapsed_time|\.generate\(|do_bench")
+_MEASURES = re.compile(r"perf_counter|time\.time\(|elapsed_time|\.generate\(|do_bench|accuracy|\bscores?\b")
 _REVISION = re.compile(r"rev-parse|git_|commit|revision", re.IGNORECASE)
 _COMMAND = re.compile(r"""sys\.(?:orig_)?argv|["'](?:command|cmd|argv)["']""")
 _LEAVES_IT_TO_A_HELPER = re.compile(
@@ -31,8 +31,8 @@ def missing_provenance(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** save the command, the revision, the model, the data and the seed beside the results.
 
-    **Stays quiet on:** files that record either, or call a helper for it; scripts that only convert or
-    plot; files that already saved results this way.
+    **Stays quiet on:** files that record either, or call a helper for it; scripts that take no timing,
+    output or score; files that already saved results this way.
     """
     first_in_each_file = {}
     for hit in reversed(introduced_code(scope, _detect, where=paths.is_benchmark)):

@@ -44,7 +44,7 @@ def unbounded_retry(scope: Scope) -> Iterator[Problem]:
             what=f"{hit.place} keeps trying until it succeeds, with no deadline and no count of attempts.",
             why="If it never succeeds, the run hangs and holds its machine, and no error says why.",
             how=(
-                "Add a deadline or a most number of attempts, and stop with a clear error when it is reached."
+                "Add a deadline or a limit on the attempts, and stop with a clear error when it is reached."
             ),
         )
 

@@ -17,6 +17,8 @@ _CLAIM = compile_pattern(
     rf"|\b(?:improv|reduc|increas|boost|cut|lower|rais)\w* (?:\w+ ){{0,2}}{_MEASURE} (?:by"
     rf"|from) \D{{0,8}}\d[\d.]*%?"
     rf"|{_MEASURE} (?:improv|drop|ris|ros|fell|increas|decreas)\w* (?:by|from) \D{{0,8}}\d[\d.]*%?"
+    rf"|{_MEASURE}\b[^.|]{{0,30}}?\d[\d.,]* ?[\w/%]* ?(?:->|→|to) ?\d[\d.,]* ?(?:ms|s|%|tok\w*/s|req/s)"
+    r"|\b(?:reach|achiev|get|obtain)\w* \d[\d.]*% (?:\w+ )?accuracy|\b(?:twice|\w+ times) as fast"
     rf"|(?:加速|提速|提升)\D{{0,4}}\d[\d.]*\s?(?:倍|[x×%])"
 )
 _EVIDENCE = {

@@ -17,7 +17,8 @@ from reviewhub.analysis.wording import listing
 def broken_import(scope: Scope) -> Iterator[Problem]:
     """An import asks for a module or name that the project does not have.
 
-    This covers new imports, and files outside the diff that still import what the change removed.
+    This covers new imports, and files outside the diff that still import what the change removed,
+    or use it as `module.name`.
     There is one finding for each missing module or name. It is P1 when only tests, examples, scripts
     or imports inside a function or an `if` are hit. A public export that goes raises an open question.
 
@@ -67,8 +68,9 @@ def _describe(identity: tuple[str, str], group: Sequence[BrokenImport], scope: S
     importers = listing(broken.importer.path for broken in group)
     target = f"`{gap.name}` from `{gap.module}`" if gap.name else f"the module `{gap.module}`"
     if first.was_removed:
-        title = f"`{gap.name or gap.module}` is gone but still imported"
-        what = f"This change removes {target}, but it is still imported by {importers}."
+        verb = "used" if first.is_attribute else "imported"
+        title = f"`{gap.name or gap.module}` is gone but still {verb}"
+        what = f"This change removes {target}, but it is still {verb} by {importers}."
         how = _repair_of_removal(first, scope)
     else:
         title = f"`{gap.name or gap.module}` is imported but does not exist"
@@ -95,12 +97,13 @@ def _repair_of_removal(broken: BrokenImport, scope: Scope) -> str:
     for diff in scope.change.files:
         if diff.old_path == f"{broken.gap.path}.py":
             return f"The module is now `{diff.path}`. Import it from there."
-    return f"Update or remove each import of `{broken.gap.leaf}`, or keep it available under its old name."
+    return f"Update or remove each use of `{broken.gap.leaf}`, or keep it available under its old name."
 
 
 def _consequence(broken: BrokenImport) -> str:
     error = "ImportError" if broken.gap.name else "ModuleNotFoundError"
+    error = "AttributeError" if broken.is_attribute else error
     path = broken.importer.path
     if _stops_the_program(broken):
         return f"Loading `{path}` raises `{error}`, so nothing that depends on it can start."
-    return f"`{path}` raises `{error}` as soon as it reaches that import."
+    return f"`{path}` raises `{error}` as soon as it reaches that line."

@@ -11,7 +11,9 @@ from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
-_DEBUGGER = re.compile(r"breakpoint|(?:i?pdb|pudb|pytest)\.set_trace|IPython\.embed|debugpy\.wait_for_client")
+_DEBUGGER = re.compile(
+    r"breakpoint|(?:i?pdb|pudb|pytest|__import__\(.i?pdb.\))\.set_trace|IPython\.embed|debugpy\.wait_for_client"
+)
 _PRINTS = frozenset({"print", "pprint.pprint", "icecream.ic"})
 _TALKS_TO_PEOPLE = re.compile(
     r"(?:^|[/_.])(?:cli|cmd|cmdline|commands?|console|shell|main|repl|tools?|debug\w*|profil\w+|log\w*"

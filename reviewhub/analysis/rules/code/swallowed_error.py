@@ -18,9 +18,10 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** catch only the errors that you expect, or log the error before going on.
 
     **Stays quiet on:** handlers that raise, log or keep the error, or get the value in another way;
-    clean-up and finalizers; optional imports; probes such as `is_available`; logging and statistics; tests.
+    clean-up and finalizers; optional imports; probes such as `is_available`; polling; logging and
+    statistics; steps that a comment calls best-effort; tests and examples.
     """
-    for hit in introduced_code(scope, _detect, where=paths.is_not_test, clues=("except", "suppress")):
+    for hit in introduced_code(scope, _detect, where=_is_relied_on, clues=("except", "suppress")):
         yield hit.problem(
             title="Every error is caught and dropped",
             what=f"{hit.place} catches any exception and {hit.detail}, without logging or raising it.",
@@ -34,3 +35,7 @@ def _detect(code: Code) -> Iterator[Hit]:
         is_incidental = handler.only_takes_statistics and not paths.is_benchmark(code.path)
         if handler.is_broad and handler.drops_the_error and not (handler.expects_failure or is_incidental):
             yield handler.hit()
+
+
+def _is_relied_on(path: str) -> bool:
+    return not paths.is_test(path) and not paths.is_example(path)

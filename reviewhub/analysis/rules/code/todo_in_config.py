@@ -13,15 +13,16 @@ _SUFFIXES = (".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", "
 _QUOTED = re.compile(r""""[^"]*"|(?<!\w)'[^']*'""")
 _COMMENT = re.compile(r"(?:(?:^|\s)(?:#|//)|^\s*;)(.*)")
 _UNFINISHED = compile_pattern(
-    r"\b(?:TODO|FIXME|XXX|TBD|HACK|WIP)\b|待定|待确认|(?i:^\W*(?:todo|fixme)\b"
+    r"\b(?:TODO|FIXME|XXX|TBD|HACK|WIP)\b|待定|待确认"
+    r"|(?i:^\W*(?:todo|fixme|hack|placeholder)\b|\bnot (?:\w+ )?(?:implemented|supported|tuned) yet"
     r"|\b(?:needs?|have|yet|still) (?:to )?(?:be )?(?:discuss|decid|confirm|revisit|investigat|figur"
     r"|double.check)"
     r"|\bto be (?:discussed|determined|decided|confirmed|removed|renamed|implemented|tuned)"
     r"|\b(?:not sure|should we|do we (?:really |still )?need|will fix)\b|\?\?"
     r"|\b(?:remove|delete|fix|change|rename|replace|revert|tune|update)\b.{0,40}\b(?:later"
-    r"|before merg|eventually)"
+    r"|before (?:merg|releas)|eventually)"
     r"|^\W*(?:rename\b|change (?:the|this) (?:\w+ )?name\b"
-    r"|temp(?:orary|orarily)?\b\W*(?:$|fix|hack|value|disabl)))"
+    r"|temp(?:orary|orarily)?\b\W*(?:$|until|fix|hack|value|disabl)))"
 )
 _SPEAKS_TO_THE_USER = re.compile(r"\byour?\b", re.IGNORECASE)
 

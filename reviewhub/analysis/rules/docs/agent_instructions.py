@@ -7,6 +7,11 @@ from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
 _AGENT = r"(?:codex|claude code|cursor|copilot|(?:coding|ai) (?:agents?|assistants?))"
+_SPOKEN_TO = compile_pattern(
+    rf"(?i)\b{_AGENT} (?:must|should) (?:not |always |never |first )?(?:run|read|edit|use|follow"
+    r"|commit|modify|ask)"
+    rf"|\bif you are an? {_AGENT}|^\W*(?:codex|claude): "
+)
 _INSTRUCTION = compile_pattern(
     rf"(?i)\b{_AGENT}(?:-assisted| skills?| workflows?| sessions?)\b|\b(?:ask|tell|have) {_AGENT} to\b"
     rf"|\b(?:instructions|notes?|rules|guidance) (?:for|to) {_AGENT}\b|\brepo-local (?:\w+ )?skills?\b"
@@ -25,7 +30,8 @@ def agent_instructions(scope: Scope) -> Iterator[Problem]:
 
     **Stays quiet on:** those three places; text that forbids such instructions; agents as a subject.
     """
-    for hit in mentions(scope, _INSTRUCTION):
+    # An order to an agent often forbids something itself.
+    for hit in (*mentions(scope, _INSTRUCTION), *mentions(scope, _SPOKEN_TO, unless=None)):
         yield hit.problem(
             title="Docs hold instructions for coding agents",
             what=f"{hit.place} mentions {hit.detail}.",

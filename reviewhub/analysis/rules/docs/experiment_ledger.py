@@ -12,11 +12,12 @@ from reviewhub.analysis.wording import as_code
 _DATE = r"20\d\d[-/.]?(?:0[1-9]|1[0-2])[-/.]?[0-3]\d"
 _DATED_ENTRY = compile_pattern(
     rf"(?i)^#{{1,6}} .*\b{_DATE}\b.*|^\W*(?:(?:run )?date|日期)\W+{_DATE}.*|^\W*{_DATE}\W*: .*"
-    rf"|\b(?:run|ran|measured|tested|validated) on \W?{_DATE}|^\W*on \W?{_DATE}\b.*"
+    rf"|\b(?:run|ran|measured|tested|validated) on \W?{_DATE}|^\W*on \W?{_DATE}\b.*|^\| *{_DATE} *\|.*"
 )
 _SIGN_OF_A_RUN = compile_pattern(
     r"(?im)^\W*(?:status|launcher|logs?|gpus?|host|results?)\W*:|\b(?:run (?:root|dir\w*|id)|output dir\w*"
-    r"|exit.code|base commit|smoke|ad.hoc|(?:this|the) (?:run|sweep)|rerun|oom|gpu ?\d|cuda_visible_devices"
+    r"|exit.code|base commit|smoke|(?:re)?ran|failed|exp\d+|runs? *\||ad.hoc"
+    r"|(?:this|the) (?:run|sweep)|rerun|oom|gpu ?\d|cuda_visible_devices"
     r"|tok(?:ens)?/s)\b|实验|运行结果"
 )
 _RELEASE_NOTES = re.compile(r"changelog|changes\.|release|news|blog|posts/", re.IGNORECASE)
@@ -48,7 +49,7 @@ def _detect(side: Side) -> Iterator[Hit]:
     if _RELEASE_NOTES.search(side.source.path):
         return
     for number, entry in side.matches(_DATED_ENTRY):
-        beneath = "\n".join(side.source.lines[number - 1 : number + _LINES_OF_AN_ENTRY])
+        beneath = "\n".join(side.source.lines[max(0, number - 3) : number + _LINES_OF_AN_ENTRY])
         signs = {sign.group().lower() for sign in _SIGN_OF_A_RUN.finditer(beneath)}
         if len(signs) >= _SIGNS_NEEDED:
             yield side.hit(number, entry.group().lstrip("#-* "))

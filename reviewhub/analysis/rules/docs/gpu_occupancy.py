@@ -10,12 +10,12 @@ _DEVICE = r"\b(?:gpus?|cards?|devices?) ?(?:[\d,/ -]|and)*"
 _STATE = r"(?:busy|idle|occupied|free|in use|taken|unavailable|contended)\b"
 _OCCUPANCY = compile_pattern(
     rf"(?i){_DEVICE}(?:was|were|became|stayed|remained) (?:\w+ ){{0,2}}{_STATE}"
-    rf"|\bgpus? ?\d[\d,/ -]*(?:is|are) (?:\w+ )?{_STATE}"
+    rf"|\b(?:gpu|card)s? ?\d(?:[\d,/ -]|and)*(?:is|are) (?:\w+ )?{_STATE}"
     rf"|{_DEVICE}.{{0,40}}\b(?:another|other|someone else's|unrelated) (?:user|job|workload"
     r"|process)\w*'?s? (?:was|were)\b"
     r"|\b(?:was|were) (?:occupied|used|held) by (?:another|other|an unrelated) (?:user|job|workload"
     r"|process)\w*"
-    r"|(?:gpu|卡) ?\d[\d,、 -]*(?:当时|已)?(?:被占用|空闲)"
+    r"|(?:gpu|卡) ?\d[\d,、 -]*(?:当时|已)?(?:被.{0,6}占用|空闲)"
 )
 
 

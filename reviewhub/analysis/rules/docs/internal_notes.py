@@ -6,6 +6,9 @@ from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 
+_MARKED = compile_pattern(
+    r"\bINTERNAL(?: USE)? ONLY\b|(?i:\bdo not (?:publish|distribute)\W*$)|^\W*TODO\(\w+\):"
+)
 _NOTE = compile_pattern(
     r"(?i)^#{1,3} \W*(?:(?:repo(?:sitory)?|branch|pr ?#?\d+)(?: \w+)? (?:review|audit)\b"
     r"|(?:internal|personal|scratch|working|meeting|session|debugging) (?:notes|log)\b"
@@ -27,7 +30,7 @@ def internal_notes(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** design documents and contributor guides; text that forbids such notes; instructions
     for coding agents.
     """
-    for hit in mentions(scope, _NOTE):
+    for hit in (*mentions(scope, _NOTE), *mentions(scope, _MARKED, unless=None)):
         yield hit.problem(
             title="Docs hold internal working notes",
             what=f"{hit.place} reads as a note among developers: {hit.detail}.",

@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from posixpath import dirname
 
 from reviewhub.analysis import paths
@@ -19,9 +19,11 @@ SUBSYSTEM_LINES = 500
 
 _ROUTE = re.compile(r"""\s*@\w+\.(?:get|post|put|patch|delete|route|websocket)\(\s*["'](/[^"']+)""")
 _COMMAND = re.compile(r""".*\.add_parser\(\s*["']([\w-]+)""")
+_COMMAND_DECORATOR = re.compile(r"\s*@\w+\.command\(")
+_FUNCTION = re.compile(r"\s*(?:async )?def (\w+)")
 _SCRIPT = re.compile(r"""([\w-]+) *= *["'][\w.]+:[\w.]+["']""")
 _CLASS = re.compile(r"class ([A-Z]\w*)\b(?<!Error)(?!\(.*(?:Enum|Protocol|TypedDict|BaseModel|Exception))")
-_ENTRY_POINTS = (_ROUTE, _COMMAND, _SCRIPT, _CLASS)
+_ENTRY_POINTS = (_ROUTE, _COMMAND, _FUNCTION, _SCRIPT, _CLASS)
 
 
 @rule("docs/missing-usage", Severity.P2, needs=Needs.WHOLE_FILES)
@@ -72,6 +74,9 @@ def _entry_points(file: ChangedFile, head: Source) -> Iterator[tuple[str, int]]:
     else:
         patterns = [_ROUTE, _COMMAND, *([_CLASS] if _is_front_door(file.path) else [])]
     for line, text in file.added_lines.items():
+        if _COMMAND_DECORATOR.match(text):
+            definitions = map(_FUNCTION.match, head.lines[line : line + 50])
+            yield from islice(((found[1], line) for found in definitions if found), 1)
         if text.startswith("class ") and not _has_a_public_method(head, line):
             continue
         yield from ((found[1], line) for pattern in patterns if (found := pattern.match(text)))

@@ -38,7 +38,8 @@ def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** describe each parameter in the docstring.
 
     **Stays quiet on:** functions with no docstring; private functions; overrides; parameters that were
-    already left out; copied docstrings and files; tests, examples and scripts.
+    already left out; copied docstrings and files; the options of a newly ported model;
+    tests, examples and scripts.
     """
     by_file: dict[str, list[Hit]] = {}
     for _, group in groupby(
@@ -74,7 +75,10 @@ def _detect(code: Code) -> Iterator[Hit]:
 
 
 def _left_out(function: Node, docstring: str, code: Code) -> list[str]:
-    names = [each.name for each in nodes.parameters_of(function) if not each.name.startswith("_")]
+    # A new model brings its reference code's docstrings along, and those often skip its options.
+    is_a_port = "/models/" in code.path and code.side.file.base is None
+    parameters = (each for each in nodes.parameters_of(function) if not (is_a_port and each.default))
+    names = [each.name for each in parameters if not each.name.startswith("_")]
     if not nodes.is_public(function) or any(map(_DOCUMENTED_ELSEWHERE.search, nodes.decorators_of(function))):
         return []
     if not _LISTS_PARAMETERS.search(docstring) and (

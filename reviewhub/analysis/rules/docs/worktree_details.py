@@ -15,6 +15,7 @@ _STATE = compile_pattern(
     rf"|\b(?:was|were) (?:still )?(?:uncommitted|not (?:yet )?committed)"
     rf"|{_TREE}(?: stat\w+)?\W{{0,2}}: \W?(?:dirty|clean|modified|uncommitted)"
     rf"|\b(?:this|my|our|current|local) (?:dirty|uncommitted) {_TREE}|[0-9a-f]{{7}}\W{{1,4}}dirty\b"
+    r"|\bmy (?:local|own) (?:branch|checkout|work\w*)|\bnot (?:been )?(?:yet )?(?:pushed|committed) yet"
     r"|(?:工作区|工作树).{0,10}未提交"
 )
 

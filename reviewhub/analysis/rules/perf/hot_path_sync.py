@@ -14,6 +14,7 @@ from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import as_code
 
 _READS_BACK = frozenset({"item", "tolist", "cpu"})
+_REDUCES = frozenset({"all", "any", "max", "min", "sum"})
 _ON_THE_HOST = re.compile(r"(?:\b|_)(?:cpu|host|pinned|pin_memory|np|numpy)(?:\b|_)", re.IGNORECASE)
 _THE_STEPS_RESULT = re.compile(r"sampl(?:ed|er)|token_ids\W*$")
 _RUNS_RARELY = re.compile(
@@ -35,7 +36,7 @@ def hot_path_sync(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** host tensors; the sampled tokens, which every step must fetch; code behind a debug
     flag; building an error message; set-up, loading and warm-up.
     """
-    clues = (*_READS_BACK, "synchronize")
+    clues = (*_READS_BACK, *_REDUCES, "synchronize")
     for hit in introduced_code(scope, _detect, where=paths.is_product, clues=clues):
         yield hit.problem(
             title="A hot path waits for the device",
@@ -55,6 +56,13 @@ def _waits(call: Node) -> bool:
     method, arguments = nodes.method_of(call), nodes.arguments_of(call)
     if method == "synchronize":
         return True
+    if (
+        method in _REDUCES
+        and "." in text_of(nodes.field(call, "function"))
+        and call.parent
+        and _needs_a_python_value(call.parent)
+    ):
+        return not _is_on_the_host(call)
     goes_to_host = method == "to" and "cpu" in map(
         nodes.string_value, (*arguments, nodes.keyword_of(call, "device"))
     )
@@ -66,6 +74,12 @@ def _waits(call: Node) -> bool:
     return (
         tensor is not None and not _is_on_the_host(tensor) and not _THE_STEPS_RESULT.search(text_of(tensor))
     )
+
+
+def _needs_a_python_value(parent: Node) -> bool:
+    """As in `if x.any():` and `int(x.max())`."""
+    converter = nodes.method_of(parent.parent) if parent.type == "argument_list" and parent.parent else ""
+    return converter in {"bool", "float", "int"} or parent.type in nodes.BRANCHES - {"conditional_expression"}
 
 
 def _is_on_the_host(tensor: Node) -> bool:

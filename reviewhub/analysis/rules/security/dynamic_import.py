@@ -17,7 +17,7 @@ _IMPORTERS = frozenset({"importlib.import_module", "__import__", "pkgutil.resolv
 _FROM_OUTSIDE = re.compile(
     r"conf|cfg|settings|\bargs\b|argv|environ|getenv|request|payload|json|yaml|\.r(?:split|partition)\(", re.I
 )
-_TABLE = re.compile(r"_*[A-Z][A-Z_0-9]+\b|(?:pkgutil\.)?(?:iter_modules|walk_packages)\(")
+_TABLE = re.compile(r"_*[A-Z][A-Z_0-9]*\b|(?:pkgutil\.)?(?:iter_modules|walk_packages)\(")
 _STAYS_IN_A_PACKAGE = re.compile(r"""f?["'](?:\w*\.|\{__(?:name|package)__\})""")
 
 

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths, secrets
@@ -6,6 +7,7 @@ from reviewhub.analysis.hits import Hit, Side, introduced
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
+from reviewhub.analysis.wording import in_words
 
 _WHY = "Anybody who can read this can use it, and deleting it later leaves it in the history."
 
@@ -23,12 +25,20 @@ def secret(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** dummies and placeholders; environment look-ups; passwords and private keys made
     for tests; credentials that were already there.
     """
-    for hit in introduced(scope, _detect, generated=True, by_subject=True):
+    hits = introduced(scope, _detect, generated=True, by_subject=True)
+    kinds = defaultdict(list)
+    for hit in hits:
+        kinds[hit.path].append(hit.detail)
+    in_file = {path: in_words(list(dict.fromkeys(found))) for path, found in kinds.items()}
+    for hit in hits:
         yield hit.problem(
             title="A credential was committed",
-            what=f"{hit.place} holds what looks like {hit.detail}.",
+            what=f"{hit.place} holds what looks like {in_file[hit.path]}.",
             why=_WHY,
-            how="Revoke it now. Then remove it from the commits, and read the new one from the environment.",
+            how=(
+                "Revoke each one now. Then remove it from the commits, and read "
+                "a new one from the environment."
+            ),
         )
     if description := scope.change.description:
         visible = secrets.find(f"{description.title}\n{description.body}")
@@ -43,9 +53,12 @@ def secret(scope: Scope) -> Iterator[Problem]:
 
 
 def _detect(side: Side) -> Iterator[Hit]:
-    made_for_tests = {secrets.PASSWORD, secrets.PRIVATE_KEY} if paths.is_test(side.source.path) else set()
+    path = side.source.path
+    made_up = {secrets.PASSWORD, secrets.PRIVATE_KEY} if paths.is_test(path) else set()
+    if not paths.is_product(path) or paths.is_public_doc(path):
+        made_up.add(secrets.TYPED_PASSWORD)
     for first_line, text in side.passages():
         for found in secrets.find(text):
             side.scope.seconds_left()
-            if found.kind not in made_for_tests:
+            if found.kind not in made_up:
                 yield side.hit(first_line + text.count("\n", 0, found.start), digest(found.value), found.kind)

@@ -61,7 +61,7 @@ def _detect(code: Code) -> Iterator[Hit]:
     for call, name in code.calls:
         if (remedy := _remedy(call, name)) and name not in code.facts.defined:
             given = next(iter(nodes.children(nodes.field(call, "arguments"))), None)
-            if given and not _is_safe_input(given, code):
+            if given and not _is_safe_input(_script_in(given) or given, code):
                 yield code.hit(call, name, remedy)
 
 
@@ -78,9 +78,17 @@ def _remedy(call: Node, name: str) -> _Remedy | None:
     if re.fullmatch(r"yaml\.(?:unsafe_)?load(?:_all)?", name):
         loader = option("Loader") or "".join(map(text_of, nodes.arguments_of(call)[1:]))
         return _Remedy.YAML if re.fullmatch(r"|(?:yaml\.)?C?(?:Unsafe)?Loader", loader) else None
-    if _ALWAYS_A_SHELL.fullmatch(name) or (name.startswith("subprocess.") and option("shell") == "True"):
+    asks_for_a_shell = option("shell") == "True" or any(map(_script_in, nodes.arguments_of(call)[:1]))
+    if _ALWAYS_A_SHELL.fullmatch(name) or (name.startswith("subprocess.") and asks_for_a_shell):
         return _Remedy.SHELL
     return None
+
+
+def _script_in(command: Node) -> Node | None:
+    """The last of `["bash", "-c", script]`."""
+    words = nodes.children(command) if command.type in {"list", "tuple"} else []
+    start = " ".join(nodes.string_value(word) or "" for word in words[:2])
+    return words[2] if len(words) > 2 and re.fullmatch(r"(?:/bin/)?(?:ba)?sh -l?c", start) else None
 
 
 def _is_safe_input(given: Node, code: Code) -> bool:

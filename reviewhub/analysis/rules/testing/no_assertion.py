@@ -18,6 +18,9 @@ _THROWN_AWAY = "comparison"
 _ONLY_COMPARES = re.compile(
     r"(?:torch|numpy|math)\.(?:allclose|isclose|equal|array_equal)|.*\.called_(?:once_?)?(?:with)?"
 )
+_SWALLOWS_FAILURES = re.compile(
+    r"except(?: (?:AssertionError|Exception)(?: as \w+)?)?:\s*(?:pass|print\(.*\))"
+)
 _MAY_CHECK = re.compile(
     r"assert|raises|warns|fail|check|verify|expect|valid|compare|test|skip|benchmark", re.I
 )
@@ -44,7 +47,7 @@ def no_assertion(scope: Scope) -> Iterator[Problem]:
             what=f"{hit.place} {hit.detail}.",
             why="The test passes whether or not the code is right, yet it looks like coverage.",
             how=(
-                "Write `assert` before the comparison, with no brackets around it and its message."
+                "Write `assert condition, message` with no brackets, or call a mock's `assert_...()` method."
                 if is_comparison
                 else "Assert the result that the test is named after, or delete the test."
             ),
@@ -68,8 +71,13 @@ def _is_thrown_away(statement: Node, code: Code) -> bool:
     value = next(iter(nodes.children(statement)), statement)
     if statement.type == "assert_statement":
         return value.type == "tuple" and len(nodes.children(value)) == 2
-    is_comparison = value.type == "comparison_operator" or (
-        value.type == "call" and _ONLY_COMPARES.fullmatch(code.full_name(nodes.field(value, "function")))
+    is_never_called = value.type == "attribute" and text_of(nodes.field(value, "attribute")).startswith(
+        "assert_"
+    )
+    is_comparison = (
+        is_never_called
+        or value.type == "comparison_operator"
+        or (value.type == "call" and _ONLY_COMPARES.fullmatch(code.full_name(nodes.field(value, "function"))))
     )
     # Inside `with raises(...)` or `try`, making the comparison is the test.
     return bool(is_comparison) and not any(
@@ -87,9 +95,10 @@ def _flaw(function: Node, code: Code) -> str | None:
         re.fullmatch(r"pass|\.\.\.|assert (?:True|1)\b.*|return", text_of(each), re.DOTALL) for each in body
     ):
         return "is empty, or asserts only what is always true"
-    if nodes.inside(function, "assert_statement", "raise_statement") or _MEANS_NO_ERROR.search(
-        text_of(function)
-    ):
+    asserts = nodes.inside(function, "assert_statement", "raise_statement")
+    if asserts and all(map(_is_caught, asserts)) and len(body) == 1:
+        return "catches the failure of its own asserts"
+    if asserts or _MEANS_NO_ERROR.search(text_of(function)):
         return None
     calls = [call for statement in body for call in nodes.inside(statement, "call")]
     if any(_may_check(call, code) for call in calls) or _ends_in_an_action(body[-1]):
@@ -110,3 +119,12 @@ def _ends_in_an_action(statement: Node) -> bool:
     """A last call whose result nobody wants is there to show that it works."""
     last = nodes.inside(statement, "expression_statement", "return_statement")[-1:]
     return any(not re.match(r"print\(|logg\w+\.|[\w, ]+ = |return\b", text_of(each)) for each in last)
+
+
+def _is_caught(check: Node) -> bool:
+    attempt = next((each for each in nodes.ancestors(check) if each.type == "try_statement"), None)
+    handlers = (each for each in nodes.children(attempt) if each.type == "except_clause")
+    return any(
+        _SWALLOWS_FAILURES.fullmatch(text_of(each)) and each.start_byte > check.start_byte
+        for each in handlers
+    )

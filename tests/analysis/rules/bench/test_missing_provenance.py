@@ -7,7 +7,9 @@ SAVES = "json.dump(results, file)\n"
 def test_one_finding_for_a_file_that_saves_bare_results(places):
     text = f"{MEASURES}{SAVES}out.write_text(json.dumps(results))\n"
 
-    assert places({}, {"benchmarks/a.py": text}) == ["benchmarks/a.py:2"]
+    after = {"benchmarks/a.py": text, "eval/b.py": "table({'accuracy': right / total}).to_csv(out)\n"}
+
+    assert sorted(places({}, after)) == ["benchmarks/a.py:2", "eval/b.py:1"]
 
 
 def test_stays_quiet_on_recorded_runs_converters_and_old_files(places):

@@ -22,7 +22,9 @@ def test_names_what_a_description_leaves_out(check):
 
 
 def test_fires_on_a_new_claim_in_the_docs(places):
-    assert places({}, {"README.md": f"# Lantern\n\n{CLAIM}"}) == ["README.md:3"]
+    claims = [CLAIM, "Latency: 120 ms -> 80 ms.\n", "We reach 87.5% accuracy.\n", "It is twice as fast.\n"]
+
+    assert places({}, {"README.md": "\n".join(claims)}) == [f"README.md:{line}" for line in (1, 3, 5, 7)]
 
 
 def test_stays_quiet_on_backed_claims_goals_and_other_numbers(check):

@@ -237,3 +237,30 @@ def test_a_removed_export_is_a_question_since_its_users_are_elsewhere(review):
     assert report.open_questions == (
         "Do other projects import `Old`, which `app/__init__.py` no longer exports?",
     )
+
+
+def test_fires_on_a_removed_name_that_is_used_through_its_module(check):
+    before = {
+        "app/__init__.py": "",
+        "app/util.py": "def slug(): ...\nkept = 1\n",
+        "app/alias.py": "import app.util as tools\nNAME = tools.slug()\n",
+        "app/later.py": "from . import util\ndef f():\n    return util.slug.__name__, util.kept\n",
+        "app/plain.py": "import app.util\napp.util.slug()\n",
+        "app/local.py": "from app import util\ndef f(util):\n    return util.slug()  # util.slug\n",
+        "app/guarded.py": "from app import util\nif hasattr(util, 'slug'):\n    util.slug()\n",
+        "app/other.py": "import text\ntext.slug()\n",
+    }
+
+    (finding,) = check(before, {"app/util.py": "kept = 1\n"})
+
+    assert (finding.severity, finding.title) == ("P0", "`slug` is gone but still used")
+    assert [place.path for place in finding.places] == ["app/alias.py", "app/plain.py", "app/later.py"]
+
+
+def test_stays_quiet_on_a_folder_that_a_generator_writes(places):
+    after = {
+        "Makefile": "client:\n\tgenerate --output=app/client\n",
+        "app/a.py": "from app.messages import order_pb2\nfrom app.client import Client\n",
+    }
+
+    assert places({"app/__init__.py": ""}, after) == []

@@ -4,7 +4,7 @@ RULE = "code/private-path"
 def test_fires_in_code_scripts_configuration_and_generated_files(check):
     after = {
         "a.py": "def main():\n    load('/data2/kwame/models/x')\n",
-        "b.sh": "cd /home/kwame/project\n",
+        "b.sh": "cd /mnt/nfs/kwame/project\n",
         "c.yaml": "root: C:\\Users\\kwame\\data\n",
         "vendor/d.js": "// built in /Users/kwame/build\n",
     }
@@ -21,6 +21,7 @@ def test_stays_quiet_on_placeholders_containers_and_moves(places):
         "old.sh": None,
         "new.py": "A = '/home/kwame/a'\n",
         "a.sh": "cd /path/to/repo /home/$USER/x /usr/local/lib /root/.cache/pip\n",
+        "routes.js": "go('/home/index.html'); go('/home/dashboard/settings')\n",
         "Dockerfile": "COPY . /root/project/source\n",
         "README.md": "/home/kwame/b\n",
         "tests/fixtures/log.txt": "/home/kwame/c\n",

@@ -54,3 +54,7 @@ def test_leaves_conflict_markers_to_their_own_rule(review):
 
 def test_fires_when_one_error_is_traded_for_another(places):
     assert places({"a.py": "Class A:\n    x = 1\n"}, {"a.py": "class A:\n    # x\n"}) == ["a.py:1"]
+
+
+def test_fires_on_await_in_a_plain_function_but_not_in_a_script_for_an_async_shell(places):
+    assert places({}, {"a.py": "def f(g):\n    await g()\n", "b.py": "await print()\n"}) == ["a.py:2"]

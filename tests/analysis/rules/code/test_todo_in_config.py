@@ -3,8 +3,9 @@ RULE = "code/todo-in-config"
 
 def test_fires_with_or_without_a_keyword(places):
     text = "a: 1  # TODO tune\nb: 2  # still need to decide\nc: 3\n# remove this later\nd: 4 # not sure\n"
+    text += "e: 5  # not implemented yet\nf: 6  # temporary until the fix lands\n"
 
-    assert places({}, {"conf/a.yaml": text}) == [f"conf/a.yaml:{line}" for line in (1, 2, 4, 5)]
+    assert places({}, {"conf/a.yaml": text}) == [f"conf/a.yaml:{line}" for line in (1, 2, 4, 5, 6, 7)]
 
 
 def test_stays_quiet_on_explanations_and_unshipped_files(places):

@@ -23,6 +23,8 @@ Make sure that GPU 0 is idle, and that the work tree is clean.
 
 The tool stops if the checkout had uncommitted changes.
 
+The release script refuses to run with uncommitted changes.
+
 Do not link `scripts/tmp` or a SKILL.md from here. Never write:
 
 - which GPUs were busy
@@ -45,6 +47,18 @@ def test_each_rule_fires_on_its_own_kind_of_note(fired):
     assert fired({}, {f"{rule}.md": text for rule, text in NOTES.items()}) == {
         rule: f"{rule}.md" for rule in NOTES
     }
+
+
+def test_they_know_other_phrasings(fired):
+    others = {
+        "docs/experiment-ledger": "| Date | Run | Result |\n| - | - | - |\n| 2031-05-01 | exp12 | OOM |\n",
+        "docs/internal-notes": "INTERNAL ONLY, do not share.\n",
+        "docs/gpu-occupancy": "Cards 0 and 1 are taken by a training run.\n",
+        "docs/worktree-details": "The figures come from my local branch.\n",
+        "docs/agent-instructions": "AI agents must not edit the configs.\n",
+    }
+
+    assert fired({}, {f"{rule}.md": text for rule, text in others.items()}).keys() == others.keys()
 
 
 def test_they_stay_quiet_on_prerequisites_and_on_text_that_forbids_them(fired):

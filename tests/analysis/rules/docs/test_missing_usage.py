@@ -10,12 +10,13 @@ def test_names_each_kind_of_entry_point(check):
         "app/entrypoints/batch.py": "class BatchRunner:\n    def run(self): ...\n",
         "app/main.py": "commands.add_parser('export')\n",
         "app/server.py": ROUTE,
+        "app/tool.py": "@cli.command()\n@click.option('--out')\ndef purge(out): ...\n",
         "pyproject.toml": "[project.scripts]\napp-tool = 'app.main:run'\n",
     }
 
     (finding,) = check(before, after)
 
-    assert "`Fresh`, `BatchRunner`, `export` and 2 more" in finding.what
+    assert "`Fresh`, `BatchRunner`, `export` and 3 more" in finding.what
     assert [place.path for place in finding.places] == list(after)
 
 

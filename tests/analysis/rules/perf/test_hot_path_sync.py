@@ -10,7 +10,9 @@ def step(*statements, name="forward"):
 def test_fires_on_each_way_to_wait_for_the_device(places):
     text = step("x.max().item()", "x.tolist()", "x.to('cpu')", "torch.cuda.synchronize()", "x.cpu().numpy()")
 
-    assert places({}, {"a.py": text}) == [f"a.py:{line}" for line in range(2, 7)]
+    text += "    n = int(x.max())\n    if x.any(): n = int(max(n, 1))\n"
+
+    assert places({}, {"a.py": text}) == [f"a.py:{line}" for line in range(2, 9)]
 
 
 def test_looks_only_at_the_hot_paths(review):

@@ -46,3 +46,25 @@ def test_stays_quiet_on_dummies_look_ups_and_moves(places):
     }
 
     assert places(before, after) == []
+
+
+def test_fires_on_the_everyday_ways_to_write_one_and_names_each_kind(check):
+    lines = [
+        f"DB_PASSWORD={PASSWORD[:15]}",
+        f"  token: {PASSWORD[1:16]}",
+        f"curl -H 'Authorization: Bearer {PASSWORD}'",
+        f"key = os.getenv('API_KEY', '{PASSWORD[2:]}')",
+        f"SECRET_KEY = '({PASSWORD}$)'",
+        "connect(password='Autumn" + "2031!x')",
+    ]
+
+    (finding,) = check({}, {"deploy.conf": "\n".join(lines)})
+
+    assert [place.line for place in finding.places] == [1, 2, 3, 4, 5, 6]
+    assert finding.what.endswith("a password or key and a password.")
+
+
+def test_stays_quiet_on_tokens_that_are_no_credentials(places):
+    after = {"a.json": f'{{"next_page_token": "{PASSWORD}"}}', "b.py": f"token = '0x{'a1B2c3D4e5' * 4}'\n"}
+
+    assert places({}, after) == []

@@ -8,12 +8,13 @@ def test_fires_on_each_way_to_run_code_from_data(places):
         "yaml.load(data, Loader=yaml.Loader)",
         "os.system(f'rm {data}')",
         "subprocess.run(data, shell=True)",
+        "subprocess.run(['bash', '-c', data])",
         "np.load(data, allow_pickle=True)",
         "torch.load(data, weights_only=False)",
     ]
     text = "import numpy as np\nfrom pickle import loads as unpack\n" + "\n".join(calls)
 
-    assert places({}, {"a.py": text}) == [f"a.py:{line}" for line in range(3, 10)]
+    assert places({}, {"a.py": text}) == [f"a.py:{line}" for line in range(3, 11)]
 
 
 def test_is_milder_outside_library_code_and_where_the_version_decides(check):

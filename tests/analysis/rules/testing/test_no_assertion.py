@@ -7,6 +7,7 @@ def case(*statements, name="test_it"):
 
 def test_fires_on_a_test_that_checks_nothing(places):
     after = {
+        "test_caught.py": case("try:", "    assert add(1, 2) == 3", "except AssertionError:", "    pass"),
         "test_empty.py": case('"""Checks the sum."""'),
         "test_prints.py": case("total = add(1, 2)", "print(total)"),
         "test_true.py": case("assert True"),
@@ -16,12 +17,14 @@ def test_fires_on_a_test_that_checks_nothing(places):
 
 
 def test_fires_on_a_comparison_that_is_thrown_away(check):
-    text = case("assert a", "add(1, 2) == 3", "torch.allclose(a, b)", "assert (a == b, 'differs')")
+    text = case(
+        "assert a", "add(1, 2) == 3", "torch.allclose(a, b)", "assert (a == b, 'differs')", "m.assert_called"
+    )
 
     (finding,) = check({}, {"test_a.py": text})
 
     assert "`add(1, 2) == 3`" in finding.what
-    assert [place.line for place in finding.places] == [3, 4, 5]
+    assert [place.line for place in finding.places] == [3, 4, 5, 6]
 
 
 def test_fires_when_the_only_assertion_is_deleted(places):
