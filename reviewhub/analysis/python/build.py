@@ -27,6 +27,13 @@ class Build:
             return True  # protoc writes the whole folder.
         return self._takes_over(gap) if was_committed else self._generates(gap)
 
+    @property
+    def needs_torch_2_6(self) -> bool:
+        """From that version on, `torch.load` runs no code by default. vLLM has needed it since 0.8."""
+        return self._mentions(
+            r"\btorch *[>=~]= *(?:2\.(?:[6-9]|\d\d)|[3-9])|\bvllm *[>=~]= *0\.(?:[89]|\d\d)"
+        )
+
     def _generates(self, gap: Gap) -> bool:
         """Whether a module that was never committed is compiled or written by the build."""
         if gap.name and gap.path.endswith(".py") and not gap.path.endswith("__init__.py"):

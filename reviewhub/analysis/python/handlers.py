@@ -23,10 +23,10 @@ _LOGS = re.compile(r"(?i:(?:\b|_)log(?:ger|ging)?(?:\b|_)|getlogger|warn|print|t
 _BLANK = re.compile(
     r"[\w.]+\.(?:append|zeros\w*|new|choice|nan)\b|\w*(?i:default|fallback)\w*$|(?:set|dict|list)\(\)|float\([\"']"
 )
-_CONVERTS_IN_PLACE = re.compile(r"(\w+) = [\w.]+\(\1\)")
+_LEAVES_THE_VALUE_AS_IT_WAS = re.compile(r"([\w.]+) = [\w.]+\(\1\)|[\w.]+ = \w+")
 _STATISTIC = re.compile(r"(?:\b|_)(?:size|bytes|ms|stats?|total|elapsed|duration)(?:\b|_)")
 _LOOPS = frozenset({"for_statement", "while_statement"})
-_ON_PURPOSE = re.compile(r"best.effort|optional|non.?(?:critical|fatal)", re.IGNORECASE)
+_ON_PURPOSE = re.compile(r"#.*(?:best.effort|optional|non.?(?:critical|fatal)|fall.?back)", re.IGNORECASE)
 _TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^_*(?:is|has|can|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
@@ -74,7 +74,7 @@ class Handler:
             or self._says_so
             or (self._effects and all(map(_is_dispensable, self._effects)))
             or (self._effects and _only_logs(self._effects[-1]) and not self._keeps_state)
-            or _CONVERTS_IN_PLACE.fullmatch("\n".join(map(text_of, self.guarded)))
+            or _LEAVES_THE_VALUE_AS_IT_WAS.fullmatch("\n".join(map(text_of, self.guarded)))
         )
 
     @property
@@ -98,9 +98,10 @@ class Handler:
 
     @property
     def _says_so(self) -> bool:
-        attempt = self.node.parent
-        comments = (*nodes.inside(self.node, "comment"), attempt and attempt.prev_named_sibling)
-        return any(each and each.type == "comment" and _ON_PURPOSE.search(text_of(each)) for each in comments)
+        start = (self.node.parent or self.node).start_point.row
+        above = (text for text in self.code.side.source.lines[max(0, start - 2) : start] if "#" in text)
+        comments = (*above, *map(text_of, nodes.inside(self.node, "comment")))
+        return any(map(_ON_PURPOSE.search, comments))
 
     @property
     def _imports(self) -> bool:

@@ -55,10 +55,20 @@ def _checked_inputs(statement: Node, function: Node) -> set[str]:
     if _ABOUT_A_TENSOR.search(text_of(test)) or (not message and _NARROWS_A_TYPE.search(text_of(test))):
         return set()
     read = nodes.names_in(test)
-    parameters = read & {parameter.name for parameter in nodes.parameters_of(function)}
+    # The fields of an object that is passed in were set by the code that made it.
+    direct = {text_of(name) for name in nodes.inside(test, "identifier") if _is_read_whole(name)}
+    parameters = direct & {parameter.name for parameter in nodes.parameters_of(function)}
     is_computed = any(
         value.start_byte < statement.start_byte
         for name in read
         for value in nodes.values_given_to(name, function)
     )
     return set() if is_computed else parameters
+
+
+def _is_read_whole(name: Node) -> bool:
+    parent = name.parent
+    owner = parent.parent if parent else None
+    if parent and parent.type == "attribute":
+        return nodes.field(parent, "object") == name and owner is not None and owner.type == "call"
+    return not (owner and owner.type == "call" and nodes.method_of(owner) in {"getattr", "hasattr"})

@@ -38,7 +38,7 @@ def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** describe each parameter in the docstring.
 
     **Stays quiet on:** functions with no docstring; private functions; overrides; parameters that were
-    already left out; copied docstrings and files; the options of a newly ported model;
+    already left out; copied docstrings and files; a newly ported network;
     tests, examples and scripts.
     """
     by_file: dict[str, list[Hit]] = {}
@@ -64,7 +64,9 @@ def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
 
 
 def _detect(code: Code) -> Iterator[Hit]:
-    if code.side.source.says_borrowed:
+    # A new model brings the docstrings of its reference code along.
+    is_a_port = "/models/" in code.path and code.side.file.base is None and "nn.Module" in code.text
+    if is_a_port or code.side.source.says_borrowed:
         return
     for function in code.find("function_definition"):
         docstring = nodes.docstring_of(function)
@@ -75,10 +77,7 @@ def _detect(code: Code) -> Iterator[Hit]:
 
 
 def _left_out(function: Node, docstring: str, code: Code) -> list[str]:
-    # A new model brings its reference code's docstrings along, and those often skip its options.
-    is_a_port = "/models/" in code.path and code.side.file.base is None
-    parameters = (each for each in nodes.parameters_of(function) if not (is_a_port and each.default))
-    names = [each.name for each in parameters if not each.name.startswith("_")]
+    names = [each.name for each in nodes.parameters_of(function) if not each.name.startswith("_")]
     if not nodes.is_public(function) or any(map(_DOCUMENTED_ELSEWHERE.search, nodes.decorators_of(function))):
         return []
     if not _LISTS_PARAMETERS.search(docstring) and (

@@ -29,6 +29,9 @@ def size(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** data, configuration, docs, comments and examples; deleted, moved, rewritten and
     generated code; one new model, backend or plug-in of up to 1,000 lines.
     """
+    if len(scope.change.files) >= _LANDED_COMMITS and (rebase := list(_bad_rebase(scope))):
+        yield from rebase  # Its size is then that of other people's work.
+        return
     sizes = new_code(scope, at_least=MOST_LINES + 1)
     if sizes and not _is_one_plug_in(sizes, scope):
         yield Problem(
@@ -44,8 +47,6 @@ def size(scope: Scope) -> Iterator[Problem]:
             ),
             how="Split it into steps that each work. If it must stay whole, say in which order to read it.",
         )
-    if len(scope.change.files) >= _LANDED_COMMITS:
-        yield from _bad_rebase(scope)
 
 
 def _is_one_plug_in(sizes: Counter[str], scope: Scope) -> bool:

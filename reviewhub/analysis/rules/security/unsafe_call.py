@@ -7,6 +7,7 @@ from tree_sitter import Node
 from reviewhub.analysis import paths
 from reviewhub.analysis.hits import Hit
 from reviewhub.analysis.python import nodes
+from reviewhub.analysis.python.build import Build
 from reviewhub.analysis.python.code import Code, introduced_code
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
@@ -39,11 +40,14 @@ def unsafe_call(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** use a format or a call that cannot run code.
 
-    **Stays quiet on:** literal input; `model.eval()`; `weights_only=True`; safe YAML loaders; quoted
-    shell arguments; unpickling what the same line pickled; tests.
+    **Stays quiet on:** literal input; `model.eval()`; `weights_only=True`, or its default where the project
+    requires PyTorch 2.6; safe YAML loaders; quoted shell arguments; unpickling what the same line pickled;
+    tests.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_not_test, clues=_CLUES):
         depends_on_version = hit.subject == "torch.load" and "weights_only" not in hit.code
+        if depends_on_version and scope.shared(Build).needs_torch_2_6:
+            continue
         yield hit.problem(
             title=f"`{hit.subject}` can run code from its input",
             what=f"{hit.place} calls `{hit.subject}` on a value that is not a literal.",

@@ -19,6 +19,7 @@ def test_stays_quiet_on_invariants_and_outside_the_api(places):
         "private.py": "def _f(x):\n    assert x > 0\n",
         "narrows.py": "def f(x):\n    assert x is not None\n    assert isinstance(x, int)\n",
         "state.py": "class A:\n    def f(self, x):\n        assert self.x > 0\n",
+        "field.py": "def f(x):\n    assert hasattr(x, 'a') and x.a > 0, 'not set'\n",
         "computed.py": "def f(x):\n    y = g(x)\n    assert y < x\n",
         "shape.py": "def f(x):\n    assert x.shape[0] == 1\n",
         "layer.py": "class A(nn.Module):\n    def __init__(self, n):\n        assert n % 2 == 0\n",

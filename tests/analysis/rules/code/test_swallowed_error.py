@@ -32,6 +32,7 @@ def test_stays_quiet_where_the_error_is_handled_or_expected(places):
         "other_way.py": handling("data = read_slowly()"),
         "logging.py": handling("pass", guarded="used = measure(); logger.info(used)"),
         "statistic.py": handling("pass", guarded="sent_bytes = len(dump(data))"),
+        "plain.py": handling("pass", guarded="self.data = data"),
         "meant.py": handling("pass  # Best effort."),
         "finalizer.py": handling("pass", function="__del__"),
         "cleans.py": handling("pass", guarded="await stream.close()"),

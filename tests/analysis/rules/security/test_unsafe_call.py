@@ -42,3 +42,9 @@ def test_stays_quiet_on_safe_forms(places):
     }
 
     assert places({}, after) == []
+
+
+def test_trusts_the_default_of_a_recent_pytorch(places):
+    after = {"a.py": "torch.load(path)\ntorch.load(path, weights_only=False)\n"}
+
+    assert places({"requirements.txt": "torch>=2.10\n"}, after) == ["a.py:2"]
