@@ -16,6 +16,7 @@ from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import ChangedFile, Source
 
 _LINES_THAT_IDENTIFY = 5
+_SHORTEST_COPY = 100  # Characters. Shorter passages recur by chance.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Hit:
     subject: str  # What was found, such as `pickle.loads`.
     function: str = ""  # Dotted; empty outside one.
     detail: str = ""  # Whatever else the rule wants for its wording.
+    passage: str = ""  # The text that it is part of, for `is_copied`.
 
     @property
     def path(self) -> str:
@@ -42,6 +44,14 @@ class Hit:
     def code(self) -> str:
         lines = self.side.source.lines[self.line - 1 : self.end_line][:_LINES_THAT_IDENTIFY]
         return "".join("".join(lines).split())
+
+    @property
+    def is_copied(self) -> bool:
+        """A function of the same name in an untouched file has the same passage, so this follows a model."""
+        if not self.function or len(self.passage) < _SHORTEST_COPY:
+            return False
+        others = self.side.scope.bystanders([self.function.rpartition(".")[2]], suffixes=(".py",))
+        return any(self.passage in other.text for other in others)
 
     def problem(self, *, title: str, what: str, why: str, how: str, is_minor: bool = False) -> Problem:
         """Problems in one function, or outside any in one file, become one finding."""

@@ -116,7 +116,9 @@ def is_fixture(path: str) -> bool:
 
 def is_product(path: str) -> bool:
     """Part of the program itself, unlike its tests, examples, benchmarks and scripts."""
-    return not is_test(path) and not _ACCESSORY.search(path) and not path.startswith("tools/")
+    return (
+        not is_test(path) and not _ACCESSORY.search(path) and not path.startswith(("tools/", "experimental/"))
+    )
 
 
 def is_benchmark(path: str) -> bool:

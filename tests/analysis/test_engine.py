@@ -38,7 +38,7 @@ def test_a_clean_change_is_ready(review):
 
 
 def test_findings_come_worst_first_with_fingerprints_of_their_own(review):
-    report = review({}, {"a.md": "/home/kwame/x", "b.py": BROKEN, "c.py": BROKEN, "d.json": "{\n"})
+    report = review({}, {"a.md": "/home/kwame/x", "b.py": BROKEN, "c.py": BROKEN[:-1], "d.json": "{\n"})
 
     assert [finding.severity for finding in report.findings] == ["P0", "P1", "P1", "P2", "P3"]
     assert len({finding.fingerprint for finding in report.findings}) == 5

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tree_sitter import Node
@@ -29,7 +29,7 @@ _LOOPS = frozenset({"for_statement", "while_statement"})
 _ON_PURPOSE = re.compile(r"#.*(?:best.effort|optional|non.?(?:critical|fatal)|fall.?back)", re.IGNORECASE)
 _TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
-    r"^_*(?:is|has|can|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
+    r"^_*(?:is|has|can|looks_like|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
 )
 
 
@@ -88,7 +88,8 @@ class Handler:
 
     def hit(self) -> Hit:
         last = self.body[0] if self.body else self.node
-        return self.code.hit(self.node, "handler", self.outcome, until=last)
+        hit = self.code.hit(self.node, "handler", self.outcome, until=last)
+        return replace(hit, passage=text_of(self.node.parent))
 
     @property
     def _polls(self) -> bool:

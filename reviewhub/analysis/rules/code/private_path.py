@@ -46,6 +46,7 @@ def _is_code(path: str) -> bool:
 
 def _detect(side: Side) -> Iterator[Hit]:
     is_for_a_container = paths.describes_a_container(side.source.path)
+    own_folders = ("/root/", "/mnt/", *(["/home/"] if "Dockerfile" in side.source.path else []))
     for number, path in private_paths(side):
-        if not (is_for_a_container and path.startswith(("/root/", "/mnt/"))):
+        if not (is_for_a_container and path.startswith(own_folders)):
             yield side.hit(number, path)

@@ -19,9 +19,12 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
 
     **Stays quiet on:** handlers that raise, log or keep the error, or get the value in another way;
     clean-up and finalizers; optional imports; probes such as `is_available`; polling; logging and
-    statistics; steps that a comment calls best-effort or a fallback; tests and examples.
+    statistics; steps that a comment calls best-effort or a fallback; copies of a handler that the
+    project has; tests and examples.
     """
     for hit in introduced_code(scope, _detect, where=_is_relied_on, clues=("except", "suppress")):
+        if hit.is_copied:
+            continue
         yield hit.problem(
             title="Every error is caught and dropped",
             what=f"{hit.place} catches any exception and {hit.detail}, without logging or raising it.",

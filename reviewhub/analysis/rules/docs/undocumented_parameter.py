@@ -16,7 +16,6 @@ from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import listing
 
-_TOO_SHORT_TO_BE_A_COPY = 100
 _LISTS_PARAMETERS = re.compile(
     r"^[ \t]*(?:(?:Args|Arguments|Parameters):?[ \t\r]*$|[:@]param )", re.MULTILINE
 )
@@ -46,7 +45,7 @@ def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
         introduced_code(scope, _detect, where=paths.is_product), attrgetter("path", "line")
     ):
         of_one_function = list(group)
-        if not _is_copied(of_one_function[0], scope):
+        if not of_one_function[0].is_copied:
             by_file.setdefault(of_one_function[0].path, []).extend(of_one_function)
     for path, hits in by_file.items():
         first = hits[0]
@@ -65,15 +64,15 @@ def undocumented_parameter(scope: Scope) -> Iterator[Problem]:
 
 def _detect(code: Code) -> Iterator[Hit]:
     # A new model brings the docstrings of its reference code along.
-    is_a_port = "/models/" in code.path and code.side.file.base is None and "nn.Module" in code.text
+    is_a_port = "/models/" in code.path and code.side.file.base is None and "torch" in code.text
     if is_a_port or code.side.source.says_borrowed:
         return
     for function in code.find("function_definition"):
         docstring = nodes.docstring_of(function)
         if docstring and code.side.shows(function.start_point.row + 1, docstring.end_point.row + 1):
-            signature = code.hit(function, "", text_of(docstring), until=nodes.field(function, "parameters"))
+            signature = code.hit(function, "", until=nodes.field(function, "parameters"))
             for name in _left_out(function, text_of(docstring), code):
-                yield replace(signature, subject=name)
+                yield replace(signature, subject=name, passage=text_of(docstring))
 
 
 def _left_out(function: Node, docstring: str, code: Code) -> list[str]:
@@ -95,9 +94,3 @@ def _left_out(function: Node, docstring: str, code: Code) -> list[str]:
 def _is_a_method_that_users_call(function: Node, code: Code) -> bool:
     is_method = len(nodes.definitions_around(function)) > 1 and nodes.name_of(function) != "__init__"
     return is_method and paths.holds_entry_points(code.path)
-
-
-def _is_copied(hit: Hit, scope: Scope) -> bool:
-    """The project has this docstring already, so its gaps are not new."""
-    others = scope.bystanders([hit.function.rpartition(".")[2]], suffixes=(".py",))
-    return len(hit.detail) > _TOO_SHORT_TO_BE_A_COPY and any(hit.detail in other.text for other in others)

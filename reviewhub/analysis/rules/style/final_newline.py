@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths
@@ -10,6 +11,8 @@ from reviewhub.analysis.wording import count, listing
 
 # JSON and files of unknown kinds are mostly written by tools.
 _TYPED_BY_PEOPLE = frozenset(Language) - {Language.JSON, Language.UNKNOWN}
+_SETTINGS = (".editorconfig", ".pre-commit-config.yaml")
+_ENFORCES = re.compile(r"insert_final_newline *= *true|end-of-file-fixer|markdownlint")
 
 
 @rule("style/final-newline", Severity.P3)
@@ -22,12 +25,14 @@ def final_newline(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** add a line break at the end. Most editors can do so on saving.
 
-    **Stays quiet on:** files that already lacked one; empty files; JSON, data files and fixtures.
+    **Stays quiet on:** files that already lacked one; empty files; JSON, data files and fixtures;
+    docs and the settings of tests, unless the project's EditorConfig or pre-commit hooks ask for one.
     """
     sources = [
         head
         for file, head in scope.written(*_TYPED_BY_PEOPLE)
         if _lacks_newline(head) and not _lacks_newline(file.base) and not paths.is_fixture(file.path)
+        if _is_code_or_configuration(file.path) or scope.shared(_is_enforced)
     ]
     if sources:
         yield Problem(
@@ -41,3 +46,14 @@ def final_newline(scope: Scope) -> Iterator[Problem]:
 
 def _lacks_newline(source: Source | None) -> bool:
     return source is not None and source.text != "" and not source.text.endswith("\n")
+
+
+def _is_code_or_configuration(path: str) -> bool:
+    language = paths.language_of(path)
+    is_test_data = paths.is_test(path) and language in {Language.YAML, Language.TOML}
+    return language is not Language.PROSE and not is_test_data
+
+
+def _is_enforced(scope: Scope) -> bool:
+    settings = scope.read({path: scope.base_tree[path] for path in _SETTINGS if path in scope.base_tree})
+    return any(_ENFORCES.search(source.text) for source in settings.values())

@@ -22,7 +22,7 @@ def test_stays_quiet_on_placeholders_containers_and_moves(places):
         "new.py": "A = '/home/kwame/a'\n",
         "a.sh": "cd /path/to/repo /home/$USER/x /usr/local/lib /root/.cache/pip\n",
         "routes.js": "go('/home/index.html'); go('/home/dashboard/settings')\n",
-        "Dockerfile": "COPY . /root/project/source\n",
+        "Dockerfile": "COPY /root/project/source /home/builder/app\n",
         "README.md": "/home/kwame/b\n",
         "tests/fixtures/log.txt": "/home/kwame/c\n",
     }

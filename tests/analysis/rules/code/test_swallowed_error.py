@@ -58,3 +58,9 @@ def test_only_a_handler_that_the_change_adds_counts(places):
 
 def test_a_handler_that_is_widened_is_new(places):
     assert places({"a.py": handling("pass", caught="KeyError")}, {"a.py": handling("pass")}) == ["a.py:4"]
+
+
+def test_a_copy_of_a_siblings_handler_is_not_new(places):
+    text = handling("pass", guarded=f"data = read({'option, ' * 12})")
+
+    assert places({"gpu.py": text}, {"npu.py": f"import npu\n{text}"}) == []

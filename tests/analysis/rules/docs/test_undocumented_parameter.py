@@ -42,7 +42,7 @@ def test_stays_quiet_on_what_is_documented_elsewhere_or_private(places):
         "complete.py": function("self, text, *args, **kwargs"),
         "private.py": function("text, target", name="_send"),
         "override.py": "@override\n" + function("text, target"),
-        "app/models/port.py": "class A(nn.Module): ...\n" + function("text, target"),
+        "app/models/port.py": "import torch\n" + function("text, target"),
         "bare.py": "def send(text, target): ...\n",
         "api/see.py": function("text, target", "See `Base.send`."),
         "tests/test_a.py": function("text, target"),

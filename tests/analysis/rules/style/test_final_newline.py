@@ -11,3 +11,8 @@ def test_stays_quiet_on_old_gaps_and_files_that_tools_write(places):
     after = {"old.py": "a = 1\nb = 2", "empty.py": "", "a.json": "{}", "a.svg": "<svg/>", "vendor/a.py": "a"}
 
     assert places({"old.py": "a = 1"}, after) == []
+
+
+def test_docs_count_only_where_the_project_asks_for_it(places):
+    assert places({}, {"a.md": "A", "tests/a.yaml": "a: 1"}) == []
+    assert places({".editorconfig": "[*]\ninsert_final_newline = true\n"}, {"b.md": "B"}) == ["b.md:1"]
