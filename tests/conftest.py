@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import pytest
@@ -16,6 +17,12 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a crash that the product logs")
+    gc.set_threshold(50_000)  # As the command does.
+
+
+def pytest_collection_modifyitems(items):
+    """The tests that start servers go first, so that no worker is left with them at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in {"system", "browser"})
 
 
 @pytest.fixture(autouse=True)

@@ -29,6 +29,8 @@ usage: reviewhub COMMAND [ARGUMENTS]
 
 
 def main() -> int:
+    # What importing makes lasts to the end, and searching it for garbage is a tenth of the start-up.
+    gc.set_threshold(50_000)
     try:
         return _dispatch(sys.argv[1:])
     except BadInput as error:
@@ -45,12 +47,8 @@ def _dispatch(arguments: list[str]) -> int:
             sys.stdout.write(OVERVIEW)
             return 0
         case ["review", *rest]:
-            # What importing makes lasts to the end, and searching it for garbage is a tenth of the start-up.
-            gc.disable()
             from reviewhub.cli import review
 
-            gc.freeze()
-            gc.enable()
             return review.run(rest)
         case ["rules", *rest]:
             from reviewhub.cli import rules
