@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.installation import Installation
@@ -5,9 +7,18 @@ from tests.support.project import BROKEN_IMPORT, FILES, ROSTER
 from tests.support.repos import noreply
 
 
+@pytest.fixture(scope="session")
+def empty_data_folder(tmp_path_factory):
+    """Made once, by a command's first use, because creating the tables takes seconds."""
+    installation = Installation(tmp_path_factory.mktemp("first-use"))
+    assert "no repository yet" in installation.refusal("sync")
+    return installation.folder / "data"
+
+
 @pytest.fixture
-def installation(tmp_path):
+def installation(tmp_path, empty_data_folder):
     installation = Installation(tmp_path / "installation")
+    shutil.copytree(empty_data_folder, installation.folder / "data")
     yield installation
     installation.close()
 
