@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import Lock
 
 from reviewhub.git import tree
+from reviewhub.git.command import GitError
 from reviewhub.git.repo import Repo
 from reviewhub.git.tree import Entry
 
@@ -39,7 +40,10 @@ class _Index:
         is_first = self._first_commits.setdefault(repo.path, commit) == commit
         if is_first or (repo.path, suffixes) in self._too_large:
             return False
-        sizes = tree.blob_sizes(repo, blobs - self._blobs)
+        try:
+            sizes = tree.blob_sizes(repo, blobs - self._blobs)
+        except GitError:
+            return False  # A clone that leaves out its largest files can still be searched by git.
         if sum(sizes.values()) > _MOST_AT_ONCE or max(sizes.values(), default=0) > _LARGEST_FILE:
             self._too_large.add((repo.path, suffixes))
             return False

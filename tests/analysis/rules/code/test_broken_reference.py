@@ -1,3 +1,9 @@
+from reviewhub.analysis.change import Change
+from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.standards import load_pack
+from reviewhub.git.repo import Repo
+from reviewhub.limits import Limits
+
 RULE = "code/broken-reference"
 
 WORKERS = "class GpuWorker: ...\ndef main(): ...\n"
@@ -87,3 +93,17 @@ title: See app.absent.Worker for more
     }
 
     assert places(before, after) == []
+
+
+def test_works_in_a_clone_that_lacks_an_unrelated_file(git_repo, places):
+    before = {"app/__init__.py": "", "app/a.py": "class A: ...\nclass B: ...\n", "big.json": "[]\n"}
+    assert places(before | {"conf.yaml": "worker: app.a.A\n"}, {"app/a.py": "class A: ...\n"}) == []
+    blob = git_repo.git("rev-parse", "HEAD:big.json")
+    base, head = git_repo.git("rev-parse", "HEAD"), git_repo.commit({"app/a.py": ""})
+    (git_repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+
+    report = analyze(
+        Change.between(Repo(git_repo.path), base, head, Limits()), Limits(), load_pack("default")
+    )
+
+    assert [finding.rule for finding in report.findings] == [RULE]
