@@ -16,11 +16,16 @@ def empty_data_folder(tmp_path_factory):
 
 
 @pytest.fixture
-def installation(tmp_path, empty_data_folder):
+def unused_installation(tmp_path):
     installation = Installation(tmp_path / "installation")
-    shutil.copytree(empty_data_folder, installation.folder / "data")
     yield installation
     installation.close()
+
+
+@pytest.fixture
+def installation(unused_installation, empty_data_folder):
+    shutil.copytree(empty_data_folder, unused_installation.folder / "data")
+    return unused_installation
 
 
 @pytest.fixture

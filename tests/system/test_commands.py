@@ -36,15 +36,15 @@ def test_sync_wait_reports_a_token_that_has_stopped_working(installation, github
     assert "Set GITHUB_TOKEN" in result.stderr.splitlines()[-1]
 
 
-def test_a_dry_run_prints_the_people_and_needs_no_database(installation, roster_file):
-    printed = installation.output("roster", "import", roster_file, "--dry-run", "--format", "json")
+def test_a_dry_run_prints_the_people_and_needs_no_database(unused_installation, roster_file):
+    printed = unused_installation.output("roster", "import", roster_file, "--dry-run", "--format", "json")
 
     assert json.loads(printed)["people"][0] == {
         "handle": "committer",
         "role": "committer",
         "areas": ["Releases"],
     }
-    assert not list(installation.folder.rglob("*.sqlite3"))
+    assert not list(unused_installation.folder.rglob("*.sqlite3"))
 
 
 def test_token_create_prints_only_a_token_which_is_not_stored(installation):

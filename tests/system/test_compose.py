@@ -23,20 +23,24 @@ def arguments_of(command):
     return command[1:]
 
 
-def is_healthy(installation, service):
-    return installation.run(*arguments_of(SERVICES[service]["healthcheck"]["test"][1:])).returncode == 0
+def is_healthy(unused_installation, service):
+    return (
+        unused_installation.run(*arguments_of(SERVICES[service]["healthcheck"]["test"][1:])).returncode == 0
+    )
 
 
 @pytest.fixture
-def deployment(installation):
+def deployment(unused_installation):
     need(servers.postgres_programs(), "PostgreSQL's programs")
     need(shutil.which("redis-server"), "redis-server")
     with servers.postgres() as database_url, servers.redis() as redis_url:
         values = {"DATABASE_URL": database_url, "REDIS_URL": redis_url, "REVIEWHUB_SECRET_KEY": "for-a-test"}
-        installation.env |= {name: values[name] for name in SERVICES["web"]["environment"] if name in values}
-        installation.env |= {"REVIEWHUB_PORT": str(servers.free_port()), "REVIEWHUB_SYNC_SECONDS": "1"}
-        yield installation
-        installation.close()
+        unused_installation.env |= {
+            name: values[name] for name in SERVICES["web"]["environment"] if name in values
+        }
+        unused_installation.env |= {"REVIEWHUB_PORT": str(servers.free_port()), "REVIEWHUB_SYNC_SECONDS": "1"}
+        yield unused_installation
+        unused_installation.close()
 
 
 def test_a_pull_request_goes_through_the_services(deployment, source, roster_file):
