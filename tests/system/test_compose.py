@@ -23,10 +23,8 @@ def arguments_of(command):
     return command[1:]
 
 
-def is_healthy(unused_installation, service):
-    return (
-        unused_installation.run(*arguments_of(SERVICES[service]["healthcheck"]["test"][1:])).returncode == 0
-    )
+def is_healthy(installation, service):
+    return installation.run(*arguments_of(SERVICES[service]["healthcheck"]["test"][1:])).returncode == 0
 
 
 @pytest.fixture
