@@ -12,7 +12,7 @@ from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.bindings import DOTTED, Bindings, Value, bindings_in, value_of
 from reviewhub.analysis.python.linker import ClassRef, Linker, Receiver, Target
 from reviewhub.analysis.python.resolver import facts_of
-from reviewhub.analysis.python.syntax import parse, text_of
+from reviewhub.analysis.python.syntax import DEFINITIONS, parse, text_of
 from reviewhub.analysis.source import Source
 
 _BUILTINS = frozenset(dir(builtins))
@@ -23,7 +23,7 @@ _OPTIONAL = re.compile(r"Optional\[(.*)\]|(.*?)(?: *\| *None)?")
 _COMPREHENSIONS = frozenset(
     {"dictionary_comprehension", "generator_expression", "list_comprehension", "set_comprehension"}
 )
-_SCOPES = nodes.DEFINITIONS | _COMPREHENSIONS | {"lambda"}
+_SCOPES = DEFINITIONS | _COMPREHENSIONS | {"lambda"}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from reviewhub.analysis.python.lint import Lint
+from reviewhub.analysis.python.nodes import holds
 from reviewhub.analysis.python.syntax import Outline, descendants, qualified_name, text_of
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import Source
@@ -83,13 +84,9 @@ def _may_be_bound_in_time(statement: Node, use: list[Node]) -> bool:
             around_closure = functions[0] if len(functions) > 1 else use[0]
             return functions[-1].end_byte <= statement.start_byte < around_closure.end_byte
         case "nonlocal_statement" if functions:
-            return _holds(functions[0], statement)
+            return holds(functions[0], statement)
         case "assignment":
             # An earlier pass of a loop can bind a name that only later passes use.
-            loops = [node for node in use if node.type in _LOOPS and _holds(node, statement)]
-            return any(node.type in _CONDITIONS and _holds(loop, node) for loop in loops for node in use)
+            loops = [node for node in use if node.type in _LOOPS and holds(node, statement)]
+            return any(node.type in _CONDITIONS and holds(loop, node) for loop in loops for node in use)
     return False
-
-
-def _holds(outer: Node, inner: Node) -> bool:
-    return outer.start_byte <= inner.start_byte < outer.end_byte

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from reviewhub.analysis.python.syntax import descendants, text_of
+from reviewhub.analysis.python.syntax import DEFINITIONS, descendants, text_of
 
-DEFINITIONS = frozenset({"function_definition", "class_definition"})
 _CONSTANTS = frozenset({"integer", "float", "true", "false", "none", "ellipsis"})
 _COLLECTIONS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 _TRANSPARENT = frozenset({"concatenated_string", "parenthesized_expression", "unary_operator"})

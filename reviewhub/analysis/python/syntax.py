@@ -9,7 +9,7 @@ from reviewhub.analysis.recent import Recent
 from reviewhub.analysis.source import Source
 
 _PYTHON = Language(tree_sitter_python.language())
-_DEFINITIONS = frozenset({"function_definition", "class_definition"})
+DEFINITIONS = frozenset({"function_definition", "class_definition"})
 # Several rules want the same files. A tree takes some fifty times the memory of its text.
 _recent_trees: Recent[Node] = Recent(capacity=500_000)
 
@@ -55,4 +55,4 @@ class Outline:
 
 def qualified_name(nodes: list[Node]) -> str:
     """`Class.method` for what `Outline.around` gives; empty at the top of a module."""
-    return ".".join(text_of(node.child_by_field_name("name")) for node in nodes if node.type in _DEFINITIONS)
+    return ".".join(text_of(node.child_by_field_name("name")) for node in nodes if node.type in DEFINITIONS)
