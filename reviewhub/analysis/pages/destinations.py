@@ -11,7 +11,8 @@ from reviewhub.analysis.paths import folders_above
 from reviewhub.analysis.scope import Scope
 from reviewhub.git.tree import Entry
 
-_MKDOCS = ("mkdocs.yml", "mkdocs.yaml")
+# A project with several builds has `mkdocs-online.yml` and the like.
+_MKDOCS = re.compile(r"(?:^|/)mkdocs(?:[-_.][\w.-]+)?\.ya?ml\Z")
 _OTHER_GENERATORS = (
     *(
         "conf.py",
@@ -77,6 +78,12 @@ class Destinations:
         parents = {path.rpartition("/")[0] for path in self._entries}
         return {".", *parents, *(folder for parent in parents for folder in folders_above(parent))}
 
+    @cached_property
+    def _mkdocs_settings(self) -> list[str]:
+        """The plain `mkdocs.yml` comes before its variants."""
+        found = (path for path in self._entries if "mkdocs" in path and _MKDOCS.search(path))
+        return sorted(found, key=lambda path: (len(path), path))
+
     def _readings(self, page: str, link: Link) -> Iterator[str]:
         yield (path := self.path_of(page, link))
         if not (self.site_of(page) or link.is_page_name):
@@ -93,7 +100,7 @@ class Destinations:
 
     def _sites_around(self, page: str) -> Iterator[Site]:
         for folder in (*folders_above(page), ""):
-            for path in filter(self._entries.__contains__, (join(folder, name) for name in _MKDOCS)):
+            for path in (each for each in self._mkdocs_settings if dirname(each) == folder):
                 settings = self._scope.read({path: self._entries[path]}).get(path)
                 named = _DOCS_DIR.search(settings.text) if settings else None
                 pages = normpath(join(folder, named[1] if named else "docs"))

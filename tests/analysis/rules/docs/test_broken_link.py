@@ -131,3 +131,10 @@ def test_stays_quiet(places):
 
 def test_stays_quiet_on_a_page_named_without_its_suffix(places):
     assert places({"docs/b.md": "B\n"}, {"docs/a.md": "[B](./b)\n\n[C](./c)\n"}) == ["docs/a.md:3"]
+
+
+def test_a_site_may_have_only_variants_of_the_mkdocs_settings(places):
+    page = '<a href="../../types/size">a</a>\n<a href="../../types/absent">b</a>\n'
+    before = {"mkdocs-online.yml": "site_name: A\n", "docs/types/size.md": "# Size\n"}
+
+    assert places(before, {"docs/styles/width.md": page}) == ["docs/styles/width.md:2"]
