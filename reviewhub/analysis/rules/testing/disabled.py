@@ -11,11 +11,15 @@ from reviewhub.analysis.python.code import Code, introduced_code
 from reviewhub.analysis.python.suites import is_a_test, opts_out_of_a_shared_suite
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
-from reviewhub.analysis.rule import Problem, rule
+from reviewhub.analysis.rule import Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
+from reviewhub.analysis.wording import listing
 
 _ALWAYS_SKIPS = re.compile(
     r"(?:pytest\.mark|unittest)\.(?:skip\b|skip[iI]f\(\s*True\b|skipUnless\(\s*False\b)"
+)
+_IS_TRACKED = re.compile(
+    r"/(?:issues?|pull|browse)/\w|(?:#|\bgh-|\bissue )\d{2,}|\bre-?enable\b.*\b(?:after|once|when)\b", re.I
 )
 
 
@@ -23,21 +27,28 @@ _ALWAYS_SKIPS = re.compile(
 def disabled_test(scope: Scope) -> Iterator[Problem]:
     """A test is skipped unconditionally.
 
+    There is one finding for the whole change.
+
     **Why it matters:** it never runs again, and nobody notices when what it covers breaks.
 
     **How to fix it:** mend or delete it. For a known bug, use `xfail(strict=True)`.
 
     **Stays quiet on:** skips with a condition, or inside an `if` or `except`; a subclass that opts out of
-    inherited tests; skips that were already there.
+    inherited tests; skips that were already there; a quarantine, whose reason or comment names an issue or
+    says when to re-enable the test.
     """
-    for hit in introduced_code(scope, _detect, where=paths.holds_tests, clues=("skip",)):
-        yield hit.problem(
-            title="A test is switched off",
-            what=f"{hit.place} is skipped on every machine, with no condition.",
-            why="It will never run, so nobody will notice when the behaviour that it covers breaks.",
+    skips = introduced_code(scope, _detect, where=paths.holds_tests, clues=("skip",))
+    if hits := [hit for hit in skips if not _IS_TRACKED.search(hit.detail)]:
+        names = listing(hit.function or hit.path for hit in hits)
+        is_one = len({(hit.path, hit.function) for hit in hits}) == 1
+        yield Problem(
+            title="A test is switched off" if is_one else "Tests are switched off",
+            spots=[Spot(hit.side.source, hit.line, hit.end_line, anchor=hit.function) for hit in hits],
+            what=f"{names} {'is' if is_one else 'are'} skipped on every machine, with no condition.",
+            why="A skipped test never runs, so nobody will notice when the behaviour that it covers breaks.",
             how=(
                 "Mend or delete it. Use `skipif` for a missing requirement, "
-                "`xfail(strict=True)` for a known bug."
+                "`xfail(strict=True)` for a known bug, or link the issue that will bring it back."
             ),
         )
 
@@ -47,10 +58,29 @@ def _detect(code: Code) -> Iterator[Hit]:
         definition = nodes.field(decorator.parent, "definition") or decorator
         skips = _ALWAYS_SKIPS.match(code.full_name(decorator.named_child(0)))
         if skips and not opts_out_of_a_shared_suite(definition):
-            yield replace(code.hit(decorator, "skip"), function=nodes.dotted_name(definition))
+            hit = code.hit(decorator, "skip", _explanation(decorator, code))
+            yield replace(hit, function=nodes.dotted_name(definition))
     for statement in code.find("expression_statement"):
         if _skips_all_after_it(statement, code):
-            yield code.hit(statement, "skip")
+            yield code.hit(statement, "skip", _explanation(statement, code))
+
+
+def _explanation(skip: Node, code: Code) -> str:
+    """The skip and the constants that it names, each with its comments."""
+    names = nodes.names_in(skip)
+    constants = (
+        statement
+        for statement in nodes.children(code.root)
+        if any(text_of(nodes.field(part, "left")) in names for part in nodes.children(statement))
+    )
+    lines = code.side.source.lines
+    passages = []
+    for node in (skip, *constants):
+        start = node.start_point.row
+        while start and lines[start - 1].lstrip().startswith("#"):
+            start -= 1
+        passages += lines[start : node.end_point.row + 1]
+    return "\n".join(passages)
 
 
 def _skips_all_after_it(statement: Node, code: Code) -> bool:

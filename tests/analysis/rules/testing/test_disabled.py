@@ -30,3 +30,16 @@ def test_stays_quiet_on_conditional_and_old_skips(places):
     }
 
     assert places(before, after) == []
+
+
+def test_one_finding_holds_every_skip_that_nothing_tracks(check):
+    after = {
+        "test_issue.py": f"# See #123.\nWHY = 'flaky'\n\n@pytest.mark.skip(WHY)\n{TEST}",
+        "test_plan.py": f"# TODO: re-enable after the port.\n@pytest.mark.skip\n{TEST}",
+        "test_reason.py": f"OTHER = 'see #123'\n@pytest.mark.skip(reason='fails on 2.8')\n{TEST}",
+        "test_vague.py": f"# TODO\n@pytest.mark.skip\n{TEST}",
+    }
+
+    (finding,) = check({}, after)
+
+    assert [place.path for place in finding.places] == ["test_reason.py", "test_vague.py"]
