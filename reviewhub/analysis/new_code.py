@@ -7,10 +7,12 @@ from itertools import groupby
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.paths import Language
+from reviewhub.analysis.python.logic import data_lines
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import ChangedFile, Source
 
 CODE = (Language.PYTHON, Language.OTHER_CODE)
+_REVERT = re.compile(r'Revert "|Reapply "|revert(?:\(.*\))?: ')
 _WORD = re.compile(r"\w+")
 _COMMENT_OR_IMPORT = re.compile(r"\s*(?:#|//|/\*|\* |import\b|from \S+ import\b|using |use |package )")
 _PYTHON_PASSAGE = re.compile(
@@ -31,7 +33,13 @@ def new_code(scope: Scope, *, at_least: int) -> Counter[str]:
             for file, head in code
         }
     )
-    return sizes if sizes.total() >= at_least else Counter()
+    return sizes if sizes.total() >= at_least and not _only_reverts(scope) else Counter()
+
+
+def _only_reverts(scope: Scope) -> bool:
+    """What a revert brings back was reviewed when it first landed."""
+    commits = scope.change.commits()
+    return bool(commits) and all(_REVERT.match(commit.subject) for commit in commits)
 
 
 def _is_of_the_program(source: Source) -> bool:
@@ -40,8 +48,10 @@ def _is_of_the_program(source: Source) -> bool:
 
 
 def _new_lines(file: ChangedFile, head: Source, removed: set[str]) -> int:
-    """How many lines of code are new, rather than moved, rewrapped or slightly edited."""
+    """How many lines of code are new, rather than data, or moved, rewrapped or slightly edited."""
     passages = _passage_lines(head)
+    if head.language is Language.PYTHON and file.diff.added > file.diff.removed and not file.is_fragment:
+        passages |= data_lines(head)
     total = 0.0
     for hunk in file.hunks:
         for _, edit in groupby(hunk.lines, key=lambda line: line.kind == " "):

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from reviewhub.analysis.python.syntax import DEFINITIONS, descendants, text_of
 
-_CONSTANTS = frozenset({"integer", "float", "true", "false", "none", "ellipsis"})
+CONSTANTS = frozenset({"integer", "float", "true", "false", "none", "ellipsis"})
 _COLLECTIONS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 _TRANSPARENT = frozenset({"concatenated_string", "parenthesized_expression", "unary_operator"})
 BRANCHES = frozenset({"if_statement", "elif_clause", "while_statement", "conditional_expression"})
@@ -182,7 +182,7 @@ def is_literal(node: Node | None) -> bool:
         return False
     if node.type in _COLLECTIONS | _TRANSPARENT:
         return all(map(is_literal, children(node)))
-    return node.type in _CONSTANTS or string_value(node) is not None
+    return node.type in CONSTANTS or string_value(node) is not None
 
 
 def values_given_to(name: str, within: Node | None) -> list[Node]:

@@ -26,14 +26,15 @@ def size(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** split it into steps that each work, or rebase onto the base branch.
 
-    **Stays quiet on:** data, configuration, docs, comments and examples; deleted, moved, rewritten and
-    generated code; one new model, backend or plug-in of up to 1,000 lines.
+    **Stays quiet on:** data, also when written as Python; configuration, docs, comments and examples;
+    deleted, moved, rewritten and generated code; reverts; one new file, model, backend or plug-in of up
+    to 1,000 lines.
     """
     if len(scope.change.files) >= _LANDED_COMMITS and (rebase := list(_bad_rebase(scope))):
         yield from rebase  # Its size is then that of other people's work.
         return
     sizes = new_code(scope, at_least=MOST_LINES + 1)
-    if sizes and not _is_one_plug_in(sizes, scope):
+    if sizes and not _is_one_piece(sizes, scope):
         yield Problem(
             identity=("lines",),
             title="The change is too large to review in one sitting",
@@ -49,13 +50,15 @@ def size(scope: Scope) -> Iterator[Problem]:
         )
 
 
-def _is_one_plug_in(sizes: Counter[str], scope: Scope) -> bool:
-    """A new model, backend or the like works only as a whole, so it cannot be split."""
-    by_folder = Counter[str]()
-    for diff in scope.change.files:
-        if diff.status is FileStatus.ADDED and _PLUG_IN.search(diff.path):
-            by_folder[dirname(diff.path)] += sizes[diff.path]
-    largest = max(by_folder.values(), default=0)
+def _is_one_piece(sizes: Counter[str], scope: Scope) -> bool:
+    """A new model, backend or the like works only as a whole, and so does a new file."""
+    pieces = Counter[str]()
+    for path in (diff.path for diff in scope.change.files if diff.status is FileStatus.ADDED):
+        if _PLUG_IN.search(path):
+            pieces[dirname(path)] += sizes[path]
+        elif sizes[path] > MOST_LINES:  # No split along files would get under the limit.
+            pieces[path] = sizes[path]
+    largest = max(pieces.values(), default=0)
     return sizes.total() - largest <= MOST_LINES / 2 and largest <= MOST_LINES * 2
 
 

@@ -1,33 +1,38 @@
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths
+from reviewhub.analysis.catalogues import joins_an_untested_catalogue
 from reviewhub.analysis.new_code import CODE, new_code
+from reviewhub.analysis.new_logic import new_logic
 from reviewhub.analysis.paths import Language
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import listing
 
-MODEST_LINES = 30
-SUBSTANTIAL_LINES = 100
+MODEST = 30
+SUBSTANTIAL = 100
 
 _INLINE_TEST = re.compile(r"^\+[ \t]*(?:#\[(?:\w+::)?test\b|def test_)", re.MULTILINE)
 
 
 @rule("tests/missing", Severity.P1)
 def missing_tests(scope: Scope) -> Iterator[Problem]:
-    """The change adds substantial new code and touches no test.
+    """The change adds substantial new behaviour and touches no test.
 
     It is P1 from 100 new lines of code, and P2 from 30. An edited line counts only by the share of its
-    words that are new, and a file by no more than it grows.
+    words that are new, and a file by no more than it grows. Python must also gain as many steps of logic:
+    branches, loops, and statements that do more than to log or pass a value on.
 
     **Why it matters:** nothing shows that the new behaviour works, or will notice when it stops.
 
     **How to fix it:** add a test that fails without the change.
 
-    **Stays quiet on:** small fixes; docs, comments and imports; moved, rewritten and deleted code;
-    examples, benchmarks and scripts; any change that adds to a test.
+    **Stays quiet on:** small fixes; docs, comments and imports; data written as code; moved, rewritten and
+    deleted code; reverts; a modest new module in a subfolder of ten or more that have almost no tests of
+    their own; examples, benchmarks and scripts; any change that adds to a test.
     """
     if any(
         (paths.is_test(diff.path) and diff.added and paths.language_of(diff.path) is not Language.PROSE)
@@ -35,7 +40,11 @@ def missing_tests(scope: Scope) -> Iterator[Problem]:
         for diff in scope.change.files
     ):
         return
-    if not (sizes := new_code(scope, at_least=MODEST_LINES)):
+    sizes = new_code(scope, at_least=MODEST)
+    if MODEST <= (amount := new_logic(scope, sizes)) < SUBSTANTIAL:
+        sizes -= Counter({path: sizes[path] for path in sizes if joins_an_untested_catalogue(path, scope)})
+        amount = new_logic(scope, sizes)
+    if amount < MODEST:
         return
     largest = [path for path, _ in sizes.most_common()]
     yield Problem(
@@ -46,5 +55,5 @@ def missing_tests(scope: Scope) -> Iterator[Problem]:
             f"Add a test that fails without this change, starting with `{largest[0]}`. "
             "If it cannot be tested automatically, say in the description how you checked it."
         ),
-        is_minor=sizes.total() < SUBSTANTIAL_LINES,
+        is_minor=amount < SUBSTANTIAL,
     )

@@ -51,3 +51,14 @@ def test_commits_of_other_pull_requests_look_like_a_bad_rebase(git_repo):
 
     assert two.findings == ()
     assert "`#3`, `#2` and `#1`" in three.findings[0].what
+
+
+def test_one_new_file_is_one_piece_but_an_old_one_is_not(check):
+    assert check({"old.py": "a = 1\n"}, {"new.py": lines("new", 600)}) == ()
+    assert len(check({}, {"old.py": lines("old", 600)})) == 1
+
+
+def test_a_table_in_python_is_data(check):
+    rows = "".join(f"    Task(number={number}),\n" for number in range(600))
+
+    assert check({"tasks.py": "TASKS = [\n]\n"}, {"tasks.py": f"TASKS = [\n{rows}]\n"}) == ()
