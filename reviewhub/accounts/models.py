@@ -61,3 +61,20 @@ class SignInLink(models.Model):
 
     def __str__(self) -> str:
         return f"A sign-in link for {self.person or 'the first admin'}"
+
+
+class GitHubTokenQuerySet(models.QuerySet["GitHubToken"]):
+    def usable(self) -> "GitHubTokenQuerySet":
+        return self.exclude(ends_at__lt=timezone.now())
+
+
+class GitHubToken(models.Model):
+    """A person's own credential, which alone may submit their reviews."""
+
+    person = models.OneToOneField(Person, models.CASCADE, related_name="github_token")
+    ends_at = models.DateTimeField(null=True, blank=True, help_text="When it can no longer be refreshed.")
+
+    objects = GitHubTokenQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"The GitHub token of {self.person}"

@@ -36,6 +36,10 @@ def diff_fingerprints(change: Change) -> DiffFingerprints:
     )
 
 
+def file_fingerprint(file: FileDiff) -> str:
+    return digest(_describe(file, _CHANGED_LINE.findall))
+
+
 def _describe(file: FileDiff, essence: Callable[[str], object]) -> object:
     sides = (file.old, file.new)
     # Bytes that were not UTF-8 all read alike in a patch, so it cannot tell them apart.

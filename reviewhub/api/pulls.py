@@ -34,7 +34,7 @@ def list_pulls(
     """Open pull requests unless `q` says otherwise, longest wait first."""
     pulls = PullRequest.objects.filter(repository=_repository(request.auth, owner, name))
     found = queue.sorted_by(Search(q, request.auth).apply(pulls), queue.Sort.WAIT)
-    page = found.with_turns()[offset : offset + limit]
+    page = queue.with_turns(found)[offset : offset + limit]
     return {"count": found.count(), "items": [schemas.PullOut.fields_of(pull) for pull in page]}
 
 
@@ -78,7 +78,7 @@ def mark_ready(request: PersonRequest, owner: str, name: str, number: int, data:
 def reply(request: PersonRequest, owner: str, name: str, number: int, data: schemas.ReplyIn) -> Json:
     """The author's answer to their reviewers."""
     pull_id = _pull_id(request.auth, owner, name, number)
-    reviews.reply(pull_id, actor=request.auth, body=data.body, seen_head=data.head)
+    reviews.comment(pull_id, actor=request.auth, body=data.body, seen_head=data.head)
     return _detail(pull_id)
 
 

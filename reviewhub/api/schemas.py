@@ -8,8 +8,8 @@ from ninja import Field, Schema
 from reviewhub.pulls import analyses
 from reviewhub.pulls.models import Analysis, PullRequest, Stage, Suggestion
 from reviewhub.reports.json import as_dict
+from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
-from reviewhub.workflow.staging import team_of
 
 
 class Refusal(Schema):

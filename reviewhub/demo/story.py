@@ -17,7 +17,7 @@ from reviewhub.demo.project import SampleProject
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import analyses, work
-from reviewhub.pulls.models import Event, Origin, PullRequest, Repository, Review
+from reviewhub.pulls.models import Assignment, Dismissal, Event, Origin, PullRequest, Repository, Review
 from reviewhub.workflow.actions import accounts, assignments, findings, reviews, rosters
 
 NAME = "sample/lantern"
@@ -53,7 +53,7 @@ class Story:
 
         for pull in pulls:
             for step in (step for step in pull.get("then", ()) if "push" in step):
-                pushes = Event.objects.filter(pull__number=pull["number"], kind=Event.Kind.PUSHED)
+                pushes = Event._base_manager.filter(pull__number=pull["number"], kind=Event.Kind.PUSHED)
                 pushes.filter(at__gte=self._now).update(at=self._ago(step))
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
@@ -110,7 +110,7 @@ class Story:
         elif "ready" in step:
             reviews.mark_ready(pull.pk, actor=actor, seen_head=pull.head, note=step["ready"])
         elif "reply" in step:
-            reviews.reply(pull.pk, actor=actor, body=step["reply"])
+            reviews.comment(pull.pk, actor=actor, body=step["reply"])
         elif "dismiss" in step:
             finding = next(f for f in analyses.current_findings(pull) if f.rule == step["rule"])
             findings.dismiss(pull.pk, actor=actor, fingerprint=finding.fingerprint, reason=step["dismiss"])
@@ -118,8 +118,8 @@ class Story:
             verdict = next(verdict for verdict in Review.Verdict if verdict in step)
             reviews.review(pull.pk, actor=actor, verdict=verdict, seen_head=pull.head, body=step[verdict])
         # Actions happen now. Only a story may move them into the past.
-        for rows in (pull.events, pull.reviews, pull.assignments, pull.dismissals):
-            rows.filter(at__gte=began).update(at=at)
+        for model in (Event, Review, Assignment, Dismissal):
+            model._base_manager.filter(pull=pull, at__gte=began).update(at=at)
 
     def _ago(self, step: Script) -> datetime:
         return self._now - timedelta(days=step["days_ago"])

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from reviewhub.git.command import run_git
 from reviewhub.git.repo import Repo
@@ -35,8 +36,8 @@ objectFormat = {object_format}
 class Scratch:
     path: Path
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return run_git("--git-dir=.", *arguments, cwd=self.path, stdin=stdin, env=_NO_OUTSIDE_SETTINGS)
+    def run(self, *arguments: str, **options: Any) -> bytes:
+        return run_git("--git-dir=.", *arguments, cwd=self.path, env=_NO_OUTSIDE_SETTINGS, **options)
 
 
 @contextmanager

@@ -16,7 +16,11 @@ from reviewhub.jobs.kinds import JobFailed
 from reviewhub.pulls.models import Repository
 
 
-def github() -> Transport:
+def has_credential() -> bool:
+    return bool(settings.GITHUB_TOKEN)
+
+
+def github(full_name: str) -> Transport:
     return Transport(settings.GITHUB_URL, settings.GITHUB_TOKEN)
 
 

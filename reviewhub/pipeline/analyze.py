@@ -11,7 +11,7 @@ from reviewhub.analysis.engine import analyze
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
 from reviewhub.pipeline import access, comparisons, standards
-from reviewhub.pulls import analyses, work
+from reviewhub.pulls import analyses, diffs, work
 from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Analysis, PullRequest, Repository, Revision
 from reviewhub.pulls.standards import in_force
@@ -33,13 +33,16 @@ def analyse_pull(pull_id: int) -> None:
         mirror = access.mirror_of(pull.repository)
         _fetch(pull, mirror)
         branch, base_tip = _base(pull, mirror)
-        comparisons.compare_reviewed_heads(pull, mirror, base_tip)
+        base = mirror.repo.merge_base(base_tip, pull.head)
+        if base is None:
+            raise JobFailed(f"It shares no history with {pull.base_branch}. Rebase it.", is_permanent=True)
+        comparisons.compare_reviewed_heads(pull, pull.revision, mirror, base, base_tip)
         if is_current:
             with transaction.atomic():
                 restage(PullRequest.objects.locked(pull_id))
             return
         standards.read_branch_once(pull.repository, mirror.repo, branch, base_tip)
-        _analyse(pull, pull.revision, _read_change(pull, pull.revision, mirror, base_tip), branch)
+        _analyse(pull, pull.revision, _read_change(pull, pull.revision, mirror, base), branch)
     # Only after the commit: whoever changed the standards before it could not see this analysis.
     if (latest := _load(pull_id)).is_analysed and not analyses.is_current(latest):
         raise RunAgain
@@ -65,6 +68,7 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str)
             current, revision, report, applied.standards, analyses.description_fingerprint(pull)
         )
         analyses.summarise(current)
+        work.request_conflicts(pull.repository)
 
 
 @work.ANALYZE.on_give_up
@@ -75,6 +79,7 @@ def record_failure(pull_id: int, reason: str) -> None:
         failure = {"analysis": Analysis.FAILED, "error": masked(pull, reason), "failures": F("failures") + 1}
         pull.revisions.current().update(**failure)
         analyses.summarise(pull)
+        restage(pull)
         work.request_routing(pull)
 
 
@@ -110,18 +115,15 @@ def _base(pull: PullRequest, mirror: Mirror) -> tuple[str, str]:
     raise JobFailed(f"The base branch {pull.base_branch} is gone.", is_permanent=True)
 
 
-def _read_change(pull: PullRequest, revision: Revision, mirror: Mirror, base_tip: str) -> Change:
+def _read_change(pull: PullRequest, revision: Revision, mirror: Mirror, base: str) -> Change:
     """The diff is stored at once, so that stage and suggestions do not depend on the rules."""
-    base = mirror.repo.merge_base(base_tip, pull.head)
-    if base is None:
-        raise JobFailed(f"It shares no history with {pull.base_branch}. Rebase it.", is_permanent=True)
     change = Change.between(mirror.repo, base, pull.head, settings.LIMITS)
     if pull.is_analysed and base == revision.base:
         return change  # the same diff as is stored
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)
         comparisons.store_fingerprints(revision, change)
-        analyses.store_files(current, revision, change.files)
+        diffs.store_files(current, revision, change.files)
         analyses.summarise(current)
         restage(current)
         work.request_routing(current)

@@ -1,34 +1,55 @@
-"""Fingerprints the diffs that people reviewed, so that an approval can follow its diff across pushes."""
+"""Sets the heads that people reviewed against the present one: does a verdict hold, and what is new?"""
 
 from django.conf import settings
+from django.db import transaction
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.fingerprints import diff_fingerprints
+from reviewhub.git import merges
 from reviewhub.git.mirror import Mirror
-from reviewhub.pulls.models import PullRequest, Review, Revision
+from reviewhub.pulls import diffs
+from reviewhub.pulls.models import Comparison, PullRequest, Review, Revision
+
+_GONE = "The reviewed commit can no longer be fetched."
 
 
 def heads_to_compare(pull: PullRequest) -> set[str]:
-    """Older heads that someone's latest verdict or comment is about, and that were never read."""
+    """Older heads that someone's latest verdict or comment is about, and that have not been compared."""
     reviews = pull.reviews.filter(reviewer__is_bot=False).exclude(reviewer=pull.author_id).exclude(head="")
     latest = {
         (review.reviewer_id, review.verdict == Review.Verdict.COMMENT): review.head for review in reviews
     }
     if not (heads := set(latest.values()) - {pull.head}):
         return set()
-    tried = pull.revisions.exclude(exact_fingerprint="", error="")
-    return heads - set(tried.values_list("head", flat=True))
+    return heads - set(
+        Comparison.objects.filter(revision=pull.revision_id).values_list("since_head", flat=True)
+    )
 
 
-def compare_reviewed_heads(pull: PullRequest, mirror: Mirror, base_tip: str) -> None:
+def compare_reviewed_heads(
+    pull: PullRequest, revision: Revision, mirror: Mirror, base: str, base_tip: str
+) -> None:
     for head in heads_to_compare(pull):
+        old_base = _read_old_head(pull, mirror, head, base_tip)
+        old, new = (old_base, head), (base, revision.head)
+        edits = merges.edits_between(mirror.repo, old, new, settings.LIMITS) if old_base else ()
+        with transaction.atomic():
+            locked = PullRequest.objects.locked(pull.pk)
+            diffs.store_comparison(locked, revision, head, edits, "" if old_base else _GONE)
+
+
+def _read_old_head(pull: PullRequest, mirror: Mirror, head: str, base_tip: str) -> str:
+    """Its merge base, or nothing if it is gone. One from before the first sync is fingerprinted here."""
+    if not mirror.fetch_commit(head):
+        return ""
+    if known := pull.revisions.filter(head=head).exclude(exact_fingerprint="").last():
+        return known.base if mirror.fetch_commit(known.base) else ""
+    base = mirror.repo.merge_base(base_tip, head)
+    if base:
+        mirror.keep(head)
         revision, _ = pull.revisions.get_or_create(head=head, base_branch=pull.base_branch)
-        base = mirror.repo.merge_base(base_tip, head) if mirror.fetch_commit(head) else None
-        if base is None:
-            revision.error = "This head can no longer be fetched."
-            revision.save(update_fields=["error"])
-        else:
-            store_fingerprints(revision, Change.between(mirror.repo, base, head, settings.LIMITS))
+        store_fingerprints(revision, Change.between(mirror.repo, base, head, settings.LIMITS))
+    return base or ""
 
 
 def store_fingerprints(revision: Revision, change: Change) -> None:

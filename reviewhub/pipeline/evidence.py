@@ -15,6 +15,7 @@ from reviewers.models import Person, Role
 from reviewers.ranking import Candidate, Ranker
 from reviewhub.pulls.coverage import review_load
 from reviewhub.pulls.models import Commit, PullRequest, Repository, Review
+from reviewhub.workflow.turns.facts import OwnerRule
 
 
 class Evidence:
@@ -41,6 +42,16 @@ class Evidence:
 
     def code_owners(self, pull: PullRequest) -> CodeOwners:
         return self._code_owners.get(pull.base_branch) or CodeOwners()
+
+    def owner_rules(self, pull: PullRequest) -> Iterator[OwnerRule]:
+        owners = self.code_owners(pull)
+        rules = {rule.pattern: rule.owners for path in pull.paths or () if (rule := owners.rule_for(path))}
+        for pattern, names in rules.items():
+            people = {
+                self._by_owner_name[key] for name in names if (key := name.lower()) in self._by_owner_name
+            }
+            if names:
+                yield OwnerRule(pattern, list(names), sorted(people))
 
     def identities_of(self, author: Person | None) -> set[int]:
         """Everyone who may be this author under another name. Erring here costs only a suggestion."""
@@ -96,7 +107,7 @@ class Evidence:
         }
         away = roster.away_until(today)
         for person in self._people:
-            owner_names = [f"@{person.handle}", *(address.email for address in person.addresses.all())]
+            owner_names = _owner_names(person)
             member = members.get(person.pk)
             if member is None:
                 yield Candidate(person.pk, str(person), owner_names=owner_names)
@@ -112,6 +123,10 @@ class Evidence:
                     away_until=away.get(person.pk),
                     accepts_suggestions=member.accepts_suggestions,
                 )
+
+    @cached_property
+    def _by_owner_name(self) -> dict[str, int]:
+        return {name.lower(): person.pk for person in self._people for name in _owner_names(person)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
@@ -134,3 +149,7 @@ class Evidence:
 
 def _names(person: Person) -> Iterable[str]:
     return {name.lower() for name in (person.handle, person.name) if name}
+
+
+def _owner_names(person: Person) -> list[str]:
+    return [f"@{person.handle}", *(address.email for address in person.addresses.all())]

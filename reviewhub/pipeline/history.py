@@ -48,6 +48,7 @@ def read_history(repository_id: int) -> None:
             repository.base_branches.update_or_create(
                 name=name, defaults={"tip": tip, "code_owners": owners[name]}
             )
+        work.request_conflicts(repository)
         if moved:
             work.request_routing_of_all(repository)
 
@@ -129,12 +130,12 @@ def _paths_from_github(pull: PullRequest) -> list[str] | None:
     """None if it is worth asking again later."""
     repository = pull.repository
     # Without a token there is no quota to spare.
-    if not (repository.github_id and settings.GITHUB_TOKEN and access.is_on_our_github(repository)):
+    if not (repository.github_id and access.has_credential() and access.is_on_our_github(repository)):
         return []
     if SyncState.objects.filter(paused_until__gt=timezone.now()).exists():
         return None  # calling on during a rate limit risks a ban
     try:
-        return RestReader(access.github(), repository.github_id).paths(pull.number)
+        return RestReader(access.github(repository.full_name), repository.github_id).paths(pull.number)
     except Rejected:
         return []
     except Unavailable:

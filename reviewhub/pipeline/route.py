@@ -1,5 +1,7 @@
 """Gives open pull requests their areas and suggested reviewers."""
 
+from dataclasses import asdict
+
 from django.db import transaction
 
 from reviewers.areas import AreaMatcher, Subject
@@ -7,6 +9,7 @@ from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline.evidence import Evidence
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Analysis, PullArea, PullRequest, Repository, Suggestion
+from reviewhub.workflow.staging import restage
 
 BATCH = 250
 
@@ -27,11 +30,18 @@ def route(repository_id: int) -> None:
     for pull_id in ids:
         with transaction.atomic():
             pull = PullRequest.objects.locked(pull_id)
+            before = _bearing_on_turns(pull)
             _route(pull, evidence, matcher)
             pull.routed_epoch = repository.routing_epoch
-            pull.save(update_fields=["routed_epoch"])
+            pull.save(update_fields=["routed_epoch", "code_owners"])
+            if _bearing_on_turns(pull) != before:
+                restage(pull)
     if len(ids) == BATCH:
         raise RunAgain
+
+
+def _bearing_on_turns(pull: PullRequest) -> object:
+    return set(pull.areas.values_list("area", flat=True)), pull.code_owners
 
 
 def _route(pull: PullRequest, evidence: Evidence, matcher: AreaMatcher) -> None:
@@ -43,6 +53,7 @@ def _route(pull: PullRequest, evidence: Evidence, matcher: AreaMatcher) -> None:
         code_owners=evidence.code_owners(pull),
         authors=evidence.identities_of(pull.author),
     )
+    pull.code_owners = [asdict(rule) for rule in evidence.owner_rules(pull)]
     pull.areas.all().delete()
     PullArea.objects.bulk_create(
         PullArea(pull=pull, area=match.area, evidence=match.evidence) for match in areas

@@ -151,14 +151,14 @@ def _known(source: Source, *, is_name_given: bool) -> Repository | None:
 def _check_github(source: Source) -> Repository:
     repository = Repository(source=source.kind, location=source.location, full_name=source.full_name)
     try:
-        remote = find_repository(access.github(), source.full_name)
+        remote = find_repository(access.github(source.full_name), source.full_name)
     except RateLimited:
         return repository  # the sync waits for the limit to end, and checks then
     except GitHubError as error:
         raise Invalid(str(error)) from error
     repository.github_id, repository.is_public = remote.id, remote.is_public
     repository.full_name, repository.location = remote.full_name, access.clone_url(remote.full_name)
-    repository.reads_reviews = bool(settings.GITHUB_TOKEN)
+    repository.reads_reviews = access.has_credential()
     return repository
 
 

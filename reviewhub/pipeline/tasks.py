@@ -1,11 +1,14 @@
 """What the schedule starts. Importing this module also registers every job's handler."""
 
 from reviewhub.jobs.celery import app
-from reviewhub.pipeline import analyze, history, route, standards  # noqa: F401
+from reviewhub.jobs.kinds import RunAgain
+from reviewhub.pipeline import analyze, conflicts, history, route, standards  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.staging import restage_each
+
+RESTAGING_BATCH = 25
 
 
 @app.task(name="pipeline.start_due_syncs")
@@ -24,4 +27,7 @@ def follow_the_clock() -> None:
 @work.RESTAGE.handles
 def restage_repository(repository_id: int) -> None:
     repository = Repository.objects.get(pk=repository_id)
-    restage_each(repository, repository.pulls.open())
+    stale = repository.pulls.open().exclude(staged_epoch=repository.staging_epoch)
+    restage_each(repository, stale.order_by("staged_epoch", "-updated_at")[:RESTAGING_BATCH])
+    if stale.exists():
+        raise RunAgain  # clicks and webhooks share this lane

@@ -10,9 +10,9 @@ from reviewhub.analysis.change import Description
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.report import FileStat, Report, Severity, Validation
 from reviewhub.analysis.standards import Standards
-from reviewhub.git.diff import FileDiff
-from reviewhub.pulls.masking import Mask, mask_fields, masker_for
-from reviewhub.pulls.models import Analysis, ChangedFile, Finding, PullRequest, Revision
+from reviewhub.pulls import work
+from reviewhub.pulls.masking import mask_fields, masker_for
+from reviewhub.pulls.models import Analysis, Finding, PullRequest, Revision
 from reviewhub.pulls.standards import in_force
 
 
@@ -34,36 +34,6 @@ def is_current(pull: PullRequest) -> bool:
         return False
     wanted = in_force(pull.repository, pull.base_branch).standards.fingerprint, description_fingerprint(pull)
     return (pull.revision.standards_fingerprint, pull.revision.description_fingerprint) == wanted
-
-
-def store_files(pull: PullRequest, revision: Revision, files: Sequence[FileDiff]) -> None:
-    mask = masker_for(pull, (file.patch for file in files))
-    revision.files.all().delete()
-    ChangedFile.objects.bulk_create(
-        (
-            ChangedFile(
-                revision=revision,
-                path=file.path,
-                old_path=file.old_path or "",
-                status=file.status,
-                added=file.added,
-                removed=file.removed,
-                is_binary=file.is_binary,
-                is_omitted=file.is_omitted,
-                patch=_masked_patch(file.patch, mask),
-                patch_size=len(file.patch),
-            )
-            for file in files
-        ),
-        batch_size=200,
-    )
-
-
-def _masked_patch(patch: str, mask: Mask) -> str:
-    """A value may begin with + or -, so each line's sign is kept out of the mask's reach."""
-    if mask(patch) == patch:
-        return patch
-    return "\n".join(line[:1] + mask(line[1:]) for line in patch.split("\n"))
 
 
 def store_report(
@@ -116,6 +86,7 @@ def summarise(pull: PullRequest) -> None:
     pull.p0, pull.p1, pull.p2, pull.p3 = (counts[level] if pull.is_analysed else None for level in Severity)
     pull.concluded_at = timezone.now()
     pull.save(update_fields=["analysis", "paths", "added", "removed", "p0", "p1", "p2", "p3", "concluded_at"])
+    work.request_upkeep(pull)
 
 
 def _apply_dismissals(pull: PullRequest, revision: Revision) -> list[Finding]:

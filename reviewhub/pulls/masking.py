@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from reviewhub.analysis.secrets import MASK, Masker, find, values_in
-from reviewhub.pulls.models import ChangedFile, Finding, PullRequest
+from reviewhub.pulls.models import ChangedFile, ComparedFile, Finding, PullRequest
 
 Mask = Callable[[str], str]
 
@@ -71,11 +71,13 @@ def _mask_stored(pull: PullRequest, mask: Mask) -> None:
         (pull.dismissals.all(), ("reason",)),
         (pull.revisions.all(), ("open_questions",)),
         (ChangedFile.objects.filter(revision__pull=pull), ("patch",)),
+        (ComparedFile.objects.filter(comparison__revision__pull=pull), ("patch",)),
         (Finding.objects.filter(revision__pull=pull), Finding.TEXTS),
     ]
     for rows, names in places:
         changed = [row for row in rows.iterator(200) if mask_fields(row, names, mask)]
-        rows.model.objects.bulk_update(changed, names, batch_size=200)
+        # The base manager, because this is the one change that an event allows.
+        rows.model._base_manager.bulk_update(changed, names, batch_size=200)
 
 
 class _Remembered:

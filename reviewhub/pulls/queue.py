@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Value, When
 
 from reviewers.models import Person
-from reviewhub.pulls.models import Assignment, PullArea, Review, Stage, Suggestion, Turn
+from reviewhub.pulls.models import Assignment, PullArea, Review, Stage, Stance, Suggestion, Turn
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 
@@ -55,12 +55,18 @@ def count_by(pulls: PullRequestQuerySet, column: str) -> dict[str | int, int]:
     return dict(pulls.order_by().values_list(column).annotate(count=Count("pk")))
 
 
+def with_turns(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
+    turns = Prefetch("turns", Turn.objects.select_related("person"))
+    return pulls.select_related("author", "expedite__event__actor").prefetch_related(turns)
+
+
 def with_people(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
     """All that a row or a side column shows, in a fixed number of queries."""
-    return pulls.with_turns().prefetch_related(
+    return with_turns(pulls).prefetch_related(
         "labels",
         Prefetch("areas", PullArea.objects.select_related("area")),
         Prefetch("assignments", Assignment.objects.select_related("person")),
         Prefetch("reviews", Review.objects.select_related("reviewer")),
+        Prefetch("stances", Stance.objects.select_related("person", "review")),
         Prefetch("suggestions", Suggestion.objects.select_related("person")),
     )

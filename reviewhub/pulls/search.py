@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from reviewers.models import Person
 from reviewhub.analysis.report import Severity
 from reviewhub.errors import BadInput
-from reviewhub.pulls.models import Assignment, Label, Pool, PullArea, PullRequest, Review, Stage, Turn
+from reviewhub.pulls.models import Assignment, Ci, Label, Pool, PullArea, PullRequest, Review, Stage, Turn
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 
@@ -32,7 +32,7 @@ _STATES = {
 _TRAITS = _STATES | {
     "draft": Q(stage=Stage.DRAFT),
     "conflicting": Q(has_conflict=True),
-    "failing": Q(checks=PullRequest.Checks.FAILED),
+    "failing": Q(ci=Ci.FAILED),
     "pr": Q(pk__isnull=False),  # GitHub puts it in every query
 }
 

@@ -6,16 +6,20 @@ from reviewhub.jobs.kinds import JobKind
 from reviewhub.jobs.models import Lane
 from reviewhub.pulls.models import PullRequest, Repository
 
-RESTAGE = JobKind("restage", Lane.QUICK)
+DELIVER = JobKind("deliver", Lane.QUICK, priority=1)
+RESTAGE = JobKind("restage", Lane.QUICK, priority=2)
+KEEP_IN_STEP = JobKind("keep-in-step", Lane.QUICK, priority=3)
 SYNC = JobKind("sync", Lane.BULK, priority=0)
 READ_HISTORY = JobKind("read-history", Lane.BULK, priority=1)
 ADOPT_STANDARDS = JobKind("adopt-standards", Lane.BULK, priority=1)
 ROUTE = JobKind("route", Lane.BULK, priority=2)
+FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
+WRITES_GROUP = "github-writes"
 
 
 def request_sync(repository: Repository) -> None:
@@ -51,4 +55,21 @@ def request_routing_of_all(repository: Repository) -> None:
 
 
 def request_restaging(repository: Repository) -> None:
+    Repository.objects.filter(pk=repository.pk).update(staging_epoch=F("staging_epoch") + 1)
     RESTAGE.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_conflicts(repository: Repository) -> None:
+    FIND_CONFLICTS.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_delivery(pull: PullRequest) -> None:
+    """One job sends all of a pull request's writes, in order."""
+    DELIVER.enqueue(pull.pk, scope=pull.repository.job_scope, group=WRITES_GROUP)
+
+
+def request_upkeep(pull: PullRequest) -> None:
+    """Of the label and the status report that follow its stage and findings."""
+    repository = pull.repository
+    if repository.writes and (repository.ready_label or repository.status_report):
+        KEEP_IN_STEP.enqueue(pull.pk, scope=repository.job_scope, group=WRITES_GROUP)

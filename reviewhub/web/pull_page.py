@@ -8,12 +8,11 @@ from reviewers.models import Member, Role
 from reviewhub.analysis.report import Report
 from reviewhub.pulls import analyses
 from reviewhub.pulls.coverage import review_load
-from reviewhub.pulls.models import Analysis, ChangedFile, Finding, PullRequest, Review, Suggestion
+from reviewhub.pulls.models import Analysis, ChangedFile, Finding, PullRequest, Review, Stance, Suggestion
 from reviewhub.pulls.models.repositories import Viewer
+from reviewhub.workflow.gathering import open_dependencies, team_of
 from reviewhub.workflow.panel import Panel, Seat
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.staging import conversation_of, open_dependencies, team_of
-from reviewhub.workflow.turns.conversation import Conversation
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class PullPage:
         self.panel = Panel(pull, self._team)
         self.is_author = self.policy.is_author_of(pull)
         self.why_not_assign = self.policy.why_not_assign(pull)
-        self.why_not_review = self.policy.why_not_give_verdict(pull)
+        self.why_not_review = self.policy.why_not_review(pull)
         self.why_not_dismiss = self.policy.why_not_dismiss(pull)
 
     @property
@@ -56,10 +55,9 @@ class PullPage:
     @property
     def has_done_their_part(self) -> bool:
         """The viewer's approval stands, and is the highest that their role can give."""
-        person, is_committer = self.policy.person, self.policy.role == Role.COMMITTER
-        return person is not None and any(
-            approval.person == person.pk and not approval.outdated and approval.is_final == is_committer
-            for approval in self._conversation.approvals
+        highest = Stance.Kind.FINAL_APPROVAL if self.policy.role == Role.COMMITTER else Stance.Kind.APPROVAL
+        return any(
+            (each.person, each.kind) == (self.policy.person, highest) for each in self.pull.stances.all()
         )
 
     @cached_property
@@ -127,26 +125,10 @@ class PullPage:
         return review_load(self.pull.repository.roster)
 
     def _state_of(self, seat: Seat) -> tuple[str, str]:
-        review, person = seat.review, seat.person.pk
-        if review is None:
-            return "Assigned", ""
-        if seat.role is None:
-            return f"{review.get_verdict_display()}, as community feedback", ""
-        if review.verdict == Review.Verdict.REQUEST_CHANGES:
-            is_overruled = self._conversation.is_overruled(person)
-            return ("Requested changes; overruled", "") if is_overruled else ("Requested changes", "bad")
-        approval = next((each for each in self._conversation.approvals if each.person == person), None)
-        if approval is None:
-            return review.get_verdict_display(), ""
-        state = (
-            "Gave final approval"
-            if approval.is_final
-            else "Marked ready"
-            if review.is_hand_off
-            else "Approved"
-        )
-        return (f"{state}; outdated", "warn") if approval.outdated else (state, "good")
-
-    @cached_property
-    def _conversation(self) -> Conversation:
-        return conversation_of(self.pull, self._team)
+        stance = next((each for each in self.pull.stances.all() if each.person == seat.person), None)
+        if stance is None:
+            return (seat.review.get_verdict_display() if seat.review else "Assigned"), ""
+        is_hand_off = stance.kind == Stance.Kind.APPROVAL and stance.review.is_hand_off
+        tones = {Stance.Kind.OBJECTION.value: "bad", Stance.Kind.OUTDATED.value: "warn"}
+        tone = "good" if stance.vouches else tones.get(stance.kind, "")
+        return "Marked ready" if is_hand_off else stance.get_kind_display(), tone

@@ -15,8 +15,8 @@ from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
 from reviewhub.pulls.search import Search
+from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
-from reviewhub.workflow.staging import team_of
 
 PAGE_SIZE = 50
 TAGS_IN_A_ROW = 2

@@ -6,11 +6,13 @@ from typing import Self
 from django.conf import settings
 
 from reviewers.models import Person, Role
-from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls.models import Delivery, Escalation, PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
+from reviewhub.workflow import outbox
 
 _SIGN_IN = "Sign in first."
 _OFF_ROSTER = "Only reviewers and committers on this repository's roster can {}."
+_WRITING_IS_OFF = "Writing to GitHub is off for this repository. An admin can switch it on in its settings."
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,31 @@ class Policy:
     def is_author_of(self, pull: PullRequest) -> bool:
         return self.person is not None and self.person.pk == pull.author_id
 
+    # Anyone who is signed in
+
+    def why_not_snooze(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or self.why_not_mark_viewed(pull)
+
+    def why_not_mark_viewed(self, pull: PullRequest) -> str | None:
+        return None if self.person else _SIGN_IN
+
+    # The author
+
+    def why_not_answer_finding(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or (
+            None if self.is_author_of(pull) else "Only the author can answer a finding."
+        )
+
+    # The author and the roster
+
+    def why_not_comment(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or (None if self.is_author_of(pull) else self._why_no_role("comment here"))
+
+    def why_not_hand_over(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or (None if self.is_author_of(pull) else self._why_no_role("hand it over"))
+
+    # Reviewers and committers
+
     def why_not_triage(self) -> str | None:
         """Triage is assigning reviewers and asking for a sync or another analysis."""
         return None if self.is_admin else self._why_no_role("do this")
@@ -40,25 +67,88 @@ class Policy:
     def why_not_assign(self, pull: PullRequest) -> str | None:
         return _why_ended(pull) or (None if self.is_admin else self._why_no_role("assign reviewers"))
 
-    def why_not_give_verdict(self, pull: PullRequest) -> str | None:
-        own = "You cannot review your own pull request." if self.is_author_of(pull) else None
-        return _why_ended(pull) or own or self._why_no_role("review")
+    def why_not_claim(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "claim")
 
-    def why_not_comment(self, pull: PullRequest) -> str | None:
-        return _why_ended(pull) or self._why_no_role("review")
-
-    def why_not_reply(self, pull: PullRequest) -> str | None:
-        return _why_ended(pull) or (None if self.is_author_of(pull) else "Only the author can reply.")
+    def why_not_review(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "review")
 
     def why_not_dismiss(self, pull: PullRequest) -> str | None:
-        own = "You cannot dismiss findings on your own pull request." if self.is_author_of(pull) else None
-        return _why_ended(pull) or own or self._why_no_role("dismiss findings")
+        return self._why_not_others(pull, "rule on the findings of")
+
+    def why_not_expedite(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "expedite")
+
+    def why_not_label(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or self._why_no_role("change labels")
+
+    def why_not_escalate(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or self._why_no_role("escalate a question")
+
+    def why_not_start_ci(self, pull: PullRequest) -> str | None:
+        repository = pull.repository
+        if reason := _why_ended(pull) or self._why_no_role("start CI"):
+            return reason
+        if not repository.is_on_github:
+            return "This repository is read from git, which has no CI to start."
+        if not repository.writes:
+            return _WRITING_IS_OFF
+        return None if repository.ci_trigger else "An admin has yet to say how CI starts, in the settings."
+
+    def why_not_close(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or self._why_no_role("close duplicates") or _why_unwritable(pull)
+
+    def why_not_reopen(self, pull: PullRequest) -> str | None:
+        return self._why_no_role("reopen it") or _why_unwritable(pull)
+
+    # Committers
+
+    def why_not_send_back(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "review") or self._why_no_committer("send it back")
+
+    def why_not_dismiss_objection(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "review") or self._why_no_committer("dismiss an objection")
+
+    def why_not_create_label(self, repository: Repository) -> str | None:
+        """GitHub would create an unknown label, with our credential's rights and not this person's."""
+        return self._why_no_committer("create a label") if repository.is_on_github else None
+
+    # Whoever is concerned
+
+    def why_not_answer_question(self, pull: PullRequest, question: Escalation) -> str | None:
+        if reason := self._why_not_others(pull, "settle the design of"):
+            return reason
+        is_asked = self.person is not None and self.person.pk in question.deciders
+        return None if is_asked else self._why_no_committer("answer in place of those who were asked")
+
+    def why_not_withdraw_question(self, pull: PullRequest, question: Escalation) -> str | None:
+        is_asker = self.person is not None and self.person.pk == question.question.actor_id
+        return _why_ended(pull) or (None if is_asker else "Only whoever asked can withdraw a question.")
+
+    def why_not_retry(self, delivery: Delivery) -> str | None:
+        """A retry speaks in the actor's name, so nobody else may ask for it."""
+        if delivery.state not in (Delivery.State.REFUSED, Delivery.State.KEPT):
+            return "It has been sent, or is on its way."
+        if self.person is None or self.person.pk != delivery.event.actor_id:
+            return f"Only {delivery.event.actor} can send it again."
+        is_entitled = self.role or self.is_admin or self.is_author_of(delivery.pull)
+        return outbox.why_not_send(delivery.event) if is_entitled else self._why_no_role("do this")
+
+    # Admins
 
     def why_not_manage_roster(self) -> str | None:
         return None if self.is_admin else "Only admins can change the roster."
 
     def why_not_choose_standards(self) -> str | None:
         return None if self.is_admin else "Only admins can choose the standards."
+
+    def why_not_change_settings(self) -> str | None:
+        return None if self.is_admin else "Only admins can change the settings."
+
+    def _why_not_others(self, pull: PullRequest, verb: str) -> str | None:
+        """For what the roster may do to any open pull request but their own."""
+        own = f"You cannot {verb} your own pull request." if self.is_author_of(pull) else None
+        return _why_ended(pull) or own or self._why_no_role(f"{verb} a pull request")
 
     def _why_no_role(self, doing: str) -> str | None:
         if self.person is None:
@@ -67,6 +157,9 @@ class Policy:
             return None
         hint = " Give yourself a role on the roster page." if self.is_admin else ""
         return _OFF_ROSTER.format(doing) + hint
+
+    def _why_no_committer(self, doing: str) -> str | None:
+        return None if self.role == Role.COMMITTER else f"Only committers can {doing}."
 
 
 def why_not_add_repository(viewer: Viewer) -> str | None:
@@ -78,3 +171,8 @@ def why_not_add_repository(viewer: Viewer) -> str | None:
 
 def _why_ended(pull: PullRequest) -> str | None:
     return None if pull.is_open else f"{pull} is {pull.state}."
+
+
+def _why_unwritable(pull: PullRequest) -> str | None:
+    """Closed only here, it would leave every queue while its author still waits."""
+    return _WRITING_IS_OFF if pull.repository.is_on_github and not pull.repository.writes else None

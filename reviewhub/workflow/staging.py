@@ -1,52 +1,30 @@
-"""Feeds stored facts to the turn rules, and stores what they conclude."""
+"""Runs the turn rules on a pull request, and stores what they conclude."""
 
-from datetime import timedelta
+from dataclasses import asdict
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviewers.models import Role, Roster
-from reviewhub.pulls.models import Assignment, Event, Pool, PullRequest, Repository, Review, Turn
-from reviewhub.workflow.turns import markers
-from reviewhub.workflow.turns.conversation import Conversation
-from reviewhub.workflow.turns.facts import (
-    AssignmentFact,
-    Conventions,
-    DiffFact,
-    EventFact,
-    Facts,
-    ReviewFact,
-    Team,
-)
-from reviewhub.workflow.turns.stages import decide
+from reviewhub.analysis.fingerprints import digest
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stance, Turn
+from reviewhub.workflow import waking
+from reviewhub.workflow.gathering import conventions_of, facts_of, team_of
+from reviewhub.workflow.turns.decision import Outcome, decide
+from reviewhub.workflow.turns.facts import Team
 
 
 def restage(pull: PullRequest, team: Team | None = None) -> None:
     """Bring stage and turns up to date. The caller holds the row's lock."""
+    facts = facts_of(pull)
     team = team or team_of(pull.repository.roster)
-    outcome = decide(facts_of(pull), team, conventions_of(pull.repository), timezone.now())
-    turns = [
-        (None, wait.who.value, wait.reason, wait.since)
-        if isinstance(wait.who, Pool)
-        else (wait.who, "", wait.reason, wait.since)
-        for wait in outcome.waits
-    ]
-    stored = Turn.objects.filter(pull=pull)
-    if outcome.stage == pull.stage and turns == list(stored.values_list("person", "pool", "reason", "since")):
-        return
-    stored.delete()
-    Turn.objects.bulk_create(
-        Turn(pull=pull, person_id=person, pool=pool, reason=reason, since=since)
-        for person, pool, reason, since in turns
-    )
-    longest = min(outcome.waits, key=lambda wait: wait.since, default=None)
-    pull.stage = outcome.stage
-    pull.waiting_since = longest.since if longest else None
-    pull.wait_is_estimate = bool(longest and longest.is_estimate)
-    pull.concluded_at = timezone.now()
-    pull.save(update_fields=["stage", "waiting_since", "wait_is_estimate", "concluded_at"])
+    outcome = decide(facts, team, conventions_of(pull.repository), timezone.now())
+    waking.end_snoozes(pull, facts)
+    if (fingerprint := digest(repr(asdict(outcome)))) != pull.outcome_fingerprint:
+        _store_rows(pull, outcome)
+        _store_columns(pull, outcome, fingerprint)
+        work.request_upkeep(pull)
 
 
 def restage_each(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
@@ -55,88 +33,51 @@ def restage_each(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
     for pull_id in list(pulls.values_list("pk", flat=True)):
         with transaction.atomic():
             restage(PullRequest.objects.locked(pull_id), team)
+            PullRequest.objects.filter(pk=pull_id).update(staged_epoch=repository.staging_epoch)
 
 
-def conversation_of(pull: PullRequest, team: Team) -> Conversation:
-    return Conversation(facts_of(pull), team, conventions_of(pull.repository))
-
-
-def conventions_of(repository: Repository) -> Conventions:
-    usual, own = Conventions(), repository.workflow
-    return Conventions(
-        draft_markers={each.lower() for each in own.get("draft_markers", usual.draft_markers)},
-        hold_labels={each.lower() for each in own.get("hold_labels", usual.hold_labels)},
-        rfc_label=own.get("rfc_label", usual.rfc_label).lower(),
-        action_label=own.get("action_label", usual.action_label).lower(),
-        patience=timedelta(days=own.get("patience_days", usual.patience.days)),
+def _store_rows(pull: PullRequest, outcome: Outcome) -> None:
+    if pull.outcome_fingerprint:
+        for model in (Turn, Stance, Notice):
+            model.objects.filter(pull=pull).delete()
+    Turn.objects.bulk_create(
+        Turn(
+            pull=pull,
+            person_id=None if isinstance(wait.who, Pool) else wait.who,
+            pool=wait.who if isinstance(wait.who, Pool) else "",
+            task=wait.task,
+            reason=wait.reason,
+            evidence_id=wait.evidence,
+            since=wait.since,
+            is_estimate=wait.is_estimate,
+        )
+        for wait in outcome.waits
+    )
+    Stance.objects.bulk_create(
+        Stance(pull=pull, person_id=each.person, review_id=each.review_id, kind=each.kind, flags=each.flags)
+        for each in outcome.positions
+    )
+    Notice.objects.bulk_create(
+        Notice(pull=pull, person_id=item.person, text=item.text, at=item.at) for item in outcome.news
     )
 
 
-def team_of(roster: Roster) -> Team:
-    members = roster.members.active().filter(person__is_bot=False)
-    return Team(
-        roles={
-            person: Role(role)
-            for person, handle, role in members.values_list("person", "person__handle", "role")
-            if handle.lower() not in settings.MACHINE_USERS
-        },
-        away=frozenset(roster.away_until(timezone.localdate())),
-    )
-
-
-def open_dependencies(pull: PullRequest) -> list[int]:
-    declared = markers.declared_dependencies(pull.body) - {pull.number}
-    unmerged = PullRequest.objects.open().filter(repository=pull.repository_id, number__in=declared)
-    return list(unmerged.order_by("number").values_list("number", flat=True))
-
-
-def facts_of(pull: PullRequest) -> Facts:
-    author = pull.author
-    return Facts(
-        author=pull.author_id,
-        head=pull.head,
-        created_at=pull.created_at,
-        title=pull.title,
-        state=PullRequest.State(pull.state),
-        is_draft=pull.is_draft,
-        author_is_bot=bool(author and (author.is_bot or author.handle.lower() in settings.MACHINE_USERS)),
-        created_at_is_estimate=not pull.repository.is_on_github and pull.created_at < pull.first_seen_at,
-        reviews_are_known=pull.has_all_reviews or not pull.repository.reads_reviews,
-        has_conflict=bool(pull.has_conflict),
-        labels=[label.name for label in pull.labels.all()],
-        open_dependencies=open_dependencies(pull),
-        reviews=[_review_fact(review) for review in pull.reviews.all()],
-        events=[_event_fact(event) for event in pull.events.all()],
-        assignments=[
-            AssignmentFact(a.person_id, Assignment.Kind(a.kind), a.at) for a in pull.assignments.all()
-        ],
-        diffs={
-            head: DiffFact(base, exact, changed_lines)
-            for head, base, exact, changed_lines in pull.revisions.exclude(exact_fingerprint="")
-            .order_by("pk")
-            .values_list("head", "base", "exact_fingerprint", "changed_lines_fingerprint")
-        },
-    )
-
-
-def _review_fact(review: Review) -> ReviewFact:
-    return ReviewFact(
-        person=review.reviewer_id,
-        verdict=Review.Verdict(review.verdict),
-        at=review.at,
-        head=review.head,
-        has_content=bool(review.body.strip()) or review.opens_thread,
-        is_hand_off=review.is_hand_off,
-    )
-
-
-def _event_fact(event: Event) -> EventFact:
-    return EventFact(
-        kind=Event.Kind(event.kind),
-        at=event.at,
-        actor=event.actor_id,
-        subject=event.subject,
-        text=event.text,
-        head=event.head,
-        time_is_estimate=event.time_is_estimate,
-    )
+def _store_columns(pull: PullRequest, outcome: Outcome, fingerprint: str) -> None:
+    longest = min(outcome.waits, key=lambda wait: wait.since, default=None)
+    columns = {
+        "stage": outcome.stage,
+        "waiting_since": longest.since if longest else None,
+        "wait_is_estimate": bool(longest and longest.is_estimate),
+        "urgency": outcome.urgency,
+        "ci": outcome.ci or "",
+        "remarks": outcome.remarks,
+        "uncovered_owners": [{"pattern": r.pattern, "names": r.names} for r in outcome.uncovered_owners],
+        "first_response_at": outcome.first_response_at,
+        "with_project_before": outcome.with_project_before,
+        "with_project_since": outcome.with_project_since,
+        "outcome_fingerprint": fingerprint,
+        "concluded_at": timezone.now(),
+    }
+    for name, value in columns.items():
+        setattr(pull, name, value)
+    pull.save(update_fields=columns)

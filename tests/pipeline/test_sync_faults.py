@@ -239,7 +239,7 @@ def test_checks_that_cannot_be_read_keep_their_last_value(github, hosted):
     hosted.pulls[1].comment("bob")
     github.inject(faults.field_error("statusCheckRollup", "FORBIDDEN"))
 
-    assert read(repository).pulls.get(number=1).checks == "failed"
+    assert read(repository).pulls.get(number=1).ci == "failed"
     assert read_whole(repository) == {1, 2, 3}
 
 

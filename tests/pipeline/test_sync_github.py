@@ -196,7 +196,7 @@ def test_checks_and_conflicts_are_seen_though_they_count_as_no_update(github):
 
     pull = read(repository).pulls.get(number=1)
 
-    assert (pull.checks, pull.has_conflict) == ("failed", True)
+    assert (pull.ci, pull.has_conflict) == ("failed", True)
 
 
 def test_a_conflict_stands_while_github_works_it_out_again(github):
@@ -240,7 +240,7 @@ def test_a_token_taken_away_leaves_no_stale_checks(github, settings):
 
     repository = read(repository)
 
-    assert (repository.reads_reviews, repository.pulls.get().checks) == (False, "")
+    assert (repository.reads_reviews, repository.pulls.get().ci) == (False, "")
 
 
 def test_the_token_is_never_on_disk(github, settings):

@@ -5,16 +5,16 @@ from datetime import UTC, datetime, timedelta
 
 from reviewers.models import Role
 from reviewhub.pulls.models import Assignment, Event, Review
+from reviewhub.workflow.turns.conventions import Conventions
+from reviewhub.workflow.turns.decision import decide
 from reviewhub.workflow.turns.facts import (
     AssignmentFact,
-    Conventions,
     DiffFact,
     EventFact,
     Facts,
     ReviewFact,
     Team,
 )
-from reviewhub.workflow.turns.stages import decide
 
 AUTHOR, REVIEWER, OTHER_REVIEWER, COMMITTER, OTHER_COMMITTER, OUTSIDER = range(1, 7)
 ROLES = {

@@ -163,8 +163,8 @@ def test_the_authors_reply_returns_it_to_the_objector(project):
     ACTIONS["request changes"](pull, actor=project.person("reviewer"), seen_head=pull.head)
 
     with pytest.raises(NotAllowed):
-        reviews.reply(pull.pk, actor=project.outsider, body="It is fine")
-    reviews.reply(pull.pk, actor=project.author, body="It is on purpose")
+        reviews.comment(pull.pk, actor=project.outsider, body="It is fine")
+    reviews.comment(pull.pk, actor=project.author, body="It is on purpose")
 
     assert project.pull().stage == Stage.RE_REVIEW
 

@@ -90,7 +90,7 @@ CASES = {
     "committer sends it back": (History().approve(REVIEWER).object(COMMITTER).edit(), BACK_WITH_COMMITTER),
     # Who stands in
     "deleted author": (History(author=None).object(REVIEWER), (Stage.WAITING_ON_AUTHOR, [Pool.REVIEWERS])),
-    "bot author": (History(author_is_bot=True).object(REVIEWER), (Stage.WAITING_ON_AUTHOR, [Pool.REVIEWERS])),
+    "bot author": (History(bots={AUTHOR}).object(REVIEWER), (Stage.WAITING_ON_AUTHOR, [Pool.REVIEWERS])),
     "silent reviewer": (
         History().assign(REVIEWER).wait(days=7),
         (Stage.IN_REVIEW, [REVIEWER, Pool.REVIEWERS]),

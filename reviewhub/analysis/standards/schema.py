@@ -158,12 +158,28 @@ class AreaSpec(Table):
     labels: Texts = ()
 
 
+Span = Annotated[int, Field(ge=1, le=3_650)]
+
+
 class WorkflowSpec(Table):
     draft_markers: Texts | None = None
     hold_labels: Texts | None = None
     rfc_label: Name | None = None
     action_label: Name | None = None
-    patience_days: Annotated[int, Field(ge=1, le=3_650)] | None = None
+    ci_label: Name | None = None
+    required_checks: Texts | None = None
+    optional_checks: Texts | None = None
+    permission_checks: Texts | None = None
+    ci_timeout_hours: Span | None = None
+    patience_days: Span | None = None
+    due_days: Span | None = None
+    overdue_days: Span | None = None
+    stale_days: Span | None = None
+    closure_days: Span | None = None
+    needs_code_owners: bool | None = None
+    edits_outdate_approvals: bool | None = None
+    pushes_answer: bool | None = None
+    conflicts_hide: bool | None = None
 
 
 class FileSpec(Table):

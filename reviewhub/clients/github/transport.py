@@ -91,6 +91,9 @@ class Transport:
     def get(self, path: str, **parameters: str | int) -> Reply:
         return self._send("GET", path, parameters=parameters)
 
+    def send(self, verb: str, path: str, content: Json | None = None) -> Reply:
+        return self._send(verb, path, input=content)
+
     @parsing()
     def graphql(self, query: str, **variables: Any) -> GraphQLReply:
         content = {"query": query, "variables": variables}
@@ -128,7 +131,7 @@ class Transport:
         except ValueError:
             body = None
         self._check(status, headers, str(body.get("message", "")) if isinstance(body, dict) else "")
-        if body is None:
+        if body is None and (verb == "GET" or text or url == self._requester.graphql_url):
             raise Garbled
         return Reply(body, headers)
 

@@ -46,7 +46,7 @@ class GitHubPass:
         if not access.is_on_our_github(repository):
             raise Rejected(f"It was added from {repository.location}. Set REVIEWHUB_GITHUB_URL to that site.")
         self.repository, self.state = repository, state
-        self.transport = access.github()
+        self.transport = access.github(repository.full_name)
         self.store = GitHubStore(repository)
 
     def advance(self) -> bool:

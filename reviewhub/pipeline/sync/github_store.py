@@ -3,14 +3,26 @@
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from reviewers import identity
 from reviewers.models import Person
 from reviewhub.clients.github.values import Account, Discussion, RemotePull, Status
-from reviewhub.pipeline.sync import store
+from reviewhub.pipeline.sync import echoes, store
+from reviewhub.pulls import overlay
 from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Repository, Review
+from reviewhub.pulls.models import (
+    Assignment,
+    CheckRun,
+    Event,
+    HeadChecks,
+    Origin,
+    PullRequest,
+    Repository,
+    Review,
+    RunState,
+)
 from reviewhub.workflow.staging import restage
 
 UNREADABLE = "GitHub could not give all of it, so its stage may be out of date. ReviewHub keeps trying."
@@ -34,12 +46,11 @@ class GitHubStore:
     def save_statuses(self, statuses: Iterable[Status]) -> None:
         by_number = {status.number: status for status in statuses}
         stored = self.repository.pulls.filter(number__in=by_number)
-        for seen in stored.only("repository", "number", "head", "checks", "has_conflict"):
-            if _apply_status(seen, by_number[seen.number]):
-                with transaction.atomic():
-                    pull = PullRequest.objects.locked(seen.pk)
-                    _apply_status(pull, by_number[seen.number])
-                    pull.save(update_fields=["checks", "has_conflict"])
+        for seen in stored.only("repository", "number"):
+            with transaction.atomic():
+                pull = PullRequest.objects.locked(seen.pk)
+                if _apply_status(pull, by_number[seen.number]):
+                    pull.save(update_fields=["has_conflict", "conflict_seen_at"])
                     restage(pull)
 
     @transaction.atomic
@@ -78,15 +89,11 @@ class GitHubStore:
         with store.saving(
             self.repository, sighting, committed_at=remote.committed_at, has_timeline=reads_reviews
         ) as pull:
-            pull.labels.set(
-                [self.repository.labels.get_or_create(name=name[:200])[0] for name in remote.labels]
-            )
+            overlay.set_labels(pull, remote.labels)
             if remote.status:
                 _apply_status(pull, remote.status)
-            elif not reads_reviews:
-                pull.checks, pull.has_conflict = "", None  # read with a token that has since been taken away
             if remote.discussion:
-                self._save_discussion(pull, remote.discussion)
+                self._save_discussion(pull, echoes.without_echoes(pull, remote.discussion))
                 pull.has_all_reviews = True
             elif reads_reviews:
                 pull.sync_problem = UNREADABLE
@@ -129,6 +136,11 @@ class GitHubStore:
             if event.id not in known
         ]
         stored = {review.github_id: review for review in pull.reviews.select_related("reviewer")}
+        given_here = set(
+            pull.events.filter(origin=Origin.HERE, actor=F("review__reviewer")).values_list(
+                "review", flat=True
+            )
+        )
         for remote in discussion.reviews:
             review = stored.get(remote.id) or Review(pull=pull, github_id=remote.id, at=remote.at)
             facts = {
@@ -138,11 +150,14 @@ class GitHubStore:
                 "opens_thread": remote.opens_thread,
                 "head": remote.head or review.head,  # GitHub may forget it after a force-push
             }
+            if review.pk in given_here or review.verdict == Review.Verdict.DISMISSED:
+                # GitHub has only a rendering of what was said here, and no dismissal is ever undone.
+                facts = {"verdict": remote.verdict} if remote.verdict == Review.Verdict.DISMISSED else {}
             if review.pk is None or any(getattr(review, name) != value for name, value in facts.items()):
                 for name, value in facts.items():
                     setattr(review, name, value)
                 review.save()
-            if remote.id not in known:
+            if remote.id not in stored:
                 said = {"actor": review.reviewer, "head": review.head, "at": review.at, "review": review}
                 events.append(Event(github_id=remote.id, kind=Event.Kind.REVIEWED, **said))
         for event in events:
@@ -159,7 +174,7 @@ class GitHubStore:
         pull.assignments.filter(origin=Origin.SOURCE).exclude(person__in=wanted).delete()
         for person, kind in wanted.items():
             # A request has no time of its own; the timeline has it.
-            asked = pull.events.filter(kind=Event.Kind.ASSIGNED, origin=Origin.SOURCE, person=person).last()
+            asked = pull.events.filter(kind=Event.Kind.ASSIGNED, person=person).last()
             facts = {"kind": kind, "at": asked.at if asked else pull.created_at}
             pull.assignments.update_or_create(person=person, origin=Origin.SOURCE, defaults=facts)
 
@@ -168,9 +183,12 @@ def _apply_status(pull: PullRequest, status: Status) -> bool:
     """True if it changed anything. What is unknown keeps its last known value."""
     if status.head != pull.head:
         return False
-    before = (pull.checks, pull.has_conflict)
-    if status.checks is not None:
-        pull.checks = status.checks
-    if status.has_conflict is not None:
-        pull.has_conflict = status.has_conflict
-    return before != (pull.checks, pull.has_conflict)
+    is_changed = status.has_conflict not in (None, pull.has_conflict)
+    if is_changed:
+        pull.note_conflict(status.has_conflict)
+    if status.checks is not None and not pull.checks.filter(head=pull.head, summary=status.checks).exists():
+        runs = [CheckRun("Checks", RunState(status.checks), timezone.now())] if status.checks else []
+        facts = {"summary": status.checks, "runs": runs}
+        HeadChecks.objects.update_or_create(pull=pull, head=pull.head, defaults=facts)
+        return True
+    return is_changed

@@ -49,7 +49,7 @@ def start_due_syncs() -> None:
     under_way = Job.objects.unfinished().filter(kind=work.SYNC.name).values("subject")
     for state in SyncState.objects.exclude(pk__in=under_way).select_related("repository"):
         interval = timedelta(seconds=settings.SYNC_SECONDS)
-        if state.repository.is_on_github and not settings.GITHUB_TOKEN:
+        if state.repository.is_on_github and not access.has_credential():
             interval = max(interval, ANONYMOUS_INTERVAL)
         if all(time is None or time + interval <= now for time in (state.finished_at, state.failed_at)):
             work.request_sync(state.repository)

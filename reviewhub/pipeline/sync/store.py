@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pipeline.comparisons import heads_to_compare
-from reviewhub.pulls import analyses, masking, work
+from reviewhub.pulls import analyses, masking, overlay, work
 from reviewhub.pulls.models import Analysis, Event, Origin, PullRequest, Repository
 from reviewhub.workflow.staging import restage
 
@@ -60,7 +60,10 @@ def saving(
             setattr(pull, name, value)
         masking.mask_description(pull)
         if pull.head != before.head:
-            pull.has_conflict, pull.checks = None, ""
+            pull.note_conflict(None)
+            pull.last_trial_merge = ""
+        if not is_new:
+            overlay.correct_state(pull)
         pull.last_seen_at, pull.sync_problem = timezone.now(), ""
 
         yield pull

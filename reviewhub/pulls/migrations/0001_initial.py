@@ -1,3 +1,5 @@
+import datetime
+
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
@@ -14,6 +16,22 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("since_head", models.CharField(max_length=64)),
+                ("added", models.PositiveIntegerField(default=0)),
+                ("removed", models.PositiveIntegerField(default=0)),
+                ("file_count", models.PositiveIntegerField(default=0)),
+                ("problem", models.TextField(blank=True, help_text="Why the two could not be compared.")),
+            ],
+        ),
         migrations.CreateModel(
             name="Label",
             fields=[
@@ -50,8 +68,16 @@ class Migration(migrations.Migration):
                     models.BooleanField(default=False, help_text="The source gives reviews and checks."),
                 ),
                 (
+                    "default_branch_checks",
+                    models.JSONField(blank=True, default=dict, help_text="Each one's state, by name."),
+                ),
+                (
                     "routing_epoch",
                     models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
+                ),
+                (
+                    "staging_epoch",
+                    models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale."),
                 ),
                 (
                     "workflow",
@@ -62,6 +88,48 @@ class Migration(migrations.Migration):
                 (
                     "areas_fingerprint",
                     models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
+                ),
+                (
+                    "writes_since",
+                    models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
+                ),
+                (
+                    "ci_trigger",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("label", "Add a label"),
+                            ("comment", "Post an exact comment"),
+                            ("dispatch", "Dispatch a workflow"),
+                            ("rerun", "Re-run the head's workflows"),
+                            ("approve_run", "Approve a fork's waiting runs"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "ci_argument",
+                    models.CharField(
+                        blank=True, help_text="The label, comment or workflow file.", max_length=200
+                    ),
+                ),
+                (
+                    "ci_input",
+                    models.CharField(
+                        blank=True, help_text="The input that takes the number.", max_length=100
+                    ),
+                ),
+                (
+                    "ready_label",
+                    models.CharField(blank=True, help_text="Kept in step with the stage.", max_length=50),
+                ),
+                (
+                    "status_report",
+                    models.CharField(
+                        blank=True,
+                        choices=[("comment", "One comment, edited in place"), ("check", "One check run")],
+                        max_length=10,
+                    ),
                 ),
                 (
                     "roster",
@@ -75,6 +143,153 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "repositories",
                 "ordering": [django.db.models.functions.text.Lower("full_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="ComparedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                ("old_path", models.TextField(blank=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("added", "added"),
+                            ("modified", "modified"),
+                            ("deleted", "deleted"),
+                            ("renamed", "renamed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("added", models.PositiveIntegerField()),
+                ("removed", models.PositiveIntegerField()),
+                ("is_binary", models.BooleanField()),
+                ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
+                ("patch", models.TextField(blank=True)),
+                ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="pulls.comparison",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("pushed", "pushed"),
+                            ("retargeted", "changed the base branch to"),
+                            ("retitled", "changed the title to"),
+                            ("commented", "commented"),
+                            ("reviewed", "reviewed"),
+                            ("marked_ready", "marked it ready for a committer"),
+                            ("sent_back", "sent it back to its reviewers"),
+                            ("review_dismissed", "dismissed the review of"),
+                            ("handed_over", "handed the turn to"),
+                            ("assigned", "asked for a review from"),
+                            ("unassigned", "withdrew the request to"),
+                            ("labeled", "added the label"),
+                            ("unlabeled", "removed the label"),
+                            ("ci_requested", "asked for CI to run"),
+                            ("expedited", "flagged it for expedited attention until"),
+                            ("unexpedited", "removed the expedite flag"),
+                            ("escalated", "escalated a design question to"),
+                            ("escalation_answered", "answered the design question"),
+                            ("escalation_withdrawn", "withdrew the design question"),
+                            ("drafted", "made it a draft"),
+                            ("undrafted", "marked it ready for review"),
+                            ("closed", "closed it"),
+                            ("closed_as_duplicate", "closed it as a duplicate of"),
+                            ("merged", "merged it"),
+                            ("reopened", "reopened it"),
+                            ("finding_dismissed", "dismissed the finding"),
+                            ("finding_restored", "restored the finding"),
+                            ("finding_answered", "answered the finding"),
+                            ("answer_accepted", "accepted the answer to"),
+                            ("finding_reopened", "reopened the finding"),
+                            ("repository_added", "added the repository"),
+                            ("roster_changed", "changed the roster"),
+                            ("standards_chosen", "set the standards to"),
+                            ("settings_changed", "changed the settings"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("here", "ReviewHub"),
+                            ("source", "GitHub or git"),
+                            ("command", "The command line"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "subject",
+                    models.TextField(
+                        blank=True, help_text="The label, finding, path or branch that it is about."
+                    ),
+                ),
+                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
+                (
+                    "head",
+                    models.CharField(
+                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("time_is_estimate", models.BooleanField(default=False)),
+                ("github_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Whom it was done to.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
             },
         ),
         migrations.CreateModel(
@@ -106,18 +321,21 @@ class Migration(migrations.Migration):
                     "has_conflict",
                     models.BooleanField(blank=True, help_text="The last known answer.", null=True),
                 ),
+                ("conflict_seen_at", models.DateTimeField(blank=True, null=True)),
                 (
-                    "checks",
+                    "github_gate",
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("passed", "Checks passed"),
-                            ("failed", "Checks failed"),
-                            ("running", "Checks running"),
+                            ("approved", "Open"),
+                            ("changes_requested", "Blocked"),
+                            ("review_required", "Waiting"),
                         ],
-                        max_length=10,
+                        max_length=20,
                     ),
                 ),
+                ("merges_itself", models.BooleanField(default=False, help_text="Auto-merge is on.")),
+                ("open_threads", models.PositiveIntegerField(default=0)),
                 (
                     "has_all_reviews",
                     models.BooleanField(default=False, help_text="They were once fetched completely."),
@@ -181,6 +399,64 @@ class Migration(migrations.Migration):
                 ),
                 ("waiting_since", models.DateTimeField(blank=True, null=True)),
                 ("wait_is_estimate", models.BooleanField(default=False)),
+                (
+                    "urgency",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "On time"),
+                            (1, "Update due"),
+                            (2, "Overdue"),
+                            (3, "Going stale"),
+                            (4, "Near closure as stale"),
+                        ],
+                        default=0,
+                    ),
+                ),
+                (
+                    "ci",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("passed", "CI passed"),
+                            ("failed", "CI failed"),
+                            ("failed_on_base", "CI red on the base too"),
+                            ("needs_permission", "Needs CI permission"),
+                            ("running", "CI running"),
+                            ("not_run", "CI not run"),
+                        ],
+                        help_text="Empty if unknown, or there is none.",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "remarks",
+                    models.JSONField(
+                        blank=True, default=list, help_text="What the stage alone does not tell."
+                    ),
+                ),
+                (
+                    "code_owners",
+                    models.JSONField(blank=True, default=list, help_text="The CODEOWNERS lines that apply."),
+                ),
+                (
+                    "uncovered_owners",
+                    models.JSONField(blank=True, default=list, help_text="Those with no owner's approval."),
+                ),
+                ("first_response_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "with_project_since",
+                    models.DateTimeField(blank=True, help_text="Empty while it is not.", null=True),
+                ),
+                ("with_project_before", models.DurationField(default=datetime.timedelta)),
+                (
+                    "last_trial_merge",
+                    models.CharField(blank=True, help_text="The base's tip, then the head.", max_length=128),
+                ),
+                (
+                    "outcome_fingerprint",
+                    models.CharField(blank=True, help_text="Of the turn rules' last.", max_length=64),
+                ),
+                ("staged_epoch", models.PositiveIntegerField(default=0)),
                 ("routed_epoch", models.PositiveIntegerField(default=0)),
                 (
                     "concluded_at",
@@ -207,6 +483,78 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("at", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Expedite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("until", models.DateTimeField()),
+                (
+                    "event",
+                    models.OneToOneField(
+                        help_text="Who asked, and why.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="expedite",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="pull",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="events",
+                to="pulls.pullrequest",
+            ),
         ),
         migrations.CreateModel(
             name="Dismissal",
@@ -238,6 +586,55 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("sending", "Sending to GitHub"),
+                            ("sent", "Sent to GitHub"),
+                            ("refused", "Refused"),
+                            ("kept", "Recorded here only"),
+                        ],
+                        default="sending",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it is not sent.")),
+                (
+                    "echo_ids",
+                    models.JSONField(
+                        blank=True, default=list, help_text="What it became in GitHub's timeline."
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="delivery", to="pulls.event"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Assignment",
@@ -360,6 +757,13 @@ class Migration(migrations.Migration):
             name="repository",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="pulls.repository"
+            ),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="repository",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="events", to="pulls.repository"
             ),
         ),
         migrations.CreateModel(
@@ -488,6 +892,39 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField()),
                 ("github_id", models.CharField(blank=True, max_length=100)),
                 (
+                    "counts_on_github",
+                    models.BooleanField(default=False, help_text="Its writer has write access there."),
+                ),
+                (
+                    "former_verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("approve", "Approved"),
+                            ("request_changes", "Requested changes"),
+                            ("comment", "Commented"),
+                            ("dismissed", "Review dismissed"),
+                        ],
+                        help_text="If dismissed.",
+                        max_length=20,
+                    ),
+                ),
+                ("dismissed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "is_dismissed_by_push",
+                    models.BooleanField(default=False, help_text="By GitHub's rule on stale reviews."),
+                ),
+                (
+                    "dismissed_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "pull",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -510,121 +947,17 @@ class Migration(migrations.Migration):
                 "ordering": ["at", "pk"],
             },
         ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("pushed", "pushed"),
-                            ("retargeted", "changed the base branch to"),
-                            ("commented", "commented"),
-                            ("reviewed", "reviewed"),
-                            ("marked_ready", "marked it ready for a committer"),
-                            ("assigned", "asked for a review from"),
-                            ("unassigned", "withdrew the request to"),
-                            ("labeled", "added the label"),
-                            ("drafted", "made it a draft"),
-                            ("undrafted", "marked it ready for review"),
-                            ("closed", "closed it"),
-                            ("merged", "merged it"),
-                            ("reopened", "reopened it"),
-                            ("finding_dismissed", "dismissed the finding"),
-                            ("finding_restored", "restored the finding"),
-                            ("repository_added", "added the repository"),
-                            ("roster_changed", "changed the roster"),
-                            ("standards_chosen", "set the standards to"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "origin",
-                    models.CharField(
-                        choices=[
-                            ("here", "ReviewHub"),
-                            ("source", "GitHub or git"),
-                            ("command", "The command line"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "subject",
-                    models.TextField(
-                        blank=True, help_text="The label, finding, path or branch that it is about."
-                    ),
-                ),
-                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
-                (
-                    "head",
-                    models.CharField(
-                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
-                    ),
-                ),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("time_is_estimate", models.BooleanField(default=False)),
-                ("github_id", models.CharField(blank=True, max_length=100)),
-                (
-                    "actor",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="events",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Whom it was done to.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="pulls.repository",
-                    ),
-                ),
-                (
-                    "review",
-                    models.OneToOneField(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="event",
-                        to="pulls.review",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["at", "pk"],
-            },
+        migrations.AddField(
+            model_name="event",
+            name="review",
+            field=models.ForeignKey(
+                blank=True,
+                help_text="Given or dismissed.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="events",
+                to="pulls.review",
+            ),
         ),
         migrations.CreateModel(
             name="Revision",
@@ -757,6 +1090,13 @@ class Migration(migrations.Migration):
                 "ordering": ["severity", "pk"],
             },
         ),
+        migrations.AddField(
+            model_name="comparison",
+            name="revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="comparisons", to="pulls.revision"
+            ),
+        ),
         migrations.CreateModel(
             name="ChangedFile",
             fields=[
@@ -786,10 +1126,95 @@ class Migration(migrations.Migration):
                 ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
                 ("patch", models.TextField(blank=True)),
                 ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
+                ("fingerprint", models.CharField(help_text="Of its path and changed lines.", max_length=64)),
                 (
                     "revision",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="files", to="pulls.revision"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Snooze",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                ("at", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snoozes",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snoozes",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Stance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("final_approval", "Gave final approval"),
+                            ("approval", "Approved"),
+                            ("outdated", "Approved; outdated"),
+                            ("objection", "Requested changes"),
+                            ("overruled", "Requested changes; overruled"),
+                            ("dismissed", "Review dismissed"),
+                            ("community_approval", "Approved, as community feedback"),
+                            ("community_objection", "Requested changes, as community feedback"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("flags", models.JSONField(blank=True, default=list, help_text="Cautions, in words.")),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stances",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stances",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.review"
                     ),
                 ),
             ],
@@ -857,8 +1282,44 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                (
+                    "task",
+                    models.CharField(
+                        choices=[
+                            ("review", "Review it"),
+                            ("review_again", "Review it again"),
+                            ("confirm", "Confirm your approval"),
+                            ("final_look", "Give it the final look"),
+                            ("review_as_owner", "Review it as a code owner"),
+                            ("decide", "Answer a design question"),
+                            ("respond", "Respond to the hand-over"),
+                            ("adopt", "Adopt it or close it"),
+                            ("lift_hold", "Lift the hold"),
+                            ("merge", "Merge it"),
+                            ("unblock", "See what holds it up"),
+                            ("start_ci", "Start CI"),
+                            ("finish", "Finish the draft"),
+                            ("write_rfc", "Write an RFC"),
+                            ("answer", "Answer the review"),
+                            ("fix_ci", "Fix CI"),
+                            ("rebase", "Rebase it"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
                 ("reason", models.TextField()),
                 ("since", models.DateTimeField()),
+                ("is_estimate", models.BooleanField(default=False)),
+                (
+                    "evidence",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
                 (
                     "person",
                     models.ForeignKey(
@@ -881,6 +1342,34 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="ViewedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="viewed_files",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="PullArea",
@@ -912,6 +1401,155 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
                 "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
+            },
+        ),
+        migrations.CreateModel(
+            name="HeadChecks",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                (
+                    "summary",
+                    models.TextField(blank=True, help_text="GitHub's, as it was when the runs were read."),
+                ),
+                ("stored_runs", models.JSONField(blank=True, default=list)),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checks",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "head checks",
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "head"), name="one_set_of_checks_per_head")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="FindingAnswer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting for a reviewer"),
+                            ("accepted", "Accepted"),
+                            ("reopened", "Reopened"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "answer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="finding_answers",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_answer_per_finding")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Escalation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "committer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "sig",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewers.sig",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.OneToOneField(
+                        blank=True,
+                        help_text="Its answer or withdrawal.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+                (
+                    "question",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="escalations",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("committer", None), ("sig", None), _connector="OR"),
+                        name="one_addressee_at_most",
+                    )
+                ],
             },
         ),
         migrations.AddConstraint(
@@ -993,6 +1631,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="comparison",
+            constraint=models.UniqueConstraint(
+                fields=("revision", "since_head"), name="one_comparison_per_pair"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="snooze",
+            constraint=models.UniqueConstraint(fields=("pull", "person"), name="one_snooze_per_person"),
+        ),
+        migrations.AddConstraint(
             model_name="suggestion",
             constraint=models.UniqueConstraint(fields=("pull", "person"), name="one_suggestion_per_person"),
         ),
@@ -1001,6 +1649,12 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("person__isnull", True), ("pool", ""), _connector="XOR"),
                 name="turn_of_a_person_or_a_pool",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="viewedfile",
+            constraint=models.UniqueConstraint(
+                fields=("pull", "person", "fingerprint"), name="one_view_per_file"
             ),
         ),
     ]

@@ -1,22 +1,37 @@
 from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
-from reviewhub.pulls.models.findings import Dismissal, Finding
-from reviewhub.pulls.models.pull_requests import Analysis, Label, Pool, PullRequest, Stage, Turn
+from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
+from reviewhub.pulls.models.deliveries import Delivery
+from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer
+from reviewhub.pulls.models.personal import Snooze, ViewedFile
+from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
 from reviewhub.pulls.models.repositories import Repository, SyncState
-from reviewhub.pulls.models.revisions import ChangedFile, Revision
+from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
 from reviewhub.pulls.models.routing import BaseBranch, Commit, PullArea, Suggestion
 from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
+from reviewhub.pulls.models.triage import Escalation, Expedite
+from reviewhub.pulls.models.turns import Notice, Pool, Stance, Task, Turn
 
 __all__ = [
     "Analysis",
     "Assignment",
     "BaseBranch",
     "ChangedFile",
+    "CheckRun",
+    "Ci",
     "Commit",
     "CommittedStandards",
+    "ComparedFile",
+    "Comparison",
+    "Delivery",
     "Dismissal",
+    "Escalation",
     "Event",
+    "Expedite",
     "Finding",
+    "FindingAnswer",
+    "HeadChecks",
     "Label",
+    "Notice",
     "Origin",
     "Pool",
     "PullArea",
@@ -24,9 +39,16 @@ __all__ = [
     "Repository",
     "Review",
     "Revision",
+    "RunState",
+    "Snooze",
     "Stage",
+    "Stance",
     "StandardsChoice",
+    "StoredDiff",
     "Suggestion",
     "SyncState",
+    "Task",
     "Turn",
+    "Urgency",
+    "ViewedFile",
 ]

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NoReturn
 
 from django.db import models
 from django.db.models import Q
@@ -37,6 +37,12 @@ class Review(models.Model):
     head = models.CharField(max_length=64, blank=True, help_text="GitHub may forget it after a force-push.")
     at = models.DateTimeField()
     github_id = models.CharField(max_length=100, blank=True)
+    counts_on_github = models.BooleanField(default=False, help_text="Its writer has write access there.")
+
+    former_verdict = models.CharField(max_length=20, choices=Verdict, blank=True, help_text="If dismissed.")
+    dismissed_at = models.DateTimeField(null=True, blank=True)
+    dismissed_by = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="+")
+    is_dismissed_by_push = models.BooleanField(default=False, help_text="By GitHub's rule on stale reviews.")
 
     class Meta:
         ordering = ["at", "pk"]
@@ -74,32 +80,61 @@ class Assignment(models.Model):
         return f"{self.person} on {self.pull}"
 
 
+class AppendOnly(TypeError):
+    def __init__(self) -> None:
+        super().__init__("An event is never changed or deleted. Record another one.")
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def update(self, **changes: Any) -> NoReturn:
+        raise AppendOnly
+
+    def delete(self) -> NoReturn:
+        raise AppendOnly
+
+
 class Event(models.Model):
     """Something that happened. Events are added and never changed."""
 
     class Kind(models.TextChoices):
         PUSHED = "pushed", "pushed"
         RETARGETED = "retargeted", "changed the base branch to"
+        RETITLED = "retitled", "changed the title to"
         COMMENTED = "commented", "commented"
         REVIEWED = "reviewed", "reviewed"
         MARKED_READY = "marked_ready", "marked it ready for a committer"
+        SENT_BACK = "sent_back", "sent it back to its reviewers"
+        REVIEW_DISMISSED = "review_dismissed", "dismissed the review of"
+        HANDED_OVER = "handed_over", "handed the turn to"
         ASSIGNED = "assigned", "asked for a review from"
         UNASSIGNED = "unassigned", "withdrew the request to"
         LABELED = "labeled", "added the label"
+        UNLABELED = "unlabeled", "removed the label"
+        CI_REQUESTED = "ci_requested", "asked for CI to run"
+        EXPEDITED = "expedited", "flagged it for expedited attention until"
+        UNEXPEDITED = "unexpedited", "removed the expedite flag"
+        ESCALATED = "escalated", "escalated a design question to"
+        ESCALATION_ANSWERED = "escalation_answered", "answered the design question"
+        ESCALATION_WITHDRAWN = "escalation_withdrawn", "withdrew the design question"
         DRAFTED = "drafted", "made it a draft"
         UNDRAFTED = "undrafted", "marked it ready for review"
         CLOSED = "closed", "closed it"
+        CLOSED_AS_DUPLICATE = "closed_as_duplicate", "closed it as a duplicate of"
         MERGED = "merged", "merged it"
         REOPENED = "reopened", "reopened it"
         FINDING_DISMISSED = "finding_dismissed", "dismissed the finding"
         FINDING_RESTORED = "finding_restored", "restored the finding"
+        FINDING_ANSWERED = "finding_answered", "answered the finding"
+        ANSWER_ACCEPTED = "answer_accepted", "accepted the answer to"
+        FINDING_REOPENED = "finding_reopened", "reopened the finding"
         REPOSITORY_ADDED = "repository_added", "added the repository"
         ROSTER_CHANGED = "roster_changed", "changed the roster"
         STANDARDS_CHOSEN = "standards_chosen", "set the standards to"
+        SETTINGS_CHANGED = "settings_changed", "changed the settings"
 
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="events")
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, blank=True, related_name="events")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=30, choices=Kind)
     origin = models.CharField(max_length=10, choices=Origin)
     actor = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="events")
     person = models.ForeignKey(
@@ -108,10 +143,14 @@ class Event(models.Model):
     subject = models.TextField(blank=True, help_text="The label, finding, path or branch that it is about.")
     text = models.TextField(blank=True, help_text="What the actor wrote.")
     head = models.CharField(max_length=64, blank=True, help_text="The revision that the actor saw or made.")
-    review = models.OneToOneField(Review, models.CASCADE, null=True, blank=True, related_name="event")
+    review = models.ForeignKey(
+        Review, models.CASCADE, null=True, blank=True, related_name="events", help_text="Given or dismissed."
+    )
     at = models.DateTimeField(default=timezone.now)
     time_is_estimate = models.BooleanField(default=False)
     github_id = models.CharField(max_length=100, blank=True)
+
+    objects = EventQuerySet.as_manager()
 
     class Meta:
         ordering = ["at", "pk"]
@@ -126,8 +165,11 @@ class Event(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:
-            raise TypeError("An event is never changed. Record another one.")
+            raise AppendOnly
         super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise AppendOnly
 
     @property
     def is_impersonal(self) -> bool:

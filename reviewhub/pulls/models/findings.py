@@ -7,6 +7,7 @@ from django.db import models
 from reviewers.models import Person
 from reviewhub.analysis import report
 from reviewhub.analysis.report import FindingStatus, Place, Severity
+from reviewhub.pulls.models.activity import Event
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.revisions import Revision
 
@@ -31,6 +32,27 @@ class Dismissal(models.Model):
 
     def covers(self, finding: "Finding") -> bool:
         return {place.key for place in finding.places} <= set(self.place_keys)
+
+
+class FindingAnswer(models.Model):
+    """The author's case that a finding needs no change. Accepting it dismisses the finding."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Waiting for a reviewer"
+        ACCEPTED = "accepted", "Accepted"
+        REOPENED = "reopened", "Reopened"
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="finding_answers")
+    fingerprint = models.CharField(max_length=64)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    answer = models.OneToOneField(Event, models.CASCADE, related_name="+")
+    ruling = models.OneToOneField(Event, models.CASCADE, null=True, blank=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pull", "fingerprint"], name="one_answer_per_finding")]
+
+    def __str__(self) -> str:
+        return self.fingerprint
 
 
 class Finding(models.Model):

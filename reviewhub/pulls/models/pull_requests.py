@@ -1,9 +1,10 @@
+from datetime import timedelta
 from typing import Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Prefetch, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.analysis.report import Severity
@@ -31,9 +32,25 @@ class Analysis(models.TextChoices):
     FAILED = "failed"
 
 
-class Pool(models.TextChoices):
-    REVIEWERS = "reviewers", "Reviewers"
-    COMMITTERS = "committers", "Committers"
+class Ci(models.TextChoices):
+    """What the required checks say of a head."""
+
+    PASSED = "passed", "CI passed"
+    FAILED = "failed", "CI failed"
+    FAILED_ON_BASE = "failed_on_base", "CI red on the base too"
+    NEEDS_PERMISSION = "needs_permission", "Needs CI permission"
+    RUNNING = "running", "CI running"
+    NOT_RUN = "not_run", "CI not run"
+
+
+class Urgency(models.IntegerChoices):
+    """How long the present turn has lasted."""
+
+    ON_TIME = 0, "On time"
+    DUE = 1, "Update due"
+    OVERDUE = 2, "Overdue"
+    STALE = 3, "Going stale"
+    CLOSING = 4, "Near closure as stale"
 
 
 class Label(models.Model):
@@ -58,10 +75,6 @@ class PullRequestQuerySet(models.QuerySet["PullRequest"]):
             self.select_for_update(of=["self"], no_key=True).select_related("repository__roster").get(pk=pk)
         )
 
-    def with_turns(self) -> Self:
-        turns = Prefetch("turns", Turn.objects.select_related("person"))
-        return self.select_related("author").prefetch_related(turns)
-
 
 class PullRequest(models.Model):
     class State(models.TextChoices):
@@ -69,10 +82,12 @@ class PullRequest(models.Model):
         CLOSED = "closed"
         MERGED = "merged"
 
-    class Checks(models.TextChoices):
-        PASSED = "passed", "Checks passed"
-        FAILED = "failed", "Checks failed"
-        RUNNING = "running", "Checks running"
+    class Gate(models.TextChoices):
+        """What GitHub's own rule on reviews says."""
+
+        OPEN = "approved"
+        BLOCKED = "changes_requested"
+        WAITING = "review_required"
 
     # Facts
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="pulls")
@@ -90,7 +105,10 @@ class PullRequest(models.Model):
     head = models.CharField(max_length=64)
     merge_commit = models.CharField(max_length=64, blank=True)
     has_conflict = models.BooleanField(null=True, blank=True, help_text="The last known answer.")
-    checks = models.CharField(max_length=10, choices=Checks, blank=True)
+    conflict_seen_at = models.DateTimeField(null=True, blank=True)
+    github_gate = models.CharField(max_length=20, choices=Gate, blank=True)
+    merges_itself = models.BooleanField(default=False, help_text="Auto-merge is on.")
+    open_threads = models.PositiveIntegerField(default=0)
     has_all_reviews = models.BooleanField(default=False, help_text="They were once fetched completely.")
     masked_in_description = models.JSONField(default=list, blank=True, help_text="The kinds of credential.")
     secret_digests = models.JSONField(default=dict, blank=True, help_text="With each secret's length.")
@@ -116,6 +134,21 @@ class PullRequest(models.Model):
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.UNKNOWN)
     waiting_since = models.DateTimeField(null=True, blank=True)
     wait_is_estimate = models.BooleanField(default=False)
+    urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.ON_TIME)
+    ci = models.CharField(
+        max_length=20, choices=Ci, blank=True, help_text="Empty if unknown, or there is none."
+    )
+    remarks = models.JSONField(default=list, blank=True, help_text="What the stage alone does not tell.")
+    code_owners = models.JSONField(default=list, blank=True, help_text="The CODEOWNERS lines that apply.")
+    uncovered_owners = models.JSONField(default=list, blank=True, help_text="Those with no owner's approval.")
+    first_response_at = models.DateTimeField(null=True, blank=True)
+    with_project_since = models.DateTimeField(null=True, blank=True, help_text="Empty while it is not.")
+    with_project_before = models.DurationField(default=timedelta)
+    last_trial_merge = models.CharField(
+        max_length=128, blank=True, help_text="The base's tip, then the head."
+    )
+    outcome_fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the turn rules' last.")
+    staged_epoch = models.PositiveIntegerField(default=0)
     routed_epoch = models.PositiveIntegerField(default=0)
     concluded_at = models.DateTimeField(null=True, blank=True, help_text="When its row last changed.")
 
@@ -134,6 +167,11 @@ class PullRequest(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("pull", args=[self.repository.full_name, self.number])
 
+    def note_conflict(self, has_conflict: bool | None) -> None:
+        if not (has_conflict and self.has_conflict):
+            self.conflict_seen_at = timezone.now() if has_conflict else None
+        self.has_conflict = has_conflict
+
     @property
     def is_open(self) -> bool:
         return self.state == self.State.OPEN
@@ -143,6 +181,12 @@ class PullRequest(models.Model):
         if not self.repository.is_on_github:
             return None
         return f"{settings.GITHUB_URL}/{self.repository.full_name}/pull/{self.number}"
+
+    @property
+    def time_with_project(self) -> timedelta:
+        """All the time that it has waited for reviewers and committers."""
+        running = timezone.now() - self.with_project_since if self.with_project_since else timedelta()
+        return self.with_project_before + running
 
     @property
     def is_analysed(self) -> bool:
@@ -162,28 +206,3 @@ class PullRequest(models.Model):
     @property
     def blocking_findings(self) -> int:
         return (self.p0 or 0) + (self.p1 or 0)
-
-
-class Turn(models.Model):
-    """A person or a pool that a pull request is waiting for."""
-
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="turns")
-    person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="turns")
-    pool = models.CharField(max_length=10, choices=Pool, blank=True)
-    reason = models.TextField()
-    since = models.DateTimeField()
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(person__isnull=True) ^ Q(pool=""), name="turn_of_a_person_or_a_pool"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.who}: {self.reason}"
-
-    @property
-    def who(self) -> str:
-        return str(self.person) if self.person else f"pool:{self.pool}"

@@ -34,6 +34,17 @@ class Repository(models.Model):
         GITHUB = "github", "GitHub"
         GIT = "git", "git"
 
+    class CiTrigger(models.TextChoices):
+        LABEL = "label", "Add a label"
+        COMMENT = "comment", "Post an exact comment"
+        DISPATCH = "dispatch", "Dispatch a workflow"
+        RERUN = "rerun", "Re-run the head's workflows"
+        APPROVE_RUN = "approve_run", "Approve a fork's waiting runs"
+
+    class StatusReport(models.TextChoices):
+        COMMENT = "comment", "One comment, edited in place"
+        CHECK = "check", "One check run"
+
     full_name = models.CharField(max_length=250, help_text="owner/name")
     former_name = models.CharField(max_length=250, blank=True)
     source = models.CharField(max_length=10, choices=Source)
@@ -42,12 +53,24 @@ class Repository(models.Model):
     default_branch = models.TextField(blank=True)
     is_public = models.BooleanField(default=False)
     reads_reviews = models.BooleanField(default=False, help_text="The source gives reviews and checks.")
+    default_branch_checks = models.JSONField(default=dict, blank=True, help_text="Each one's state, by name.")
     roster = models.ForeignKey(Roster, models.PROTECT, related_name="repositories")
     routing_epoch = models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale.")
+    staging_epoch = models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale.")
     workflow = models.JSONField(
         default=dict, blank=True, help_text="What its standards set of the turn rules."
     )
     areas_fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the areas last adopted.")
+
+    # What ReviewHub may do on GitHub
+    writes_since = models.DateTimeField(null=True, blank=True, help_text="Empty while writing is off.")
+    ci_trigger = models.CharField(max_length=20, choices=CiTrigger, blank=True)
+    ci_argument = models.CharField(
+        max_length=200, blank=True, help_text="The label, comment or workflow file."
+    )
+    ci_input = models.CharField(max_length=100, blank=True, help_text="The input that takes the number.")
+    ready_label = models.CharField(max_length=50, blank=True, help_text="Kept in step with the stage.")
+    status_report = models.CharField(max_length=10, choices=StatusReport, blank=True)
 
     objects = RepositoryQuerySet.as_manager()
 
@@ -65,6 +88,10 @@ class Repository(models.Model):
     @property
     def is_on_github(self) -> bool:
         return self.source == self.Source.GITHUB
+
+    @property
+    def writes(self) -> bool:
+        return self.writes_since is not None
 
     @property
     def job_scope(self) -> str:

@@ -56,8 +56,9 @@ class Revision(models.Model):
         return {rule for rule, search in self.searches.items() if earlier.get(rule) == search}
 
 
-class ChangedFile(models.Model):
-    revision = models.ForeignKey(Revision, models.CASCADE, related_name="files")
+class StoredDiff(models.Model):
+    """One file's diff, kept so that no page calls git."""
+
     path = models.TextField()
     old_path = models.TextField(blank=True)
     status = models.CharField(max_length=10, choices=[(status.value, status.value) for status in FileStatus])
@@ -69,7 +70,36 @@ class ChangedFile(models.Model):
     patch_size = models.PositiveIntegerField(help_text="Lets a page choose what to load.")
 
     class Meta:
+        abstract = True
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.path
+
+
+class ChangedFile(StoredDiff):
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="files")
+    fingerprint = models.CharField(max_length=64, help_text="Of its path and changed lines.")
+
+
+class Comparison(models.Model):
+    """The author's edits since a head that somebody reviewed, without what a rebase brought in."""
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="comparisons")
+    since_head = models.CharField(max_length=64)
+    added = models.PositiveIntegerField(default=0)
+    removed = models.PositiveIntegerField(default=0)
+    file_count = models.PositiveIntegerField(default=0)
+    problem = models.TextField(blank=True, help_text="Why the two could not be compared.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "since_head"], name="one_comparison_per_pair")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.since_head[:8]} to {self.revision}"
+
+
+class ComparedFile(StoredDiff):
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="files")

@@ -74,7 +74,7 @@ def review(request: SignedInRequest, pull: PullRequest, head: str) -> str:
         reviews.mark_ready(pull.pk, actor=request.user, seen_head=head, note=body)
         done = f"Marked {pull} ready for a committer."
     elif choice == "reply":
-        reviews.reply(pull.pk, actor=request.user, seen_head=head, body=body)
+        reviews.comment(pull.pk, actor=request.user, seen_head=head, body=body)
         done = f"Replied on {pull}."
     elif choice in _VERDICTS:
         verdict = Review.Verdict(choice)

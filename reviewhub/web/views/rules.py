@@ -11,9 +11,9 @@ from reviewhub.web import rules_page
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.standards_form import StandardsForm
 from reviewhub.workflow.actions.standards import choose
+from reviewhub.workflow.gathering import conventions_of
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
-from reviewhub.workflow.staging import conventions_of
 
 
 @require_safe

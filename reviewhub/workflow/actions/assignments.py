@@ -1,14 +1,16 @@
 from django.db import transaction
-from django.utils import timezone
 
 from reviewers.models import Person, Role
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest
+from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Stage, Stance, Task
 from reviewhub.workflow.actions import rosters
 from reviewhub.workflow.actions.steps import begin, clean, record
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Invalid
+from reviewhub.workflow.refusals import Invalid, Outdated
 from reviewhub.workflow.staging import restage
+
+_LOOKS = (Task.REVIEW, Task.REVIEW_AGAIN, Task.FINAL_LOOK)
+_FINAL_STAGES = (Stage.READY_FOR_COMMITTER, Stage.APPROVED)
 
 
 @transaction.atomic
@@ -21,25 +23,66 @@ def assign(
     current = pull.assignments.filter(person=person, origin=Origin.HERE).first()
     if current and (person == actor or not pull.reviews.filter(reviewer=person, at__gt=current.at).exists()):
         return person
-    kind = Assignment.Kind.CLAIM if person == actor else Assignment.Kind.REQUEST
-    pull.assignments.update_or_create(
-        person=person, origin=Origin.HERE, defaults={"kind": kind, "at": timezone.now()}
-    )
-    record(pull, Event.Kind.ASSIGNED, actor, person=person)
+    ask_to_review(pull, actor, person)
     _conclude(pull, person)
     return person
 
 
 @transaction.atomic
+def claim(pull_id: int, *, actor: Person, seen_head: str | None = None) -> None:
+    """Take it on, unless somebody else has. To join them instead, assign yourself."""
+    pull = begin(pull_id, actor, Policy.why_not_claim, seen_head)
+    if pull.assignments.filter(person=actor, kind=Assignment.Kind.CLAIM).exists():
+        return
+    if rival := claimant_of(pull):
+        raise Outdated(f"{rival} has claimed {pull}. To review it as well, assign yourself.")
+    ask_to_review(pull, actor, actor)
+    _conclude(pull, actor)
+
+
+@transaction.atomic
+def release(pull_id: int, *, actor: Person, seen_head: str | None = None) -> None:
+    _withdraw(begin(pull_id, actor, Policy.why_not_claim, seen_head), actor, actor)
+
+
+@transaction.atomic
 def unassign(pull_id: int, *, actor: Person, handle: str, seen_head: str | None = None) -> None:
     pull = begin(pull_id, actor, Policy.why_not_assign, seen_head)
-    held = pull.assignments.filter(person__in=Person.objects.called(clean(handle)))
-    if own := held.filter(origin=Origin.HERE).first():
-        own.delete()
-        record(pull, Event.Kind.UNASSIGNED, actor, person=own.person)
-        _conclude(pull, own.person)
-    elif held.exists():
-        raise Invalid(f"{handle} was asked on GitHub. Withdraw the request there.")
+    if held := pull.assignments.filter(person__in=Person.objects.called(clean(handle))).first():
+        _withdraw(pull, actor, held.person)
+
+
+def claimant_of(pull: PullRequest) -> Person | None:
+    """Whoever has claimed the look that it needs now. Approving spends a claim, and so does silence."""
+    if pull.stage == Stage.NEEDS_REVIEWER or pull.turns.exclude(pool="").filter(task__in=_LOOKS).exists():
+        return None
+    roles = [Role.COMMITTER] if pull.stage in _FINAL_STAGES else [Role.COMMITTER, Role.REVIEWER]
+    members = pull.repository.roster.members.filter(role__in=roles).exclude(person=pull.author_id)
+    spent = pull.stances.filter(kind=Stance.Kind.APPROVAL)
+    claims = pull.assignments.filter(kind=Assignment.Kind.CLAIM, person__in=members.values("person"))
+    held = claims.exclude(person__in=spent.values("person")).first()
+    return held.person if held else None
+
+
+def ask_to_review(pull: PullRequest, actor: Person, person: Person) -> None:
+    kind = Assignment.Kind.CLAIM if person == actor else Assignment.Kind.REQUEST
+    event = record(pull, Event.Kind.ASSIGNED, actor, person=person)
+    pull.assignments.update_or_create(
+        person=person, origin=Origin.HERE, defaults={"kind": kind, "at": event.at}
+    )
+
+
+def _withdraw(pull: PullRequest, actor: Person, person: Person) -> None:
+    held = pull.assignments.filter(person=person)
+    if not pull.repository.writes and held.exists():
+        held = held.filter(origin=Origin.HERE)
+        if not held.exists():
+            raise Invalid(
+                f"{person} was asked on GitHub, and writing there is off. Withdraw the request there."
+            )
+    if held.delete()[0]:
+        record(pull, Event.Kind.UNASSIGNED, actor, person=person)
+        _conclude(pull, person)
 
 
 def _reviewer_called(handle: str, pull: PullRequest, actor: Person, *, enrol: bool) -> Person:

@@ -1,13 +1,11 @@
 from django.db import transaction
-from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls import analyses, work
-from reviewhub.pulls.masking import masked
-from reviewhub.pulls.models import Analysis, Event, Finding, PullRequest
-from reviewhub.workflow.actions.steps import begin, clean, record
+from reviewhub.pulls.models import Analysis, Event, Finding, FindingAnswer, PullRequest
+from reviewhub.workflow.actions.steps import begin, record, written
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Missing
+from reviewhub.workflow.refusals import Invalid, Missing
 
 
 @transaction.atomic
@@ -15,17 +13,11 @@ def dismiss(
     pull_id: int, *, actor: Person, fingerprint: str, reason: str, seen_head: str | None = None
 ) -> None:
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
+    reason = written(pull, reason, if_empty="Say why this finding needs no change.")
     finding = _current_finding(pull, fingerprint)
-    reason = masked(pull, clean(reason, if_empty="Say why this finding needs no change."))
-    if finding.dismissal_id:
-        return
-    keys = [place.key for place in finding.places]
-    pull.dismissals.update_or_create(
-        fingerprint=fingerprint,
-        defaults={"place_keys": keys, "by": actor, "reason": reason, "at": timezone.now()},
-    )
-    record(pull, Event.Kind.FINDING_DISMISSED, actor, subject=masked(pull, finding.title), text=reason)
-    analyses.summarise(pull)
+    if not finding.dismissal_id:
+        event = record(pull, Event.Kind.FINDING_DISMISSED, actor, subject=finding.title, text=reason)
+        _dismiss(pull, finding, actor, event, reason)
 
 
 @transaction.atomic
@@ -33,9 +25,48 @@ def restore(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str | N
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
     finding = _current_finding(pull, fingerprint)
     if finding.dismissal:
-        finding.dismissal.delete()
-        record(pull, Event.Kind.FINDING_RESTORED, actor, subject=finding.title)
-        analyses.summarise(pull)
+        _reopen(pull, finding, record(pull, Event.Kind.FINDING_RESTORED, actor, subject=finding.title))
+
+
+@transaction.atomic
+def answer(pull_id: int, *, actor: Person, fingerprint: str, text: str, seen_head: str | None = None) -> None:
+    """The author says why no change is needed. The finding stays open until a reviewer agrees."""
+    pull = begin(pull_id, actor, Policy.why_not_answer_finding, seen_head)
+    text = written(pull, text, if_empty="Say why no change is needed.")
+    finding = _current_finding(pull, fingerprint)
+    if finding.dismissal_id:
+        raise Invalid("That finding has been dismissed, and needs no answer.")
+    waiting = pull.finding_answers.filter(fingerprint=fingerprint, state=FindingAnswer.State.WAITING)
+    if not waiting.filter(answer__text=text).exists():
+        event = record(pull, Event.Kind.FINDING_ANSWERED, actor, subject=finding.title, text=text)
+        said = {"state": FindingAnswer.State.WAITING, "answer": event, "ruling": None}
+        pull.finding_answers.update_or_create(fingerprint=fingerprint, defaults=said)
+
+
+@transaction.atomic
+def accept_answer(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str | None = None) -> None:
+    pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
+    finding = _current_finding(pull, fingerprint)
+    given = _answer_to(pull, finding)
+    if not finding.dismissal_id:
+        event = record(pull, Event.Kind.ANSWER_ACCEPTED, actor, subject=finding.title)
+        _dismiss(pull, finding, actor, event, given.answer.text)
+
+
+@transaction.atomic
+def reopen(
+    pull_id: int, *, actor: Person, fingerprint: str, reason: str, seen_head: str | None = None
+) -> None:
+    """Turn the author's answer down."""
+    pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
+    reason = written(pull, reason, if_empty="Say why it still needs a change.")
+    finding = _current_finding(pull, fingerprint)
+    if _answer_to(pull, finding).state != FindingAnswer.State.REOPENED:
+        _reopen(
+            pull,
+            finding,
+            record(pull, Event.Kind.FINDING_REOPENED, actor, subject=finding.title, text=reason),
+        )
 
 
 @transaction.atomic
@@ -46,6 +77,31 @@ def analyse_again(pull_id: int, *, actor: Person) -> None:
         pull.revisions.current().update(analysis=Analysis.PENDING, failures=0)
         analyses.summarise(pull)
         work.request_analysis(pull)
+
+
+def _dismiss(pull: PullRequest, finding: Finding, actor: Person, event: Event, reason: str) -> None:
+    keys = [place.key for place in finding.places]
+    pull.dismissals.update_or_create(
+        fingerprint=finding.fingerprint,
+        defaults={"place_keys": keys, "by": actor, "reason": reason, "at": event.at},
+    )
+    _conclude(pull, finding, event, FindingAnswer.State.ACCEPTED)
+
+
+def _reopen(pull: PullRequest, finding: Finding, event: Event) -> None:
+    pull.dismissals.filter(fingerprint=finding.fingerprint).delete()
+    _conclude(pull, finding, event, FindingAnswer.State.REOPENED)
+
+
+def _conclude(pull: PullRequest, finding: Finding, ruling: Event, state: FindingAnswer.State) -> None:
+    pull.finding_answers.filter(fingerprint=finding.fingerprint).update(state=state, ruling=ruling)
+    analyses.summarise(pull)
+
+
+def _answer_to(pull: PullRequest, finding: Finding) -> FindingAnswer:
+    if given := pull.finding_answers.filter(fingerprint=finding.fingerprint).first():
+        return given
+    raise Missing("The author has not answered that finding.")
 
 
 def _current_finding(pull: PullRequest, fingerprint: str) -> Finding:

@@ -2,68 +2,100 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewers.models import Person
-from reviewhub.pulls.masking import masked
-from reviewhub.pulls.models import Event, PullRequest, Review
-from reviewhub.workflow.actions.steps import begin, clean, record
+from reviewhub.pulls.models import Event, PullRequest, Review, Stage, Stance
+from reviewhub.workflow.actions.assignments import ask_to_review
+from reviewhub.workflow.actions.steps import begin, clean, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.refusals import Invalid, Missing
 from reviewhub.workflow.staging import restage
 
+Verdict = Review.Verdict
+
 _NEEDS_WORDS = {
-    Review.Verdict.REQUEST_CHANGES: "Say what should change.",
-    Review.Verdict.COMMENT: "Write the comment first.",
+    Verdict.REQUEST_CHANGES: "Say what should change.",
+    Verdict.COMMENT: "Write the comment first.",
 }
 
 
 @transaction.atomic
 def review(pull_id: int, *, actor: Person, verdict: Review.Verdict, seen_head: str, body: str = "") -> None:
-    """Approve, request changes or comment. A committer's approval is the final one."""
-    is_comment = verdict == Review.Verdict.COMMENT
+    """Approve, request changes, or ask something of the author. A committer's approval is the final one."""
     pull = begin(
-        pull_id, actor, Policy.why_not_comment if is_comment else Policy.why_not_give_verdict, seen_head
+        pull_id, actor, _why_not_remark if verdict == Verdict.COMMENT else Policy.why_not_review, seen_head
     )
-    _submit(pull, actor, verdict, clean(body, if_empty=_NEEDS_WORDS.get(verdict)), is_hand_off=False)
+    _submit(pull, actor, verdict, written(pull, body, if_empty=_NEEDS_WORDS.get(verdict)))
 
 
 @transaction.atomic
 def mark_ready(pull_id: int, *, actor: Person, seen_head: str, note: str = "") -> None:
     """Hand the revision that the actor read to the committers."""
-    pull = begin(pull_id, actor, Policy.why_not_give_verdict, seen_head)
+    pull = begin(pull_id, actor, Policy.why_not_review, seen_head)
     excuse = "A P0 or P1 finding is open. Say in the note why it is ready all the same."
-    note = clean(note, if_empty=excuse if pull.blocking_findings else None)
-    _submit(pull, actor, Review.Verdict.APPROVE, note, is_hand_off=True)
+    note = written(pull, note, if_empty=excuse if pull.blocking_findings else None)
+    _submit(pull, actor, Verdict.APPROVE, note, is_hand_off=True)
 
 
 @transaction.atomic
-def reply(pull_id: int, *, actor: Person, body: str, seen_head: str | None = None) -> None:
-    """The author answers their reviewers."""
-    pull = begin(pull_id, actor, Policy.why_not_reply, seen_head)
-    body = masked(pull, clean(body, if_empty="Write the reply first."))
-    last = pull.events.last()
-    if last and (last.kind, last.actor, last.text) == (Event.Kind.COMMENTED, actor, body):
+def comment(pull_id: int, *, actor: Person, body: str, seen_head: str | None = None) -> None:
+    """From the author it is an answer. From anyone else it asks nothing, and moves no turn."""
+    pull = begin(pull_id, actor, Policy.why_not_comment, seen_head)
+    body = written(pull, body, if_empty="Write the comment first.")
+    if not is_repeat(pull, Event.Kind.COMMENTED, actor, text=body):
+        record(pull, Event.Kind.COMMENTED, actor, text=body)
+        restage(pull)
+
+
+@transaction.atomic
+def send_back(pull_id: int, *, actor: Person, seen_head: str, note: str) -> None:
+    """Ask those who vouched for it to look again. To send it to the author, request changes."""
+    pull = begin(pull_id, actor, Policy.why_not_send_back, seen_head)
+    note = written(pull, note, if_empty="Say what the reviewers should look at again.")
+    if is_repeat(pull, Event.Kind.SENT_BACK, actor, text=note):
         return
-    record(pull, Event.Kind.COMMENTED, actor, text=body)
+    vouchers = [s.person for s in pull.stances.filter(kind=Stance.Kind.APPROVAL).exclude(person=actor)]
+    if pull.stage != Stage.READY_FOR_COMMITTER or not vouchers:
+        raise Invalid(f"No reviewer has handed {pull} to a committer. Request changes instead.")
+    for person in vouchers:
+        ask_to_review(pull, actor, person)
+    record(pull, Event.Kind.SENT_BACK, actor, text=note)
     restage(pull)
 
 
-def _submit(
-    pull: PullRequest, actor: Person, verdict: Review.Verdict, body: str, *, is_hand_off: bool
+@transaction.atomic
+def dismiss_objection(
+    pull_id: int, *, actor: Person, handle: str, reason: str, seen_head: str | None = None
 ) -> None:
-    said = {
-        "reviewer": actor,
-        "verdict": verdict,
-        "head": pull.head,
-        "body": masked(pull, body),
-        "is_hand_off": is_hand_off,
-    }
-    last = pull.events.filter(time_is_estimate=False).last()
-    if last and pull.reviews.filter(event=last, **said).exists():
-        return  # a double click is one review
-    given = pull.reviews.create(at=timezone.now(), **said)
-    record(
-        pull,
-        Event.Kind.MARKED_READY if is_hand_off else Event.Kind.REVIEWED,
-        actor,
-        review=given,
-        at=given.at,
+    """The objector is left with no verdict, and is told."""
+    pull = begin(pull_id, actor, Policy.why_not_dismiss_objection, seen_head)
+    reason = written(pull, reason, if_empty="Say why the objection no longer holds.")
+    stance = pull.stances.filter(person__in=Person.objects.called(clean(handle))).first()
+    if stance and stance.review.former_verdict == Verdict.REQUEST_CHANGES:
+        return
+    if stance is None or stance.review.verdict != Verdict.REQUEST_CHANGES:
+        raise Missing(f"{handle[:100]} has no objection to {pull}.")
+    objection = stance.review
+    event = record(
+        pull, Event.Kind.REVIEW_DISMISSED, actor, person=stance.person, review=objection, text=reason
     )
+    objection.former_verdict, objection.verdict = objection.verdict, Verdict.DISMISSED
+    objection.dismissed_at, objection.dismissed_by = event.at, actor
+    objection.save()
+    restage(pull)
+
+
+def _why_not_remark(policy: Policy, pull: PullRequest) -> str | None:
+    """On their own pull request, a member's comment-only review is simply their answer."""
+    return policy.why_not_comment(pull) if policy.role else policy.why_not_review(pull)
+
+
+def _submit(
+    pull: PullRequest, actor: Person, verdict: Review.Verdict, body: str, *, is_hand_off: bool = False
+) -> None:
+    kind = Event.Kind.MARKED_READY if is_hand_off else Event.Kind.REVIEWED
+    if is_repeat(pull, kind, actor, review__verdict=verdict, review__body=body):
+        return
+    given = pull.reviews.create(
+        reviewer=actor, verdict=verdict, head=pull.head, body=body, is_hand_off=is_hand_off, at=timezone.now()
+    )
+    record(pull, kind, actor, review=given, at=given.at)
     restage(pull)

@@ -1,12 +1,16 @@
 """The steps that actions on a pull request share."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 
 from reviewers.models import Person
+from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Event, Origin, PullRequest
+from reviewhub.workflow import outbox
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Outdated, forbid
 
@@ -37,7 +41,25 @@ def clean(text: str, *, if_empty: str | None = None) -> str:
     return text
 
 
+def written(pull: PullRequest, text: str, *, if_empty: str | None = None) -> str:
+    """Prose, clean and with no credential in it."""
+    return masked(pull, clean(text, if_empty=if_empty))
+
+
+def check_end(until: datetime, longest: timedelta) -> None:
+    if not timezone.now() < until <= timezone.now() + longest + timedelta(days=1):
+        raise Invalid(f"Choose a time in the next {longest.days} days.")
+
+
+def is_repeat(pull: PullRequest, kind: Event.Kind, actor: Person, **details: Any) -> bool:
+    """A double click is one action."""
+    last = pull.events.filter(time_is_estimate=False).order_by("-at", "-pk").values("pk")[:1]
+    return pull.events.filter(pk__in=last, kind=kind, actor=actor, head=pull.head, **details).exists()
+
+
 def record(pull: PullRequest, kind: Event.Kind, actor: Person, **details: Any) -> Event:
-    return pull.events.create(
+    event = pull.events.create(
         repository=pull.repository, kind=kind, origin=Origin.HERE, actor=actor, head=pull.head, **details
     )
+    outbox.post(pull, event)
+    return event

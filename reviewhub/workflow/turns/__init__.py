@@ -1,1 +1,1 @@
-"""The turn rules: a pure function of facts, roster, settings and time."""
+"""The turn rules: `decision.decide` is a pure function of facts, roster, settings and time."""

@@ -25,3 +25,10 @@ def is_only_commands(comment: str) -> bool:
 
 def declared_dependencies(body: str) -> set[int]:
     return {int(number) for listed in _DEPENDENCY.findall(body) for number in re.findall(r"\d+", listed)}
+
+
+def mentions(text: str, handle: str) -> bool:
+    """Outside quotations, which repeat what was said before."""
+    own_words = "\n".join(line for line in text.splitlines() if not line.lstrip().startswith(">"))
+    pattern = rf"(?<![\w`/])@{re.escape(handle)}(?![\w/-])"
+    return bool(handle) and re.search(pattern, own_words, re.IGNORECASE) is not None

@@ -5,3 +5,5 @@ pull = repository.open_pull({"app.py": "print(1)"}, author="alice")
 pull.review("bob", "APPROVED")
 github.inject(faults.bad_gateway, on="Board", times=2)
 """
+
+from tests.support.github import rest  # noqa: F401  Importing a module adds its routes.

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Request:
-    name: str  # A GraphQL operation's name, or "repository", "pulls", "pull", "files" or "git".
+    name: str  # A GraphQL operation's name, a route's name, or "git".
     method: str
     path: str
     query: dict[str, str]  # The query string, or the GraphQL variables.
     headers: dict[str, str]  # With names in lower case.
     body: bytes
+    account: object = None  # Whose token it carries.
     points: int = 0
     status: int | None = None
     # Called as `hook(field, arguments, number of the pull request)` before each GraphQL field is resolved.

@@ -20,6 +20,9 @@ class HostedRepository:
     def clone_url(self):
         return f"{self.site.url}/{self.full_name}.git"
 
+    def is_readable_by(self, account):
+        return not self.private or account is not None
+
     def commit(self, files, message="Change something", *, branch="main", author="maintainer", merging=None):
         parents = [commit for commit in (self.branches.get(branch), merging) if commit]
         self.branches[branch] = self.write(f"refs/heads/{branch}", parents, files, message, author)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.support.github import rest
+from tests.support.github import routes
 from tests.support.github.messages import Request
 
 
@@ -45,8 +45,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(response.body)
 
-    def do_POST(self):
-        self.do_GET()
+    do_DELETE = do_PATCH = do_POST = do_PUT = do_GET  # noqa: N815
 
     def date_time_string(self, timestamp=None):
         return super().date_time_string(self.server.site.now().timestamp())
@@ -61,7 +60,12 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request("git", self.command, url.path, dict(parse_qsl(url.query)), headers, body)
         if request.is_graphql:
             content = json.loads(body)
-            request.name, request.query = re.search(r"query (\w+)", content["query"])[1], content["variables"]
+            request.name, request.query = (
+                re.search(r"(?:query|mutation) (\w+)", content["query"])[1],
+                content["variables"],
+            )
+        elif found := routes.match(request)[0]:
+            request.name = found.name
         elif url.path.startswith("/api/"):
-            request.name = rest.name_of(url.path)
+            request.name = "unknown"
         return request

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from tests.support.github import graph, rest, smart_http
+from tests.support.github import graph, routes, smart_http
 from tests.support.github.accounts import Account
 from tests.support.github.messages import Response
 from tests.support.github.repositories import HostedRepository
@@ -41,6 +41,8 @@ class GitHub:
         self._injections = []
         self._ids = itertools.count(1001)
         self._clock_shift = timedelta()
+        self.operator = Account(1, "operator")  # The holder of `token`.
+        self.holders = {}  # The account behind each other token.
         self._server = Server(self)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
@@ -64,6 +66,11 @@ class GitHub:
                 return account
         self._accounts.append(Account(self.next_id(), login, kind))
         return self._accounts[-1]
+
+    def token_of(self, login):
+        token = f"stand-in-token-{self.next_id()}"
+        self.holders[token] = self.account(login)
+        return token
 
     @contextmanager
     def earlier(self, **duration):
@@ -116,8 +123,7 @@ class GitHub:
         if request.name == "git":
             return smart_http.respond(self, request)
         token = request.headers.get("authorization", "").rpartition(" ")[2]
-        if token != self.token and (token or request.is_graphql):
+        request.account = self.operator if token == self.token else self.holders.get(token)
+        if request.path.startswith("/api/") and not request.account and (token or request.is_graphql):
             return Response.refusal(401, "Bad credentials")
-        if request.is_graphql:
-            return graph.respond(self, request)
-        return rest.respond(self, request, is_signed_in=bool(token))
+        return graph.respond(self, request) if request.is_graphql else routes.respond(self, request)

@@ -11,29 +11,13 @@ class RepositoryName(StringConverter):
 
 register_converter(RepositoryName, "repository")
 
-pull_patterns = [
-    path("files", pull.files, name="pull-files"),
-    path("files/<int:file_id>", pull.one_file, name="pull-file"),
-    path("activity", pull.activity, name="pull-activity"),
-    path("assign", actions.assign, name="assign"),
-    path("enrol", actions.enrol_and_assign, name="enrol-and-assign"),
-    path("unassign", actions.unassign, name="unassign"),
-    path("review", actions.review, name="review"),
-    path("dismiss", actions.dismiss, name="dismiss"),
-    path("restore", actions.restore, name="restore"),
-    path("analyse", actions.analyse_again, name="analyse-again"),
-    # GitHub's other tabs lead to the nearest of ours.
-    re_path(r"^(?:commits(?:/[0-9a-f]+)?|checks)$", RedirectView.as_view(pattern_name="pull-activity")),
-    re_path(r"^(?:files|changes)(?:/[0-9a-f.]+)?$", RedirectView.as_view(pattern_name="pull-files")),
-]
-
 # These follow GitHub's own paths, so that swapping the host in a link works.
 repository_patterns: list[URLPattern | URLResolver] = [
     path("pulls", queue.queue, name="queue"),
     path("pulls/status", queue.status, name="queue-status"),
     path("pulls/assign", queue.assign_many, name="assign-many"),
     path("pull/<int:number>", pull.findings, name="pull"),
-    path("pull/<int:number>/", include(pull_patterns)),
+    path("pull/<int:number>/", include("reviewhub.web.urls.pull")),
     path("sync", repositories.sync_now, name="sync"),
     path("rules", rules.of_repository, name="repository-rules"),
     path("rules/choose", rules.choose_standards, name="choose-standards"),
@@ -51,11 +35,7 @@ urlpatterns = [
     path("-/add", repositories.add, name="add-repository"),
     path("-/rules", rules.built_in, name="rules"),
     path("-/theme", site.choose_theme, name="theme"),
-    path("-/sign-in", accounts.sign_in, name="sign-in"),
-    path("-/sign-in/<slug:secret>", accounts.use_link, name="use-link"),
-    path("-/welcome", accounts.welcome, name="welcome"),
-    path("-/sign-out", accounts.sign_out, name="sign-out"),
-    path("-/play", accounts.play_part, name="play-part"),
+    path("-/", include("reviewhub.web.urls.accounts")),
     path("<repository:full_name>", repositories.overview, name="repository"),
     path("<repository:full_name>/", include(repository_patterns)),
 ]

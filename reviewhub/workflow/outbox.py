@@ -1,0 +1,43 @@
+"""Decides which of people's actions go to GitHub. `pipeline.deliver` sends them."""
+
+from reviewhub.accounts.models import GitHubToken
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Delivery, Event, PullRequest
+
+Kind = Event.Kind
+
+# With any other credential, these would be the words of a bot.
+IN_OWN_NAME = frozenset({Kind.REVIEWED, Kind.MARKED_READY, Kind.COMMENTED})
+IN_OUR_NAME = frozenset(
+    {
+        Kind.ASSIGNED,
+        Kind.UNASSIGNED,
+        Kind.LABELED,
+        Kind.UNLABELED,
+        Kind.CI_REQUESTED,
+        Kind.CLOSED_AS_DUPLICATE,
+        Kind.REOPENED,
+        Kind.REVIEW_DISMISSED,
+        Kind.ESCALATED,
+        Kind.ESCALATION_ANSWERED,
+    }
+)
+
+
+def post(pull: PullRequest, event: Event) -> None:
+    """In the action's own transaction, so that neither can exist without the other."""
+    if pull.repository.is_on_github and event.kind in IN_OWN_NAME | IN_OUR_NAME:
+        reason = why_not_send(event)
+        state = Delivery.State.KEPT if reason else Delivery.State.SENDING
+        pull.deliveries.create(event=event, state=state, reason=reason or "")
+        if not reason:
+            work.request_delivery(pull)
+
+
+def why_not_send(event: Event) -> str | None:
+    since = event.repository.writes_since
+    if since is None or event.at < since:
+        return "Writing to GitHub was off for this repository."
+    if event.kind in IN_OWN_NAME and not GitHubToken.objects.usable().filter(person=event.actor_id).exists():
+        return f"{event.actor} had not signed in with GitHub, and nobody else can speak for them there."
+    return None

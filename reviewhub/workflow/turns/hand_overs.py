@@ -1,0 +1,45 @@
+"""A person may give the turn to someone else. The stage stays."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reviewhub.pulls.models import Pool, Review, Task
+from reviewhub.workflow.turns.facts import EventFact
+from reviewhub.workflow.turns.moments import Moment
+from reviewhub.workflow.turns.situation import Situation, Wait
+
+BACK = "the project"  # The subject when an author names nobody, and leaves it to the rules.
+
+
+def after_hand_over(case: Situation, waits: Sequence[Wait]) -> Sequence[Wait]:
+    event = case.talk.hand_overs[-1] if case.talk.hand_overs else None
+    if event is None or _is_superseded(case, event):
+        return waits
+    handed = Moment.of(event)
+    if case.talk.is_for_author(event):
+        own = [wait for wait in waits if wait.who == event.person]
+        return own or [case.author_wait(Task.RESPOND, "It was handed to the author", handed)]
+    who = Pool(event.subject) if event.subject in Pool.values else event.person
+    if who is None or not (isinstance(who, Pool) or who in case.talk.roles):
+        return waits
+    by = "The author" if event.actor == case.facts.author else "A colleague"
+    # Between two of the project's people the turn changes no side, so its work and its clock go along.
+    former = [wait for wait in waits if wait.who != case.facts.author]
+    wait = former[0] if former else case.wait(who, Task.RESPOND, "", handed)
+    is_for_committers = wait.task in (Task.FINAL_LOOK, Task.MERGE) and not case.is_committer(who)
+    task = Task.RESPOND if is_for_committers else wait.task
+    return [replace(wait, who=who, task=task, reason=f"{by} handed it over", evidence=event.event_id)]
+
+
+def _is_superseded(case: Situation, event: EventFact) -> bool:
+    """By the next ask, verdict or answer, or by a change of state."""
+    talk, timeline = case.talk, case.timeline
+    verdicts = (r for r in timeline.reviews if r.person in talk.roles and r.verdict != Review.Verdict.COMMENT)
+    moments = [
+        *map(Moment.of, verdicts),
+        *(moment for ask in talk.every_ask for moment in (ask.made, ask.answer)),
+        *(moment for each in (*timeline.drafts, *timeline.closures) for moment in (each.start, each.end)),
+        *(Moment(at) for each in case.facts.escalations for at in (each.at, each.ended_at) if at),
+        talk.answer(None, event.at) if talk.is_for_author(event) else None,
+    ]
+    return any(moment and moment.at > event.at for moment in moments)
