@@ -1,8 +1,7 @@
-from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
-from django.views.generic import RedirectView
 
-from reviewhub.web.views import accounts, actions, pull, queue, repositories, roster, rules, site
+from reviewhub.web.views import pull, queue, repositories, roster, rules, site
 
 
 class RepositoryName(StringConverter):
