@@ -1,9 +1,11 @@
 """Orders and groups pull requests for the queue."""
 
 from django.db import models
-from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Value, When
+from django.db.models import Case, Count, Expression, F, OrderBy, Prefetch, Q, Value, When
+from django.utils import timezone
 
 from reviewers.models import Person
+from reviewhub.pulls import piles
 from reviewhub.pulls.models import Assignment, PullArea, Review, Stage, Stance, Suggestion, Turn
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
@@ -38,17 +40,26 @@ def sorted_by(pulls: PullRequestQuerySet, sort: Sort) -> PullRequestQuerySet:
     return pulls.order_by(*_ORDERINGS[sort])
 
 
+def most_pressing_first(since: F | Expression) -> list[OrderBy]:
+    """Expedited ones lead and conflicting ones trail. Otherwise the longest wait comes first."""
+    return [
+        Case(When(expedite__until__gt=timezone.now(), then=0), default=1).asc(),
+        Case(When(has_conflict=True, then=1), default=0).asc(),
+        since.asc(nulls_last=True),
+        F("number").asc(),
+    ]
+
+
 def in_sections(pulls: PullRequestQuerySet, viewer: Viewer) -> PullRequestQuerySet:
-    """Each row gains `section`. Rows come section by section, longest wait first."""
+    """Each row gains `section`. Rows come section by section, the most pressing first."""
     cases = [
-        When(stage=Stage.READY_FOR_COMMITTER, then=Value(Section.READY)),
-        When(stage=Stage.NEEDS_REVIEWER, then=Value(Section.NEEDS_REVIEWER)),
+        When(Q(stage=Stage.READY_FOR_COMMITTER) & piles.is_with_project(), then=Value(Section.READY)),
+        When(Q(stage=Stage.NEEDS_REVIEWER) & piles.is_with_project(), then=Value(Section.NEEDS_REVIEWER)),
     ]
     if isinstance(viewer, Person):
-        is_mine = Exists(Turn.objects.filter(pull=OuterRef("pk"), person=viewer))
-        cases.insert(0, When(is_mine, then=Value(Section.YOUR_TURN)))
+        cases.insert(0, When(piles.is_turn_of(viewer), then=Value(Section.YOUR_TURN)))
     section = Case(*cases, default=Value(Section.WAITING), output_field=models.IntegerField())
-    return pulls.annotate(section=section).order_by("section", *_LONGEST_WAIT)
+    return pulls.annotate(section=section).order_by("section", *most_pressing_first(F("waiting_since")))
 
 
 def count_by(pulls: PullRequestQuerySet, column: str) -> dict[str | int, int]:

@@ -13,7 +13,22 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from reviewers.models import Person
 from reviewhub.analysis.report import Severity
 from reviewhub.errors import BadInput
-from reviewhub.pulls.models import Assignment, Ci, Label, Pool, PullArea, PullRequest, Review, Stage, Turn
+from reviewhub.pulls import piles
+from reviewhub.pulls.models import (
+    Assignment,
+    Ci,
+    Escalation,
+    Expedite,
+    Label,
+    Pool,
+    PullArea,
+    PullRequest,
+    Review,
+    Stage,
+    Task,
+    Turn,
+    Urgency,
+)
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 
@@ -28,12 +43,6 @@ _STATES = {
     "closed": ~Q(state=PullRequest.State.OPEN),
     "merged": Q(state=PullRequest.State.MERGED),
     "unmerged": Q(state=PullRequest.State.CLOSED),
-}
-_TRAITS = _STATES | {
-    "draft": Q(stage=Stage.DRAFT),
-    "conflicting": Q(has_conflict=True),
-    "failing": Q(ci=Ci.FAILED),
-    "pr": Q(pk__isnull=False),  # GitHub puts it in every query
 }
 
 
@@ -82,11 +91,14 @@ class Search:
             "area": _in_area,
             "author": lambda name: Q(author__in=self._people(name)),
             "base": lambda branch: Q(base_branch=branch),
-            "is": lambda trait: _TRAITS[_choose(trait, _TRAITS, "is:")],
+            "ci": _with_ci,
+            "inbox": self._in_inbox,
+            "is": _with_trait,
             "label": _with_label,
             "reviewer": self._with_reviewer,
             "severity": _with_severity,
             "stage": lambda stage: Q(stage=_choose(stage, Stage.values, "stage:")),
+            "task": lambda task: piles.has(Turn.objects.filter(task=_choose(task, Task.values, "task:"))),
             "turn": self._with_turn,
         }
         if term.name and term.name not in filters:
@@ -100,9 +112,16 @@ class Search:
     def _people(self, name: str) -> QuerySet[Person]:
         if name.lower() != "@me":
             return Person.objects.called(name)
+        return Person.objects.filter(pk=self._me().pk)
+
+    def _me(self, refusal: str = "Sign in to search for `@me`, or give a handle.") -> Person:
         if not isinstance(self.viewer, Person):
-            raise BadInput("Sign in to search for `@me`, or give a handle.")
-        return Person.objects.filter(pk=self.viewer.pk)
+            raise BadInput(refusal)
+        return self.viewer
+
+    def _in_inbox(self, name: str) -> Q:
+        pile = piles.Pile(_choose(name, piles.Pile.values, "inbox:"))
+        return piles.in_pile(self._me("Sign in to search your inbox."), pile)
 
     def _with_reviewer(self, name: str) -> Q:
         assigned = Assignment.objects.filter(pull=OuterRef("pk"), person__in=self._people(name))
@@ -112,6 +131,8 @@ class Search:
         )
 
     def _with_turn(self, name: str) -> Q:
+        if name.lower() == "@me":
+            return piles.is_turn_of(self._me())
         pool = name.lower().removeprefix("pool:")
         holder = Q(pool=pool) if pool in Pool.values else Q(person__in=self._people(name))
         return Q(Exists(Turn.objects.filter(holder, pull=OuterRef("pk"))))
@@ -133,6 +154,24 @@ def _with_words(words: str) -> Q:
         return Q(number=int(number[2]))
     in_text = Q(title__icontains=words) | Q(body__icontains=words)
     return in_text | Q(number=int(number[2])) if number else in_text
+
+
+def _with_trait(name: str) -> Q:
+    traits = _STATES | {
+        "draft": Q(stage=Stage.DRAFT),
+        "conflicting": Q(has_conflict=True),
+        "failing": Q(ci=Ci.FAILED),
+        "expedited": piles.has(Expedite.objects.in_force()),
+        "overdue": Q(urgency__gte=Urgency.OVERDUE),
+        "escalated": piles.has(Escalation.objects.open()),
+        "pr": Q(pk__isnull=False),  # GitHub puts it in every query
+    }
+    return traits[_choose(name, traits, "is:")]
+
+
+def _with_ci(name: str) -> Q:
+    state = _choose(name, [*Ci.values, "unknown"], "ci:")
+    return Q(ci="" if state == "unknown" else state)
 
 
 def _with_severity(name: str) -> Q:
