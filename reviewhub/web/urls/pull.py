@@ -3,19 +3,41 @@
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from reviewhub.web.views import actions, pull
+from reviewhub.web.views import pull
+from reviewhub.web.views.actions import findings, people, reviews, triage
 
 urlpatterns = [
     path("files", pull.files, name="pull-files"),
     path("files/<int:file_id>", pull.one_file, name="pull-file"),
     path("activity", pull.activity, name="pull-activity"),
-    path("assign", actions.assign, name="assign"),
-    path("enrol", actions.enrol_and_assign, name="enrol-and-assign"),
-    path("unassign", actions.unassign, name="unassign"),
-    path("review", actions.review, name="review"),
-    path("dismiss", actions.dismiss, name="dismiss"),
-    path("restore", actions.restore, name="restore"),
-    path("analyse", actions.analyse_again, name="analyse-again"),
+    path("assign", people.assign, name="assign"),
+    path("enrol", people.enrol_and_assign, name="enrol-and-assign"),
+    path("unassign", people.unassign, name="unassign"),
+    path("claim", people.claim, name="claim"),
+    path("release", people.release, name="release"),
+    path("hand-over", people.hand_over, name="hand-over"),
+    path("snooze", people.snooze, name="snooze"),
+    path("wake", people.wake, name="wake"),
+    path("review", reviews.review, name="review"),
+    path("send-back", reviews.send_back, name="send-back"),
+    path("dismiss-objection", reviews.dismiss_objection, name="dismiss-objection"),
+    path("escalate", reviews.escalate, name="escalate"),
+    path("answer-question", reviews.answer_question, name="answer-question"),
+    path("withdraw-question", reviews.withdraw_question, name="withdraw-question"),
+    path("start-ci", triage.start_ci, name="start-ci"),
+    path("add-label", triage.add_label, name="add-label"),
+    path("remove-label", triage.remove_label, name="remove-label"),
+    path("expedite", triage.expedite, name="expedite"),
+    path("stop-expediting", triage.stop_expediting, name="stop-expediting"),
+    path("close-as-duplicate", triage.close_as_duplicate, name="close-as-duplicate"),
+    path("reopen", triage.reopen, name="reopen"),
+    path("retry-delivery", triage.retry_delivery, name="retry-delivery"),
+    path("dismiss", findings.dismiss, name="dismiss"),
+    path("restore", findings.restore, name="restore"),
+    path("answer-finding", findings.answer, name="answer-finding"),
+    path("accept-answer", findings.accept_answer, name="accept-answer"),
+    path("reopen-finding", findings.reopen, name="reopen-finding"),
+    path("analyse", findings.analyse_again, name="analyse-again"),
     # GitHub's other tabs lead to the nearest of ours.
     re_path(r"^(?:commits(?:/[0-9a-f]+)?|checks)$", RedirectView.as_view(pattern_name="pull-activity")),
     re_path(r"^(?:files|changes)(?:/[0-9a-f.]+)?$", RedirectView.as_view(pattern_name="pull-files")),

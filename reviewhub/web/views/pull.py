@@ -6,10 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from reviewhub.pulls.models import ChangedFile
+from reviewhub.pulls.models import ChangedFile, PullRequest
 from reviewhub.web import diffs
 from reviewhub.web.lookups import get_pull
-from reviewhub.web.pull_page import PullPage
+from reviewhub.web.pull_page.page import PullPage
+from reviewhub.web.pull_page.refusal import Refusal
 
 
 @require_safe
@@ -49,6 +50,11 @@ def activity(request: HttpRequest, full_name: str, number: int) -> HttpResponse:
     return show(
         request, page, "activity", events=page.pull.events.select_related("actor", "person", "review")
     )
+
+
+def show_refusal(request: HttpRequest, pull: PullRequest, refusal: Refusal) -> HttpResponse:
+    page = PullPage(pull, request.user)
+    return show(request, page, "findings", refusal.status, refusal=refusal.reason, typed=request.POST)
 
 
 def show(
