@@ -50,7 +50,12 @@ def test_both_apis_give_the_same_facts(github):
 
     full, plain = (vars(reader_of(pull, has_token=has_token).pull(1)) for has_token in (True, False))
 
-    assert {name for name in full if full[name] != plain[name]} == {"committed_at", "status", "discussion"}
+    assert {name for name in full if full[name] != plain[name]} == {
+        "committed_at",
+        "committer",
+        "status",
+        "discussion",
+    }
 
 
 def test_a_trial_merge_is_not_a_merge_commit(anonymous_github):

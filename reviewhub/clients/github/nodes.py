@@ -10,6 +10,7 @@ from reviewhub.clients.github.values import (
     Account,
     Checks,
     Discussion,
+    RemoteDismissal,
     RemoteEvent,
     RemotePull,
     RemoteReview,
@@ -20,6 +21,8 @@ from reviewhub.clients.github.values import (
 
 _STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged"}
 _VERDICTS = {"APPROVED": "approve", "CHANGES_REQUESTED": "request_changes", "DISMISSED": "dismissed"}
+_GATES = {"APPROVED", "CHANGES_REQUESTED", "REVIEW_REQUIRED"}
+_WEB_COMMITTER = "web-flow"  # Commits whatever is done on GitHub's pages, whoever clicked.
 _CONFLICTS = {"MERGEABLE": False, "CONFLICTING": True}
 _CHECKS: dict[str, Checks] = {
     "SUCCESS": "passed",
@@ -43,6 +46,7 @@ def is_older(node: Json, time: datetime) -> bool:
 
 def pull(node: Json, *, knows_checks: bool) -> RemotePull:
     committed = _last_commit(node).get("committedDate")
+    committer = _account((_last_commit(node).get("committer") or {}).get("user"))
     return RemotePull(
         number=node["number"],
         title=node["title"],
@@ -65,8 +69,11 @@ def pull(node: Json, *, knows_checks: bool) -> RemotePull:
             if (reviewer := _account(request["requestedReviewer"]))
         ],
         committed_at=datetime.fromisoformat(committed) if committed else None,
+        committer=committer if committer and committer.login != _WEB_COMMITTER else None,
+        gate=node["reviewDecision"].lower() if node["reviewDecision"] in _GATES else "",
+        merges_itself=bool(node["autoMergeRequest"]),
         status=status(node, knows_checks=knows_checks),
-        discussion=Discussion(list(_reviews(node)), [*_comments(node), *_timeline(node)]),
+        discussion=_discussion(node),
     )
 
 
@@ -77,7 +84,41 @@ def status(node: Json, *, knows_checks: bool) -> Status:
     return Status(node["number"], head, _CONFLICTS.get(node["mergeable"]), checks)
 
 
+def _discussion(node: Json) -> Discussion:
+    return Discussion(
+        reviews=list(_reviews(node)),
+        events=[*_comments(node), *_timeline(node)],
+        open_threads=sum(map(_is_open, items(node, "reviewThreads"))),
+        requesters={
+            reviewer: _account(item["actor"])
+            for item in _happenings(node, "ReviewRequestedEvent")
+            if (reviewer := _account(item["requestedReviewer"]))
+        },
+    )
+
+
+def _is_open(thread: Json) -> bool:
+    return not thread["isResolved"] and any(each["state"] != "PENDING" for each in items(thread, "comments"))
+
+
+def _happenings(node: Json, kind: str) -> Iterator[Json]:
+    return (item for item in items(node, "timelineItems") if item["__typename"] == kind)
+
+
+def _dismissals(node: Json) -> dict[str, RemoteDismissal]:
+    return {
+        _inner(item, "review", "id"): RemoteDismissal(
+            at=datetime.fromisoformat(item["createdAt"]),
+            by=_account(item["actor"]),
+            former_verdict=_VERDICTS.get(item["previousReviewState"], "comment"),
+            is_by_push=bool(item["pullRequestCommit"]),
+        )
+        for item in _happenings(node, "ReviewDismissedEvent")
+    }
+
+
 def _reviews(node: Json) -> Iterator[RemoteReview]:
+    dismissals = _dismissals(node)
     openers = {
         _inner(first, "pullRequestReview", "id")
         for thread in items(node, "reviewThreads")
@@ -85,6 +126,7 @@ def _reviews(node: Json) -> Iterator[RemoteReview]:
     }
     for review in items(node, "reviews"):
         if review["state"] != "PENDING" and review["submittedAt"]:
+            is_dismissed = review["state"] == "DISMISSED"
             yield RemoteReview(
                 id=review["id"],
                 author=_account(review["author"]),
@@ -93,6 +135,8 @@ def _reviews(node: Json) -> Iterator[RemoteReview]:
                 head=_inner(review, "commit", "oid"),
                 at=datetime.fromisoformat(review["submittedAt"]),
                 opens_thread=review["id"] in openers,
+                counts=bool(review["authorCanPushToRepository"]),
+                dismissal=dismissals.get(review["id"], RemoteDismissal()) if is_dismissed else None,
             )
 
 
@@ -110,7 +154,8 @@ def _timeline(node: Json) -> Iterator[RemoteEvent]:
         if item["__typename"] not in TIMELINE_EVENTS:
             continue
         kind = TIMELINE_EVENTS[item["__typename"]][0]
-        person = _account(item.get("requestedReviewer") or item.get("assignee"))
+        dismissed = item.get("review") or {}
+        person = _account(item.get("requestedReviewer") or item.get("assignee") or dismissed.get("author"))
         if person or kind not in ("assigned", "unassigned"):
             yield RemoteEvent(
                 id=item["id"],
@@ -118,7 +163,9 @@ def _timeline(node: Json) -> Iterator[RemoteEvent]:
                 at=datetime.fromisoformat(item["createdAt"]),
                 actor=_account(item["actor"]),
                 person=person,
-                subject=_inner(item, "label", "name"),
+                subject=_inner(item, "label", "name") or item.get("currentTitle") or "",
+                text=item.get("previousTitle") or item.get("dismissalMessage") or "",
+                review_id=dismissed.get("id") or "",
                 head=_inner(item, "afterCommit", "oid"),
             )
 

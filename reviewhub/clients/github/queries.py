@@ -40,13 +40,21 @@ TIMELINE_EVENTS = {
     "LabeledEvent": ("labeled", "LABELED_EVENT", "label { name }"),
     "MergedEvent": ("merged", "MERGED_EVENT", ""),
     "ReadyForReviewEvent": ("undrafted", "READY_FOR_REVIEW_EVENT", ""),
+    "RenamedTitleEvent": ("retitled", "RENAMED_TITLE_EVENT", "currentTitle previousTitle"),
     "ReopenedEvent": ("reopened", "REOPENED_EVENT", ""),
+    "ReviewDismissedEvent": (
+        "review_dismissed",
+        "REVIEW_DISMISSED_EVENT",
+        "dismissalMessage previousReviewState pullRequestCommit { id } review { id author { ...Who } }",
+    ),
     "ReviewRequestedEvent": ("assigned", "REVIEW_REQUESTED_EVENT", "requestedReviewer { ...Who }"),
     "ReviewRequestRemovedEvent": (
         "unassigned",
         "REVIEW_REQUEST_REMOVED_EVENT",
         "requestedReviewer { ...Who }",
     ),
+    "UnassignedEvent": ("unassigned", "UNASSIGNED_EVENT", "assignee { ...Who }"),
+    "UnlabeledEvent": ("unlabeled", "UNLABELED_EVENT", "label { name }"),
 }
 
 THREAD_COMMENTS = Connection(
@@ -59,8 +67,13 @@ PULL_CONNECTIONS = (
     Connection("PullRequest", "labels", 30, "name"),
     Connection("PullRequest", "assignees", 10, "...Who"),
     Connection("PullRequest", "reviewRequests", 30, "asCodeOwner requestedReviewer { ...Who }"),
-    Connection("PullRequest", "reviews", 50, "id state body submittedAt author { ...Who } commit { oid }"),
-    Connection("PullRequest", "reviewThreads", 20, f"id path {THREAD_COMMENTS.selection()}"),
+    Connection(
+        "PullRequest",
+        "reviews",
+        50,
+        "id state body submittedAt authorCanPushToRepository author { ...Who } commit { oid }",
+    ),
+    Connection("PullRequest", "reviewThreads", 20, f"id path isResolved {THREAD_COMMENTS.selection()}"),
     Connection("PullRequest", "comments", 50, "id body createdAt author { ...Who }"),
     Connection(
         "PullRequest",
@@ -78,11 +91,13 @@ PULL_CONNECTIONS = (
 # The checks are read from the commit because older Enterprise Servers lack them on the pull request.
 _STATUS = """
   number headRefOid mergeable
-  commits(last: 1) { nodes { commit { oid committedDate statusCheckRollup { state } } } }"""
+  commits(last: 1) { nodes { commit {
+    oid committedDate committer { user { ...Who } } statusCheckRollup { state }
+  } } }"""
 _PULL = f"""
 fragment Pull on PullRequest {{
   id title body state isDraft createdAt updatedAt closedAt baseRefName headRefName
-  author {{ ...Who }} mergeCommit {{ oid }}
+  author {{ ...Who }} mergeCommit {{ oid }} reviewDecision autoMergeRequest {{ enabledAt }}
   {_STATUS}
   {" ".join(connection.selection() for connection in PULL_CONNECTIONS)}
 }}{_WHO}"""
@@ -105,7 +120,7 @@ query {name}(
 
 BOARD = _listing("Board", "...Pull") + _PULL
 NUMBERS = _listing("Numbers", "number")
-PULSE = _listing("Pulse", _STATUS)
+PULSE = _listing("Pulse", _STATUS) + _WHO
 ONE_PULL = (
     """
 query OnePull($owner: String!, $name: String!, $number: Int!) {

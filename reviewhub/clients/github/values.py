@@ -1,7 +1,7 @@
 """What GitHub says, whichever API said it. None for an account means that it was deleted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Literal, Protocol
@@ -28,6 +28,16 @@ class RemoteRepository:
 
 
 @dataclass(frozen=True)
+class RemoteDismissal:
+    """Empty where the timeline does not tell of it."""
+
+    at: datetime | None = None
+    by: Account | None = None
+    former_verdict: str = ""
+    is_by_push: bool = False
+
+
+@dataclass(frozen=True)
 class RemoteReview:
     id: str
     author: Account | None
@@ -36,6 +46,8 @@ class RemoteReview:
     head: str
     at: datetime
     opens_thread: bool
+    counts: bool = False  # Its writer has write access.
+    dismissal: RemoteDismissal | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,7 @@ class RemoteEvent:
     subject: str = ""
     text: str = ""
     head: str = ""
+    review_id: str = ""  # Of the review that it dismissed.
 
 
 @dataclass(frozen=True)
@@ -56,6 +69,10 @@ class Discussion:
 
     reviews: Sequence[RemoteReview]
     events: Sequence[RemoteEvent]
+    open_threads: int = 0
+    requesters: Mapping[Account, Account | None] = field(
+        default_factory=dict
+    )  # Who last asked each reviewer.
 
 
 @dataclass(frozen=True)
@@ -94,6 +111,9 @@ class RemotePull:
     requests: Sequence[ReviewRequest]
     # The REST list lacks these.
     committed_at: datetime | None = None
+    committer: Account | None = None
+    gate: str = ""  # What GitHub's own rule on reviews says.
+    merges_itself: bool = False
     status: Status | None = None
     discussion: Discussion | None = None
 

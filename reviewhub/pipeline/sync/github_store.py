@@ -3,26 +3,13 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
-from reviewers import identity
-from reviewers.models import Person
-from reviewhub.clients.github.values import Account, Discussion, RemotePull, Status
-from reviewhub.pipeline.sync import echoes, store
+from reviewhub.clients.github.values import RemotePull, Status
+from reviewhub.pipeline.sync import echoes, github_assignments, github_discussion, store
+from reviewhub.pipeline.sync.github_people import People
 from reviewhub.pulls import overlay
-from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import (
-    Assignment,
-    CheckRun,
-    Event,
-    HeadChecks,
-    Origin,
-    PullRequest,
-    Repository,
-    Review,
-    RunState,
-)
+from reviewhub.pulls.models import CheckRun, HeadChecks, PullRequest, Repository, RunState
 from reviewhub.workflow.staging import restage
 
 UNREADABLE = "GitHub could not give all of it, so its stage may be out of date. ReviewHub keeps trying."
@@ -31,7 +18,7 @@ UNREADABLE = "GitHub could not give all of it, so its stage may be out of date. 
 class GitHubStore:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._people: dict[Account, Person] = {}
+        self._people = People()
 
     def save(self, remote: RemotePull) -> bool:
         """False if it has to be read again."""
@@ -69,12 +56,12 @@ class GitHubStore:
         newer = self.repository.pulls.filter(number=remote.number, updated_at__gt=remote.updated_at)
         if newer.update(last_seen_at=timezone.now()):
             return
-        self._meet_everyone(remote)
+        self._people.meet_everyone(remote)
         sighting = store.Sighting(
             number=remote.number,
             title=remote.title,
             body=remote.body,
-            author=self._person(remote.author),
+            author=self._people.get(remote.author),
             state=remote.state,
             is_draft=remote.is_draft,
             base_branch=remote.base_branch,
@@ -87,96 +74,24 @@ class GitHubStore:
         )
         reads_reviews = self.repository.reads_reviews
         with store.saving(
-            self.repository, sighting, committed_at=remote.committed_at, has_timeline=reads_reviews
+            self.repository,
+            sighting,
+            committed_at=remote.committed_at,
+            pusher=self._people.get(remote.committer),
+            has_timeline=reads_reviews,
         ) as pull:
             overlay.set_labels(pull, remote.labels)
             if remote.status:
                 _apply_status(pull, remote.status)
             if remote.discussion:
-                self._save_discussion(pull, echoes.without_echoes(pull, remote.discussion))
+                github_discussion.save(pull, echoes.without_echoes(pull, remote.discussion), self._people)
+                pull.github_gate, pull.merges_itself = remote.gate, remote.merges_itself
+                pull.open_threads = remote.discussion.open_threads
                 pull.has_all_reviews = True
             elif reads_reviews:
                 pull.sync_problem = UNREADABLE
                 return  # requests mean little without the reviews that answer them
-            self._save_assignments(pull, remote)
-
-    def _meet_everyone(self, remote: RemotePull) -> None:
-        """Outside the pull request's transaction, so that its failure cannot undo a person we remember."""
-        talk = remote.discussion or Discussion((), ())
-        accounts = [
-            remote.author,
-            *remote.assignees,
-            *(request.reviewer for request in remote.requests),
-            *(review.author for review in talk.reviews),
-            *(account for event in talk.events for account in (event.actor, event.person)),
-        ]
-        for account in accounts:
-            if account and account not in self._people:
-                self._people[account] = identity.for_account(account.id, account.login, is_bot=account.is_bot)
-
-    def _person(self, account: Account | None) -> Person | None:
-        return self._people[account] if account else None
-
-    def _save_discussion(self, pull: PullRequest, discussion: Discussion) -> None:
-        texts = [*(event.text for event in discussion.events), *(each.body for each in discussion.reviews)]
-        mask = masker_for(pull, texts)
-        known = set(pull.events.values_list("github_id", flat=True))
-        events = [
-            Event(
-                github_id=event.id,
-                kind=event.kind,
-                at=event.at,
-                actor=self._person(event.actor),
-                person=self._person(event.person),
-                subject=event.subject,
-                text=mask(event.text),
-                head=event.head,
-            )
-            for event in discussion.events
-            if event.id not in known
-        ]
-        stored = {review.github_id: review for review in pull.reviews.select_related("reviewer")}
-        given_here = set(
-            pull.events.filter(origin=Origin.HERE, actor=F("review__reviewer")).values_list(
-                "review", flat=True
-            )
-        )
-        for remote in discussion.reviews:
-            review = stored.get(remote.id) or Review(pull=pull, github_id=remote.id, at=remote.at)
-            facts = {
-                "reviewer": self._person(remote.author),
-                "verdict": remote.verdict,
-                "body": mask(remote.body),
-                "opens_thread": remote.opens_thread,
-                "head": remote.head or review.head,  # GitHub may forget it after a force-push
-            }
-            if review.pk in given_here or review.verdict == Review.Verdict.DISMISSED:
-                # GitHub has only a rendering of what was said here, and no dismissal is ever undone.
-                facts = {"verdict": remote.verdict} if remote.verdict == Review.Verdict.DISMISSED else {}
-            if review.pk is None or any(getattr(review, name) != value for name, value in facts.items()):
-                for name, value in facts.items():
-                    setattr(review, name, value)
-                review.save()
-            if remote.id not in stored:
-                said = {"actor": review.reviewer, "head": review.head, "at": review.at, "review": review}
-                events.append(Event(github_id=remote.id, kind=Event.Kind.REVIEWED, **said))
-        for event in events:
-            event.repository, event.pull, event.origin = self.repository, pull, Origin.SOURCE
-        Event.objects.bulk_create(events, ignore_conflicts=True)
-
-    def _save_assignments(self, pull: PullRequest, remote: RemotePull) -> None:
-        wanted = {self._people[account]: Assignment.Kind.CLAIM for account in remote.assignees}
-        for request in remote.requests:
-            if request.is_for_code_owner:
-                wanted.setdefault(self._people[request.reviewer], Assignment.Kind.CODE_OWNER)
-            else:
-                wanted[self._people[request.reviewer]] = Assignment.Kind.REQUEST
-        pull.assignments.filter(origin=Origin.SOURCE).exclude(person__in=wanted).delete()
-        for person, kind in wanted.items():
-            # A request has no time of its own; the timeline has it.
-            asked = pull.events.filter(kind=Event.Kind.ASSIGNED, person=person).last()
-            facts = {"kind": kind, "at": asked.at if asked else pull.created_at}
-            pull.assignments.update_or_create(person=person, origin=Origin.SOURCE, defaults=facts)
+            github_assignments.save(pull, remote, self._people)
 
 
 def _apply_status(pull: PullRequest, status: Status) -> bool:

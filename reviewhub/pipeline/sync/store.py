@@ -48,6 +48,7 @@ def saving(
     sighting: Sighting,
     *,
     committed_at: datetime | None,
+    pusher: Person | None = None,
     has_timeline: bool = False,
 ) -> Iterator[PullRequest]:
     """One transaction: store the sighting, let the caller add what else it knows, then draw conclusions."""
@@ -70,10 +71,10 @@ def saving(
 
         pull.save()
         if is_new or pull.head != before.head:
-            _record_push(pull, committed_at if is_new else None, is_first_sight=is_new)
+            _record_push(pull, pusher or pull.author, committed_at if is_new else None, is_first_sight=is_new)
         if pull.base_branch != before.base_branch:
             _record(pull, Event.Kind.RETARGETED, subject=pull.base_branch)
-        if not has_timeline:
+        if not has_timeline and not is_new:
             _record_transitions(before, pull)
         if pull.is_open and not before.is_open:
             pull.assignments.filter(origin=Origin.HERE).delete()  # claims do not outlive a closing
@@ -101,13 +102,15 @@ def _follow_head(pull: PullRequest) -> None:
         work.request_analysis(pull)
 
 
-def _record_push(pull: PullRequest, committed_at: datetime | None, *, is_first_sight: bool) -> None:
+def _record_push(
+    pull: PullRequest, pusher: Person | None, committed_at: datetime | None, *, is_first_sight: bool
+) -> None:
     last = pull.events.filter(kind=Event.Kind.PUSHED).last()
     if last and last.head == pull.head:
         return  # GitHub's timeline has it, as a force-push
     # No source tells when a push happened: it dates from when we saw it, or else from its commit.
     at = max(committed_at or pull.created_at, pull.created_at) if is_first_sight else timezone.now()
-    _record(pull, Event.Kind.PUSHED, actor=pull.author, at=at, time_is_estimate=is_first_sight)
+    _record(pull, Event.Kind.PUSHED, actor=pusher, at=at, time_is_estimate=is_first_sight)
 
 
 def _record_transitions(before: PullRequest, pull: PullRequest) -> None:
@@ -116,6 +119,9 @@ def _record_transitions(before: PullRequest, pull: PullRequest) -> None:
         _record(pull, kind)
     if pull.is_draft != before.is_draft:
         _record(pull, Event.Kind.DRAFTED if pull.is_draft else Event.Kind.UNDRAFTED, actor=pull.author)
+    # A secret that has only now given itself away must go from the old title too.
+    if pull.title != before.title and (former := masking.masked(pull, before.title)) != pull.title:
+        _record(pull, Event.Kind.RETITLED, subject=pull.title, text=former)
 
 
 def _record(pull: PullRequest, kind: Event.Kind, **details: object) -> None:

@@ -47,11 +47,12 @@ def _repository(repository):
 def _pull(pull):
     def timeline(info, **arguments):
         wanted = [item for item in pull.timeline if _item_type(item) in arguments["itemTypes"]]
-        return _connection(wanted, _timeline_item)(info, **arguments)
+        return _connection(wanted, lambda item: _timeline_item(item, pull.repository))(info, **arguments)
 
     head = {
         "oid": pull.head,
         "committedDate": timestamp(pull.committed_at),
+        "committer": {"user": _actor(pull.committer) if pull.committer.kind == "User" else None},
         "statusCheckRollup": pull.checks and {"state": pull.checks},
     }
     return {
@@ -70,6 +71,8 @@ def _pull(pull):
         "headRefName": f"change-{pull.number}",
         "headRefOid": pull.head,
         "mergeable": pull.mergeable,
+        "reviewDecision": pull.review_decision,
+        "autoMergeRequest": {"enabledAt": timestamp(pull.updated_at)} if pull.merges_itself else None,
         "mergeCommit": pull.merge_commit and {"oid": pull.merge_commit},
         "commits": {"nodes": [{"commit": head}]},
         "labels": _connection(pull.labels, lambda name: {"name": name}),
@@ -91,6 +94,7 @@ def _review(review, repository):
     return {
         "id": f"PRR_{review.id}",
         "author": _actor(review.author),
+        "authorCanPushToRepository": review.author.login in repository.writers,
         "state": review.state,
         "body": review.body,
         "submittedAt": None if review.state == "PENDING" else timestamp(review.at),
@@ -103,6 +107,7 @@ def _thread(thread):
         "__typename": "PullRequestReviewThread",
         "id": f"PRRT_{thread.id}",
         "path": thread.path,
+        "isResolved": thread.is_resolved,
         "comments": _connection(thread.comments, _comment),
     }
 
@@ -119,10 +124,12 @@ def _comment(comment):
     }
 
 
-def _timeline_item(item):
+def _timeline_item(item, repository):
     details = {
         key: _actor(value) if isinstance(value, Account) else value for key, value in item.details.items()
     }
+    if "review" in details:
+        details["review"] = _review(details["review"], repository)
     common = {"id": f"E_{item.id}", "createdAt": timestamp(item.at), "actor": _actor(item.actor)}
     return {"__typename": item.kind, **common, **details}
 

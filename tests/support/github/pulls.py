@@ -30,6 +30,7 @@ class Thread:
     id: int
     path: str
     comments: list[Comment] = field(default_factory=list)
+    is_resolved: bool = False
 
 
 @dataclass
@@ -53,6 +54,7 @@ class Pull:
         self.labels, self.assignees, self.reviews, self.comments = [], [], [], []
         self.threads, self.timeline = [], []
         self.requests = {}  # Whether each reviewer was asked as a code owner.
+        self.review_decision, self.merges_itself = None, False
         # Assign to these two. As on GitHub, that does not count as an update.
         self.checks, self.mergeable = None, "MERGEABLE"
 
@@ -68,9 +70,9 @@ class Pull:
         """Its place in a list sorted by "created" or "updated"."""
         return [getattr(self, f"{order}_at").timestamp(), self.number]
 
-    def push(self, files):
+    def push(self, files, *, by=None):
         self.changes.append(files)
-        return self._move_head(self.head, files)
+        return self._move_head(self.head, files, by)
 
     def force_push(self, files):
         """Replace its commits with one on the tip of its base branch."""
@@ -95,9 +97,16 @@ class Pull:
             self._touch()
         return review
 
-    def dismiss(self, review):
+    def dismiss(self, review, *, by="maintainer", message="No longer holds.", is_by_push=False):
+        self._record(
+            "ReviewDismissedEvent",
+            self.author if is_by_push else by,
+            review=review,
+            previousReviewState=review.state,
+            dismissalMessage=None if is_by_push else message,
+            pullRequestCommit={"id": f"PRC_{self.head}"} if is_by_push else None,
+        )
         review.state = "DISMISSED"
-        self._touch()
 
     def reply(self, by, body="Done."):
         """In the latest thread. GitHub wraps each reply in a review of its own."""
@@ -129,7 +138,13 @@ class Pull:
         self.assignees.append(self._site.account(person))
         self._record("AssignedEvent", by, assignee=self.assignees[-1])
 
+    def unassign(self, person, *, by="maintainer"):
+        self.assignees.remove(self._site.account(person))
+        self._record("UnassignedEvent", by, assignee=self._site.account(person))
+
     def edit(self, *, title=None, body=None):
+        if title:
+            self._record("RenamedTitleEvent", self.author, previousTitle=self.title, currentTitle=title)
         self.title, self.body = title or self.title, body or self.body
         self._touch()
 
@@ -173,8 +188,9 @@ class Pull:
         del self.repository.pulls[self.number]
         self.lose_ref()
 
-    def _move_head(self, parent, files):
-        self.head = self.repository.write(self.ref, [parent], files, self.title, self.author)
+    def _move_head(self, parent, files, by=None):
+        self.committer = self._site.account(by or self.author)
+        self.head = self.repository.write(self.ref, [parent], files, self.title, self.committer)
         self.committed_at, self.checks = self._touch(), None
         return self.head
 

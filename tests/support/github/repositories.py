@@ -14,6 +14,7 @@ class HostedRepository:
         self.branches = {}
         self.pulls = {}
         self.lost_commits = set()
+        self.writers = set()  # The logins of those whose reviews count.
         self._last_number = 0
 
     @property
