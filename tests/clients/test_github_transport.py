@@ -4,7 +4,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from reviewhub.clients.github import transport as transport_module
-from reviewhub.clients.github.errors import Garbled, RateLimited, Rejected, TooHeavy, Unavailable
+from reviewhub.clients.github.errors import (
+    BadCredentials,
+    Garbled,
+    RateLimited,
+    Rejected,
+    TooHeavy,
+    Unavailable,
+)
 from reviewhub.clients.github.transport import Transport, api_url
 from tests.support.github import faults
 from tests.support.github.messages import Response
@@ -42,6 +49,7 @@ def failure_of(site, fault):
         (lambda: faults.secondary_limit(200), None),
         (lambda: faults.secondary_limit(200, kind="RATE_LIMITED"), None),
         (lambda: faults.refusal(429), None),
+        (lambda: faults.answer(Response.json({"errors": ["was submitted too quickly"]}, 422)), None),
     ],
 )
 def test_every_shape_of_rate_limit_is_known_with_its_end(site, make_fault, minutes):
@@ -65,7 +73,8 @@ def test_every_shape_of_rate_limit_is_known_with_its_end(site, make_fault, minut
         (faults.answer(Response.json([])), Garbled),
         (faults.answer(Response.json({"data": None})), Garbled),
         (faults.answer(Response.json({"errors": ["Oops"]})), Garbled),
-        (faults.bad_credentials, Rejected),
+        (faults.refusal(408), Unavailable),
+        (faults.bad_credentials, BadCredentials),
         (faults.forbidden, Rejected),
         (faults.insufficient_scopes, Rejected),
         (faults.graphql_error(None, "Field 'viewer' doesn't exist."), Rejected),
@@ -73,6 +82,26 @@ def test_every_shape_of_rate_limit_is_known_with_its_end(site, make_fault, minut
 )
 def test_every_other_failure_says_whether_to_try_again(site, fault, kind):
     assert type(failure_of(site, fault)) is kind
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        (
+            {"message": "Unprocessable Entity", "errors": ["Not your own."]},
+            "Unprocessable Entity. Not your own",
+        ),
+        ({"message": "Failed", "errors": [{"code": "custom", "message": "Too long"}]}, "Failed. Too long"),
+        (
+            {"message": "Failed", "errors": [{"field": "name", "code": "invalid"}, None]},
+            "Failed. name invalid",
+        ),
+        ({"errors": "One\0"}, "One\ufffd"),
+        ([], "status 422"),
+    ],
+)
+def test_a_refusal_keeps_all_of_githubs_reason(site, body, said):
+    assert failure_of(site, faults.answer(Response.json(body, 422))).said == said
 
 
 def test_a_reply_cut_short_is_garbled(site):

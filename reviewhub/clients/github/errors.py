@@ -10,9 +10,17 @@ class GitHubError(Exception):
 class Rejected(GitHubError):
     """Asking again will not help."""
 
+    def __init__(self, message: str, *, said: str = "") -> None:
+        super().__init__(message)
+        self.said = said  # GitHub's own words, where it answered with a refusal.
+
 
 class NotFound(Rejected):
     pass
+
+
+class BadCredentials(Rejected):
+    """The token is revoked or expired, or there is none."""
 
 
 class BadCursor(Rejected):

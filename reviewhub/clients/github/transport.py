@@ -14,6 +14,7 @@ import requests
 from github import Auth, Github
 
 from reviewhub.clients.github.errors import (
+    BadCredentials,
     BadCursor,
     Garbled,
     NameChanged,
@@ -30,8 +31,9 @@ from reviewhub.git.text import storable
 Json = dict[str, Any]
 
 TIMEOUT_SECONDS = 30
+LONGEST_REASON = 1000
 LONGEST_PAUSE_SECONDS = 2 * 60 * 60  # GitHub counts by the hour, so anything longer is a mistake.
-_RATE_LIMIT_WORDS = re.compile(r"rate limit|abuse detection", re.IGNORECASE)
+_RATE_LIMIT_WORDS = re.compile(r"rate limit|abuse detection|submitted too quickly", re.IGNORECASE)
 _TOO_HEAVY_WORDS = re.compile(
     r"resource.limits?|node.limit|timeout|went wrong while executing", re.IGNORECASE
 )
@@ -116,51 +118,50 @@ class Transport:
             status, headers, text = self._requester.requestJson(verb, url, **content)
         except requests.ReadTimeout as error:
             raise TooHeavy(f"{self._host} took too long to answer. Try again later.") from error
-        except requests.exceptions.SSLError as error:
-            raise Rejected(
-                f"The certificate of {self._host} is not trusted. Name its authority in REQUESTS_CA_BUNDLE."
-            ) from error
         except requests.RequestException as error:
-            raise Unavailable(
-                f"{self._host} cannot be reached. Check the network, then try again."
-            ) from error
+            raise self._unreachable(error) from error
         except RuntimeError as error:  # how PyGithub refuses a redirect to another host
             raise self._redirected() from error
         try:
             body = json.loads(text, object_hook=_storable)
         except ValueError:
             body = None
-        self._check(status, headers, str(body.get("message", "")) if isinstance(body, dict) else "")
+        self._check(status, headers, body)
         if body is None and (verb == "GET" or text or url == self._requester.graphql_url):
             raise Garbled
         return Reply(body, headers)
 
-    def _check(self, status: int, headers: Mapping[str, str], message: str) -> None:
+    def _check(self, status: int, headers: Mapping[str, str], body: Any) -> None:
         if HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
             return
         if status < HTTPStatus.BAD_REQUEST:
             raise self._redirected()
+        said = _reason_in(body) or f"status {status}"
         if status == HTTPStatus.UNAUTHORIZED:
             if not self.has_token:
-                raise Rejected(f"{self._host} needs a token. Set GITHUB_TOKEN.")
-            raise Rejected(
-                "GitHub rejected the token. Set GITHUB_TOKEN to one that is valid and has not expired."
+                raise BadCredentials(f"{self._host} needs a token. Set GITHUB_TOKEN.", said=said)
+            raise BadCredentials(
+                "GitHub rejected the token. Set GITHUB_TOKEN to one that is valid and has not expired.",
+                said=said,
             )
-        looks_limited = (
-            "retry-after" in headers
-            or headers.get("x-ratelimit-remaining") == "0"
-            or _RATE_LIMIT_WORDS.search(message)
-        )
-        if status == HTTPStatus.TOO_MANY_REQUESTS or (status == HTTPStatus.FORBIDDEN and looks_limited):
+        if _is_rate_limit(status, headers, said):
             raise RateLimited(_end_of_limit(headers))
         if status == HTTPStatus.NOT_FOUND:
-            raise NotFound("GitHub has no such thing, or the token cannot read it.")
+            raise NotFound("GitHub has no such thing, or the token cannot read it.", said=said)
         if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT):
             raise TooHeavy(f"{self._host} is having trouble (status {status}). Try again later.")
-        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT:
             raise Unavailable(f"{self._host} is having trouble (status {status}). Try again later.")
         remedy = "Check the token's permissions" if self.has_token else "Set GITHUB_TOKEN"
-        raise Rejected(f"GitHub refused: {message.rstrip('.') or f'status {status}'}. {remedy}.")
+        raise Rejected(f"GitHub refused: {said}. {remedy}.", said=said)
+
+    def _unreachable(self, error: requests.RequestException) -> Rejected | Unavailable:
+        # A connection that breaks in mid-reply is an SSLError too, and may well work the next time.
+        if isinstance(error, requests.exceptions.SSLError) and "certificate" in str(error).lower():
+            return Rejected(
+                f"The certificate of {self._host} is not trusted. Name its authority in REQUESTS_CA_BUNDLE."
+            )
+        return Unavailable(f"{self._host} cannot be reached. Check the network, then try again.")
 
     def _redirected(self) -> Rejected:
         return Rejected(f"{self._host} redirects elsewhere. Check REVIEWHUB_GITHUB_URL.")
@@ -170,6 +171,28 @@ def api_url(site_url: str) -> str:
     site = urlsplit(site_url)
     has_api_host = site.netloc == "github.com" or site.netloc.endswith(".ghe.com")
     return f"https://api.{site.netloc}" if has_api_host else f"{site_url}/api/v3"
+
+
+def _reason_in(body: Any) -> str:
+    """`message` is often only "Validation Failed", and `errors` then holds the reason."""
+    if not isinstance(body, dict):
+        return ""
+    errors = body.get("errors")
+    parts = [body.get("message"), *map(_described, errors if isinstance(errors, list) else [errors])]
+    return ". ".join(storable(str(part)).rstrip(".") for part in parts if part)[:LONGEST_REASON]
+
+
+def _described(error: Any) -> Any:
+    if not isinstance(error, dict):
+        return error
+    return error.get("message") or " ".join(str(error[key]) for key in ("field", "code") if key in error)
+
+
+def _is_rate_limit(status: int, headers: Mapping[str, str], said: str) -> bool:
+    is_named = _RATE_LIMIT_WORDS.search(said) is not None
+    if status == HTTPStatus.FORBIDDEN:
+        return is_named or "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
+    return status == HTTPStatus.TOO_MANY_REQUESTS or (status == HTTPStatus.UNPROCESSABLE_ENTITY and is_named)
 
 
 def _raise_if_fatal(error: Json, headers: Mapping[str, str]) -> None:
