@@ -92,10 +92,13 @@ def add_address(person: Person, email: str) -> bool:
 
 @transaction.atomic
 def merge(duplicate: Person, *, into: Person) -> None:
-    """Move all that points at `duplicate` over to `into`. Where both have a row, that of `into` stays."""
+    """Move all that points at `duplicate` over to `into`. Where both have a row, that of `into` stays.
+
+    Rows of a model that sets `is_credential` are dropped: their holder has not proved to be `into`.
+    """
     for relation in Person._meta.get_fields(include_hidden=True):
         field = relation.remote_field
-        if not isinstance(field, ForeignKey):
+        if not isinstance(field, ForeignKey) or getattr(field.model, "is_credential", False):
             continue
         rows = field.model._base_manager.all()
         for pk in list(rows.filter(**{field.name: duplicate}).values_list("pk", flat=True)):

@@ -25,6 +25,14 @@ def secret(name: str) -> str:
         raise BadInput(f"{name}_FILE names {path}, which cannot be read as text. Check the path.") from error
 
 
+def secret_pair(first: str, second: str) -> tuple[str, str]:
+    """Two secrets that are of no use apart."""
+    values = secret(first), secret(second)
+    if any(values) and not all(values):
+        raise BadInput(f"Set both {first} and {second}, or neither.")
+    return values
+
+
 def number(name: str, default: int) -> int:
     value = text(name, str(default))
     if not value.isdecimal() or int(value) == 0:

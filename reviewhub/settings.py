@@ -30,6 +30,14 @@ WORKER_SLOTS = environment.number("REVIEWHUB_WORKER_SLOTS", 2)
 
 # The demo lets anyone act as anyone, so it must never reach real data or credentials.
 GITHUB_TOKEN = "" if DEMO else environment.secret("GITHUB_TOKEN")
+GITHUB_APP_ID, GITHUB_APP_KEY = (
+    ("", "") if DEMO else environment.secret_pair("REVIEWHUB_GITHUB_APP_ID", "REVIEWHUB_GITHUB_APP_KEY")
+)
+GITHUB_CLIENT_ID, GITHUB_CLIENT_SECRET = (
+    ("", "")
+    if DEMO
+    else environment.secret_pair("REVIEWHUB_GITHUB_CLIENT_ID", "REVIEWHUB_GITHUB_CLIENT_SECRET")
+)
 _database_url = "" if DEMO else environment.secret("DATABASE_URL")
 _redis_url = "" if DEMO else environment.secret("REDIS_URL")
 
@@ -95,6 +103,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "jobs.sweep": 2,
         "pipeline.start_due_syncs": min(SYNC_SECONDS, 20),
+        "pipeline.check_due_readers": 60,
         "pipeline.follow_the_clock": 60 * 60,
     }.items()
 }

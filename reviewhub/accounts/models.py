@@ -3,9 +3,12 @@ import secrets
 from datetime import timedelta
 
 from django.db import models
+from django.db.models import F
 from django.utils import timezone
 
 from reviewers.models import Person
+from reviewhub.accounts import encryption
+from reviewhub.clients.github.oauth import UserTokens
 
 
 def _digest(secret: str) -> str:
@@ -14,20 +17,32 @@ def _digest(secret: str) -> str:
 
 
 class ApiTokenManager(models.Manager["ApiToken"]):
-    def issue(self, person: Person) -> str:
+    def issue(self, person: Person, name: str = "") -> str:
         """The new token. Only its hash is kept."""
         secret = f"rh_{secrets.token_urlsafe(32)}"
-        self.create(person=person, digest=_digest(secret))
+        self.create(person=person, name=name, digest=_digest(secret))
         return secret
 
     def owner_of(self, secret: str) -> Person | None:
-        return Person.objects.filter(api_tokens__digest=_digest(secret)).first()
+        """Whose token it is. This counts as a use."""
+        token = self.filter(digest=_digest(secret)).select_related("person").first()
+        if token is None:
+            return None
+        now = timezone.now()
+        # Or else every read would be a write.
+        if token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1):
+            self.filter(pk=token.pk).update(last_used_at=now)
+        return token.person
 
 
 class ApiToken(models.Model):
+    is_credential = True
+
     person = models.ForeignKey(Person, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True, blank=True)
 
     objects = ApiTokenManager()
 
@@ -52,6 +67,7 @@ class SignInLinkManager(models.Manager["SignInLink"]):
 
 class SignInLink(models.Model):
     LIFETIME = timedelta(hours=24)
+    is_credential = True
 
     person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
@@ -65,16 +81,41 @@ class SignInLink(models.Model):
 
 class GitHubTokenQuerySet(models.QuerySet["GitHubToken"]):
     def usable(self) -> "GitHubTokenQuerySet":
-        return self.exclude(ends_at__lt=timezone.now())
+        readable = self.filter(key_id=encryption.key_id(), github_id=F("person__github_id"))
+        return readable.exclude(ends_at__lt=timezone.now())
+
+    def store(self, person: Person, tokens: UserTokens) -> None:
+        self.update_or_create(
+            person=person,
+            defaults={
+                "github_id": person.github_id,
+                "key_id": encryption.key_id(),
+                "encrypted_access": encryption.encrypt(tokens.access),
+                "encrypted_refresh": encryption.encrypt(tokens.refresh),
+                "expires_at": tokens.expires_at,
+                "ends_at": tokens.ends_at,
+            },
+        )
 
 
 class GitHubToken(models.Model):
     """A person's own credential, which alone may submit their reviews."""
 
+    is_credential = True
+
     person = models.OneToOneField(Person, models.CASCADE, related_name="github_token")
+    github_id = models.BigIntegerField(help_text="The account that it acts as.")
+    key_id = models.CharField(max_length=16, help_text="Tells which key encrypted it.")
+    encrypted_access = models.TextField()
+    encrypted_refresh = models.TextField()
+    expires_at = models.DateTimeField(null=True, blank=True, help_text="When it must be refreshed.")
     ends_at = models.DateTimeField(null=True, blank=True, help_text="When it can no longer be refreshed.")
 
     objects = GitHubTokenQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"The GitHub token of {self.person}"
+
+    def decrypted(self) -> UserTokens:
+        access, refresh = map(encryption.decrypt, (self.encrypted_access, self.encrypted_refresh))
+        return UserTokens(access, refresh, self.expires_at, self.ends_at)

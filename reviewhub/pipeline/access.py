@@ -2,26 +2,72 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from django.conf import settings
 
+from reviewers.models import Person
 from reviewhub.analysis.secrets import mask
+from reviewhub.clients.github.app import App, AppRemote, NotInstalled
 from reviewhub.clients.github.errors import GitHubError, Rejected
 from reviewhub.clients.github.transport import Transport
+from reviewhub.clients.github.users import find_account
+from reviewhub.clients.github.values import Account
 from reviewhub.errors import BadInput
 from reviewhub.git.command import GitError
 from reviewhub.git.mirror import Mirror
 from reviewhub.git.remote import Remote, RemoteError
 from reviewhub.jobs.kinds import JobFailed
+from reviewhub.pipeline import personal_tokens
+from reviewhub.pulls import readership
 from reviewhub.pulls.models import Repository
+from reviewhub.workflow.actions import accounts
+
+
+def is_app() -> bool:
+    return bool(settings.GITHUB_APP_ID)
 
 
 def has_credential() -> bool:
-    return bool(settings.GITHUB_TOKEN)
+    return is_app() or bool(settings.GITHUB_TOKEN)
 
 
 def github(full_name: str) -> Transport:
-    return Transport(settings.GITHUB_URL, settings.GITHUB_TOKEN)
+    """In ReviewHub's own name. With an App this may call GitHub, and fail as any request can."""
+    if not is_app():
+        return Transport(settings.GITHUB_URL, settings.GITHUB_TOKEN)
+    try:
+        return _app().transport(full_name)
+    except NotInstalled:
+        # We would no longer notice if it became private.
+        Repository.objects.filter(source=Repository.Source.GITHUB, full_name=full_name).update(
+            is_public=False
+        )
+        raise
+
+
+def own_account(full_name: str) -> Account:
+    """The account that `github(full_name)` acts as."""
+    if is_app():
+        return _app().account(full_name)
+    return _holder_of(settings.GITHUB_URL, settings.GITHUB_TOKEN)
+
+
+def github_as(person: Person) -> Transport:
+    """In a person's own name, or else `SignInAgain`. Not for use in a transaction: it may refresh."""
+    return personal_tokens.transport_of(person)
+
+
+def forget_token(github_id: int) -> None:
+    """The account has withdrawn its consent."""
+    for person in Person.objects.filter(github_id=github_id):
+        accounts.disconnect_github(actor=person)
+
+
+def forget_readers(repository: Repository) -> None:
+    """Rights have changed on GitHub, so what we know of who can read it no longer counts."""
+    repository.readers.all().delete()
+    readership.request_due_checks()
 
 
 def clone_url(full_name: str) -> str:
@@ -33,7 +79,11 @@ def is_on_our_github(repository: Repository) -> bool:
 
 
 def remote_of(repository: Repository) -> Remote:
-    return Remote(repository.location, settings.GITHUB_TOKEN if is_on_our_github(repository) else "")
+    if not is_on_our_github(repository):
+        return Remote(repository.location)
+    if is_app():
+        return AppRemote(repository.location, app=_app(), full_name=repository.full_name)
+    return Remote(repository.location, settings.GITHUB_TOKEN)
 
 
 def mirror_of(repository: Repository) -> Mirror:
@@ -51,3 +101,15 @@ def explained() -> Iterator[None]:
         raise JobFailed(mask(str(error))) from error
     except GitError as error:
         raise JobFailed(mask(f"git failed: {error}")) from error
+
+
+def _app() -> App:
+    return _app_with(settings.GITHUB_URL, settings.GITHUB_APP_ID, settings.GITHUB_APP_KEY)
+
+
+_app_with = cache(App)  # An App holds its tokens, so each process keeps one.
+
+
+@cache
+def _holder_of(site_url: str, token: str) -> Account:
+    return find_account(Transport(site_url, token))

@@ -14,7 +14,7 @@ from reviewhub.clients.github.errors import GitHubError, RateLimited
 from reviewhub.clients.github.rest import find_repository
 from reviewhub.git.remote import Remote, RemoteError, is_unsafe_http, origin_of
 from reviewhub.pipeline import access
-from reviewhub.pulls import work
+from reviewhub.pulls import readership, work
 from reviewhub.pulls.models import Event, Repository, SyncState
 from reviewhub.workflow import policy
 from reviewhub.workflow.actions import standards
@@ -62,6 +62,7 @@ def _store(repository: Repository, actor: Actor) -> Repository:
     SyncState.objects.create(repository=repository)
     record(repository, Event.Kind.REPOSITORY_ADDED, actor, repository.location)
     work.request_sync(repository)
+    readership.request_due_checks()
     return repository
 
 

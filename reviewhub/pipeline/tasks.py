@@ -2,9 +2,9 @@
 
 from reviewhub.jobs.celery import app
 from reviewhub.jobs.kinds import RunAgain
-from reviewhub.pipeline import analyze, conflicts, history, route, standards  # noqa: F401
+from reviewhub.pipeline import analyze, conflicts, history, readers, route, standards  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
-from reviewhub.pulls import work
+from reviewhub.pulls import readership, work
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.staging import restage_each
 
@@ -14,6 +14,11 @@ RESTAGING_BATCH = 25
 @app.task(name="pipeline.start_due_syncs")
 def start_due_syncs() -> None:
     sync_job.start_due_syncs()
+
+
+@app.task(name="pipeline.check_due_readers")
+def check_due_readers() -> None:
+    readership.request_due_checks()
 
 
 @app.task(name="pipeline.follow_the_clock")

@@ -20,8 +20,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("name", models.CharField(blank=True, max_length=100)),
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("last_used_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "person",
                     models.ForeignKey(
@@ -40,6 +42,14 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
+                ),
+                ("github_id", models.BigIntegerField(help_text="The account that it acts as.")),
+                ("key_id", models.CharField(help_text="Tells which key encrypted it.", max_length=16)),
+                ("encrypted_access", models.TextField()),
+                ("encrypted_refresh", models.TextField()),
+                (
+                    "expires_at",
+                    models.DateTimeField(blank=True, help_text="When it must be refreshed.", null=True),
                 ),
                 (
                     "ends_at",

@@ -752,6 +752,35 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="ReadAccess",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("can_read", models.BooleanField()),
+                ("checked_at", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="read_access",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="readers",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="label",
             name="repository",
@@ -1569,6 +1598,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 django.db.models.functions.text.Lower("full_name"), name="one_repository_per_name"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="readaccess",
+            constraint=models.UniqueConstraint(fields=("person", "repository"), name="one_answer_per_reader"),
         ),
         migrations.AddConstraint(
             model_name="label",

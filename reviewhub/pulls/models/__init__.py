@@ -4,6 +4,7 @@ from reviewhub.pulls.models.deliveries import Delivery
 from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
 from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
+from reviewhub.pulls.models.readers import ReadAccess
 from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
 from reviewhub.pulls.models.routing import BaseBranch, Commit, PullArea, Suggestion
@@ -36,6 +37,7 @@ __all__ = [
     "Pool",
     "PullArea",
     "PullRequest",
+    "ReadAccess",
     "Repository",
     "Review",
     "Revision",

@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from reviewers.models import Member, Person, Roster
+from reviewhub.pulls.models.readers import ReadAccess
 
 Viewer = Person | AnonymousUser
 
@@ -19,7 +20,11 @@ class RepositoryQuerySet(models.QuerySet["Repository"]):
         if viewer.is_admin:
             return self
         rosters = Member.objects.active().filter(person=viewer).values("roster")
-        return self.filter(Q(is_public=True) | Q(roster__in=rosters))
+        granted = ReadAccess.objects.granted().filter(person=viewer).values("repository")
+        return self.filter(Q(is_public=True) | Q(roster__in=rosters) | Q(pk__in=granted))
+
+    def private_on_github(self) -> Self:
+        return self.filter(source=Repository.Source.GITHUB, is_public=False).exclude(github_id=None)
 
     def named(self, full_name: str) -> "Repository | None":
         """By its name in any letter case, or else by the one it had before a rename."""

@@ -2,6 +2,8 @@ from django.db import transaction
 
 from reviewers import identity
 from reviewers.models import Person, Role, Roster
+from reviewhub.accounts.models import GitHubToken
+from reviewhub.pulls import readership
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.actions import rosters
 from reviewhub.workflow.refusals import Invalid, NotAllowed
@@ -35,3 +37,11 @@ def become_first_admin(handle: str, role: Role | None) -> Person:
         # The first repository to be added takes this roster over.
         Roster.objects.create(name="").members.create(person=person, role=role)
     return person
+
+
+@transaction.atomic
+def disconnect_github(*, actor: Person) -> None:
+    """Drop their token, and whatever it has shown that they can read."""
+    GitHubToken.objects.filter(person=actor).delete()
+    actor.read_access.all().delete()
+    readership.request_check(actor)

@@ -6,4 +6,7 @@ pull.review("bob", "APPROVED")
 github.inject(faults.bad_gateway, on="Board", times=2)
 """
 
-from tests.support.github import rest  # noqa: F401  Importing a module adds its routes.
+from tests.support.github import (
+    people,  # noqa: F401
+    rest,  # noqa: F401  Importing a module adds its routes.
+)

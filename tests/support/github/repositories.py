@@ -22,7 +22,7 @@ class HostedRepository:
         return f"{self.site.url}/{self.full_name}.git"
 
     def is_readable_by(self, account):
-        return not self.private or account is not None
+        return not self.private or account is self.site.operator or account in self.site.readers[self]
 
     def commit(self, files, message="Change something", *, branch="main", author="maintainer", merging=None):
         parents = [commit for commit in (self.branches.get(branch), merging) if commit]

@@ -1,5 +1,6 @@
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,7 +9,9 @@ from functools import partial
 
 from tests.support.github import graph, routes, smart_http
 from tests.support.github.accounts import Account
+from tests.support.github.app import App
 from tests.support.github.messages import Response
+from tests.support.github.oauth import SignIn
 from tests.support.github.repositories import HostedRepository
 from tests.support.github.server import Server
 
@@ -43,6 +46,9 @@ class GitHub:
         self._clock_shift = timedelta()
         self.operator = Account(1, "operator")  # The holder of `token`.
         self.holders = {}  # The account behind each other token.
+        self.sign_in = SignIn(self)
+        self.app = App(self)
+        self.readers = defaultdict(set)  # The accounts that were let into each private repository.
         self._server = Server(self)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
@@ -67,10 +73,19 @@ class GitHub:
         self._accounts.append(Account(self.next_id(), login, kind))
         return self._accounts[-1]
 
+    def find_account(self, full_login):
+        living = (
+            account for account in (self.operator, self.app.bot, *self._accounts) if not account.is_deleted
+        )
+        return next((account for account in living if account.full_login.lower() == full_login.lower()), None)
+
     def token_of(self, login):
         token = f"stand-in-token-{self.next_id()}"
         self.holders[token] = self.account(login)
         return token
+
+    def holder_of(self, token):
+        return self.operator if token == self.token else self.holders.get(token) or self.app.holder_of(token)
 
     @contextmanager
     def earlier(self, **duration):
@@ -123,7 +138,8 @@ class GitHub:
         if request.name == "git":
             return smart_http.respond(self, request)
         token = request.headers.get("authorization", "").rpartition(" ")[2]
-        request.account = self.operator if token == self.token else self.holders.get(token)
-        if request.path.startswith("/api/") and not request.account and (token or request.is_graphql):
+        request.account = self.holder_of(token)
+        is_stranger = not request.account and not self.app.has_signed(token)
+        if request.path.startswith("/api/") and is_stranger and (token or request.is_graphql):
             return Response.refusal(401, "Bad credentials")
         return graph.respond(self, request) if request.is_graphql else routes.respond(self, request)

@@ -15,11 +15,12 @@ def respond(site, request):
     route = _ROUTE.fullmatch(request.path)
     repository = route and site.find(route["name"])
     given = request.headers.get("authorization")
-    expected = "Basic " + base64.b64encode(f"x-access-token:{site.token}".encode()).decode()
+    user, _, token = base64.b64decode((given or "").removeprefix("Basic ")).decode().partition(":")
+    account = site.holder_of(token) if user == "x-access-token" else None
     # A stranger cannot tell a private repository from one that does not exist.
-    if given != expected and (given or not repository or repository.private):
+    if not account and (given or not repository or repository.private):
         return Response(401, b"", {"WWW-Authenticate": 'Basic realm="GitHub"'})
-    if not repository:
+    if not repository or not repository.is_readable_by(account):
         return Response(404, b"Repository not found.")
     query = urlencode(request.query)
     if route["name"].lower() != repository.full_name.lower():
