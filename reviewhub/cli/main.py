@@ -1,5 +1,6 @@
 """The entry point shared by `reviewhub` and `manage.py`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -31,6 +32,7 @@ usage: reviewhub COMMAND [ARGUMENTS]
 def main() -> int:
     # What importing makes lasts to the end, and searching it for garbage is a tenth of the start-up.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Python would search it all again on the way out.
     try:
         return _dispatch(sys.argv[1:])
     except BadInput as error:

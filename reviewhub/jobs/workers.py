@@ -30,7 +30,7 @@ class Worker:
         self.started_at = time.monotonic()
         slots = 1 if lane == Lane.QUICK else settings.WORKER_SLOTS
         # -P: the current folder may be somebody's checkout, and must not shadow our imports.
-        celery = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "reviewhub.jobs.celery"]
+        celery = [sys.executable, "-P", "-m", "reviewhub.jobs", "--quiet", "--app", "reviewhub.jobs.celery"]
         options = [f"--queues={lane}", f"--hostname={self.name}", f"--concurrency={slots}", "--pool=prefork"]
         self.process = subprocess.Popen(
             [*celery, "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"],
