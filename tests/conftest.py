@@ -1,3 +1,4 @@
+import atexit
 import gc
 import logging
 
@@ -9,6 +10,8 @@ from tests.support.repos import GitRepo
 
 pytest_plugins = ["tests.support.github.fixtures"]
 
+SLOWEST_FOLDERS = ("system", "browser", "demo", "pipeline", "workflow", "web")
+
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60
 )
@@ -18,11 +21,13 @@ hypothesis_settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a crash that the product logs")
     gc.set_threshold(50_000)  # As the command does.
+    atexit.register(gc.freeze)
 
 
 def pytest_collection_modifyitems(items):
-    """The tests that start servers go first, so that no worker is left with them at the end."""
-    items.sort(key=lambda item: item.path.parent.name not in {"system", "browser"})
+    """The slow files go first, so that no worker is left with one at the end."""
+    rank = {folder: index for index, folder in enumerate(SLOWEST_FOLDERS)}
+    items.sort(key=lambda item: rank.get(item.path.parent.name, len(rank)))
 
 
 @pytest.fixture(autouse=True)

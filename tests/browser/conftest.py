@@ -8,13 +8,15 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.installation import Installation
 from tests.support.needs import need
 
+# The shell is the same engine without a window's toolbars, which take a second to build for each test.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
-    program = need(next(filter(None, found), None), "Chromium")
+    program = need(next(filter(None, map(shutil.which, PROGRAMS)), None), "Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         yield browser

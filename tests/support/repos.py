@@ -28,7 +28,7 @@ class GitRepo:
             "GIT_CONFIG_GLOBAL": os.devnull,
         }
         return subprocess.run(
-            ["git", "-C", str(self.path), *arguments],
+            ["git", "-C", str(self.path), "-c", "maintenance.auto=false", *arguments],
             env=os.environ | identity | (env or {}),
             capture_output=True,
             check=True,

@@ -21,7 +21,7 @@ def wait_until(condition, what, seconds=90):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what() if callable(what) else what}"
-        time.sleep(0.1)
+        time.sleep(0.25)
     return result
 
 

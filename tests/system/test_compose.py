@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -45,10 +46,9 @@ def test_a_pull_request_goes_through_the_services(deployment, source, roster_fil
     deployment.output(*arguments_of(SERVICES["migrate"]["command"]))
     assert not any(is_healthy(deployment, service) for service in LONG_RUNNING)
     running = {name: deployment.start(*arguments_of(SERVICES[name]["command"])) for name in LONG_RUNNING}
-    servers.wait_until(
-        lambda: all(is_healthy(deployment, name) for name in LONG_RUNNING), "the health checks"
-    )
     first_link = running["web"].wait_for(r"one-use link: (\S+)")
+    for name in LONG_RUNNING:
+        servers.wait_until(partial(is_healthy, deployment, name), f"the health check of {name}")
     assert http().get(first_link).url.endswith("/-/welcome")
 
     deployment.output("add", source.path, "--name", NAME)

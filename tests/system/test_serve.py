@@ -3,10 +3,11 @@ import socket
 
 from tests.support.installation import http, still_running
 from tests.support.project import CLEAN, FILES, NAME
-from tests.support.servers import wait_until
+from tests.support.servers import free_port, wait_until
 
 
-def test_one_command_takes_a_pull_request_to_a_committer(installation, source, roster_file):
+def test_one_command_takes_a_pull_request_to_a_committer_and_finds_more(installation, source, roster_file):
+    installation.env["REVIEWHUB_SYNC_SECONDS"] = "2"
     server = installation.serve(source.path, "--name", NAME, "--roster", roster_file)
     api = installation.api(server.url, NAME, "reviewer")
 
@@ -24,19 +25,11 @@ def test_one_command_takes_a_pull_request_to_a_committer(installation, source, r
     )
     server.wait_for(f"{NAME}: 1 open, up to date")
 
-
-def test_the_schedule_finds_a_new_pull_request(installation, source, roster_file):
-    installation.env["REVIEWHUB_SYNC_SECONDS"] = "1"
-    server = installation.serve(source.path, "--name", NAME, "--roster", roster_file)
-    api = installation.api(server.url, NAME, "reviewer")
-    api.settled(1)
-
     source.push_pull(2, CLEAN, "Spin faster")
-
     assert api.settled(2)["title"] == "Spin faster"
 
 
-def test_owner_and_name_are_read_from_github(installation, github):
+def test_owner_and_name_are_read_from_github_and_the_printed_link_works_once(installation, github):
     repository = github.create_repository(NAME, FILES)
     repository.open_pull(CLEAN, title="Spin faster")
     installation.env |= {"REVIEWHUB_GITHUB_URL": github.url, "GITHUB_TOKEN": github.token}
@@ -46,6 +39,8 @@ def test_owner_and_name_are_read_from_github(installation, github):
 
     assert "Spin faster" in http().get(server.url).text
     assert github.token not in server.log
+    assert http().get(server.link).url == f"{server.url}/-/welcome"
+    assert http().get(server.link).status_code == 403
 
 
 def test_ctrl_c_stops_everything_and_a_restart_keeps_the_data_and_the_key(installation, source):
@@ -64,8 +59,9 @@ def test_ctrl_c_stops_everything_and_a_restart_keeps_the_data_and_the_key(instal
     assert "Rename spin" in browser.get(installation.serve().url).text
 
 
-def test_workers_do_not_outlive_a_killed_server(installation, source):
+def test_a_server_has_its_data_folder_to_itself_and_no_worker_outlives_it(installation, source):
     server = installation.serve(source.path)
+    assert server.url in installation.refusal("serve", "--port", "0", "--no-browser")
     server.wait_for("up to date")
     workers = server.descendants()
 
@@ -73,19 +69,6 @@ def test_workers_do_not_outlive_a_killed_server(installation, source):
 
     assert workers
     wait_until(lambda: not still_running(workers), "the workers to exit")
-
-
-def test_the_printed_link_works_once(installation):
-    server = installation.serve()
-
-    assert http().get(server.link).url == f"{server.url}/-/welcome"
-    assert http().get(server.link).status_code == 403
-
-
-def test_a_second_server_on_one_data_folder_points_at_the_first(installation):
-    first = installation.serve()
-
-    assert first.url in installation.refusal("serve", "--port", "0", "--no-browser")
 
 
 def test_a_port_in_use_is_refused_before_anything_is_stored(installation, source):
@@ -100,8 +83,14 @@ def test_a_port_in_use_is_refused_before_anything_is_stored(installation, source
 def test_the_demo_keeps_away_from_real_data_and_credentials(installation, source):
     installation.output("add", source.path, "--name", NAME)
     installation.env |= {"DATABASE_URL": "postgres://127.0.0.1:9/x", "REDIS_URL": "redis://127.0.0.1:9"}
+    port = free_port()
 
-    page = http().get(f"{installation.serve('--demo').url}/-/repositories").text
+    server = installation.start("serve", "--demo", "--port", port, "--no-browser")
+    server.wait_for("Building the sample")  # The browser's tests wait for the whole of it.
 
-    assert "sample/lantern" in page
-    assert NAME not in page
+    def listing():
+        page = http().get(f"http://127.0.0.1:{port}/-/repositories").text
+        return "sample/lantern" in page and page
+
+    assert NAME not in wait_until(listing, "the sample")
+    assert server.stop() == 0
