@@ -1,117 +1,56 @@
-from typing import Annotated, Any
+"""Reading pull requests."""
 
-from ninja import Router
+from typing import Annotated
+
+from django.db.models import QuerySet
+from ninja import Path, Router
 from pydantic import Field
 
-from reviewhub.api import schemas
-from reviewhub.api.auth import PersonRequest, ViewerRequest
+from reviewhub.api import parts, schemas
+from reviewhub.api.auth import ViewerRequest
+from reviewhub.api.lookups import PULL, PULLS, Json, PullPath, RepositoryPath, detail
 from reviewhub.pulls import queue
-from reviewhub.pulls.models import PullRequest, Repository, Review
-from reviewhub.pulls.models.repositories import Viewer
+from reviewhub.pulls.models import Comparison, Event, PullRequest, Revision
 from reviewhub.pulls.search import Search
-from reviewhub.workflow.actions import assignments, findings, reviews
 from reviewhub.workflow.refusals import Missing
-
-Json = dict[str, Any]
 
 router = Router(tags=["pull requests"])
 
-_PULLS = "/repos/{owner}/{name}/pulls"
-_PULL = _PULLS + "/{int:number}"
-_READ_REFUSALS = {frozenset({401, 404, 422}): schemas.Refusal}
-_ACTED = {200: schemas.PullDetail, frozenset({401, 403, 404, 409, 422}): schemas.Refusal}
+REFUSALS = {frozenset({401, 404, 422}): schemas.Refusal}
 
 
-@router.get(_PULLS, response={200: schemas.PullList} | _READ_REFUSALS)
+@router.get(PULLS, response={200: schemas.PullList} | REFUSALS)
 def list_pulls(
     request: ViewerRequest,
-    owner: str,
-    name: str,
+    at: Path[RepositoryPath],
     q: str = "",
     limit: Annotated[int, Field(ge=0, le=1000)] = 50,
     offset: Annotated[int, Field(ge=0, le=10**9)] = 0,
 ) -> Json:
     """Open pull requests unless `q` says otherwise, longest wait first."""
-    pulls = PullRequest.objects.filter(repository=_repository(request.auth, owner, name))
+    pulls = PullRequest.objects.filter(repository=at.repository(request.auth))
     found = queue.sorted_by(Search(q, request.auth).apply(pulls), queue.Sort.WAIT)
     page = queue.with_turns(found)[offset : offset + limit]
     return {"count": found.count(), "items": [schemas.PullOut.fields_of(pull) for pull in page]}
 
 
-@router.get(_PULL, response={200: schemas.PullDetail} | _READ_REFUSALS)
-def get_pull(request: ViewerRequest, owner: str, name: str, number: int) -> Json:
-    return _detail(_pull_id(request.auth, owner, name, number))
+@router.get(PULL, response={200: schemas.PullDetail} | REFUSALS)
+def get_pull(request: ViewerRequest, at: Path[PullPath]) -> Json:
+    return detail(at.pull_id(request.auth), request.auth)
 
 
-@router.post(_PULL + "/reviewers", response=_ACTED)
-def assign(request: PersonRequest, owner: str, name: str, number: int, data: schemas.AssignIn) -> Json:
-    pull_id = _pull_id(request.auth, owner, name, number)
-    assignments.assign(pull_id, actor=request.auth, handle=data.handle, seen_head=data.head)
-    return _detail(pull_id)
+@router.get(PULL + "/events", response={200: list[parts.ActivityOut]} | REFUSALS)
+def list_events(request: ViewerRequest, at: Path[PullPath]) -> QuerySet[Event]:
+    """All that has happened to it, oldest first."""
+    return Event.objects.filter(pull=at.pull_id(request.auth)).select_related("actor", "person", "review")
 
 
-@router.delete(_PULL + "/reviewers/{handle}", response=_ACTED)
-def unassign(request: PersonRequest, owner: str, name: str, number: int, handle: str) -> Json:
-    pull_id = _pull_id(request.auth, owner, name, number)
-    assignments.unassign(pull_id, actor=request.auth, handle=handle)
-    return _detail(pull_id)
-
-
-@router.post(_PULL + "/reviews", response=_ACTED)
-def review(request: PersonRequest, owner: str, name: str, number: int, data: schemas.ReviewIn) -> Json:
-    """A committer's `approve` is the final approval."""
-    pull_id = _pull_id(request.auth, owner, name, number)
-    verdict = Review.Verdict(data.verdict)
-    reviews.review(pull_id, actor=request.auth, verdict=verdict, seen_head=data.head, body=data.body or "")
-    return _detail(pull_id)
-
-
-@router.post(_PULL + "/ready", response=_ACTED)
-def mark_ready(request: PersonRequest, owner: str, name: str, number: int, data: schemas.ReadyIn) -> Json:
-    """The hand-off to a committer, whoever gives it."""
-    pull_id = _pull_id(request.auth, owner, name, number)
-    reviews.mark_ready(pull_id, actor=request.auth, seen_head=data.head, note=data.note or "")
-    return _detail(pull_id)
-
-
-@router.post(_PULL + "/replies", response=_ACTED)
-def reply(request: PersonRequest, owner: str, name: str, number: int, data: schemas.ReplyIn) -> Json:
-    """The author's answer to their reviewers."""
-    pull_id = _pull_id(request.auth, owner, name, number)
-    reviews.comment(pull_id, actor=request.auth, body=data.body, seen_head=data.head)
-    return _detail(pull_id)
-
-
-@router.post(_PULL + "/findings/{fingerprint}/dismiss", response=_ACTED)
-def dismiss(
-    request: PersonRequest, owner: str, name: str, number: int, fingerprint: str, data: schemas.DismissIn
-) -> Json:
-    pull_id = _pull_id(request.auth, owner, name, number)
-    findings.dismiss(
-        pull_id, actor=request.auth, fingerprint=fingerprint, reason=data.reason, seen_head=data.head
-    )
-    return _detail(pull_id)
-
-
-@router.post(_PULL + "/findings/{fingerprint}/restore", response=_ACTED)
-def restore(request: PersonRequest, owner: str, name: str, number: int, fingerprint: str) -> Json:
-    pull_id = _pull_id(request.auth, owner, name, number)
-    findings.restore(pull_id, actor=request.auth, fingerprint=fingerprint)
-    return _detail(pull_id)
-
-
-def _repository(viewer: Viewer, owner: str, name: str) -> Repository:
-    if repository := Repository.objects.visible_to(viewer).named(f"{owner}/{name}"):
-        return repository
-    raise Missing(f"There is no repository {owner}/{name}, or it is private and needs a member's token.")
-
-
-def _pull_id(viewer: Viewer, owner: str, name: str, number: int) -> int:
-    repository = _repository(viewer, owner, name)
-    if pull_id := repository.pulls.filter(number=number).values_list("pk", flat=True).first():
-        return pull_id
-    raise Missing(f"{repository} has no pull request {number}.")
-
-
-def _detail(pull_id: int) -> Json:
-    return schemas.PullDetail.fields_of(queue.with_people(PullRequest.objects.all()).get(pk=pull_id))
+@router.get(PULL + "/changes", response={200: parts.ChangesOut} | REFUSALS)
+def get_changes(
+    request: ViewerRequest, at: Path[PullPath], since: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{40,64}$")]
+) -> Comparison:
+    """The author's edits since an older head that somebody reviewed, without what a rebase brought in."""
+    current = Revision.objects.current().filter(pull=at.pull_id(request.auth))
+    if comparison := Comparison.objects.filter(revision__in=current, since_head=since.lower()).first():
+        return comparison
+    raise Missing("That is not the head of anyone's latest review, or it has yet to be compared.")

@@ -1,5 +1,6 @@
 """Who may do what. Each `why_not` answer is None for yes, or a sentence that a page can show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -160,6 +161,26 @@ class Policy:
 
     def _why_no_committer(self, doing: str) -> str | None:
         return None if self.role == Role.COMMITTER else f"Only committers can {doing}."
+
+
+Check = Callable[[Policy, PullRequest], str | None]
+
+POWERS: dict[str, Check] = {
+    "assign": Policy.why_not_assign,
+    "claim": Policy.why_not_claim,
+    "review": Policy.why_not_review,
+    "comment": Policy.why_not_comment,
+    "start_ci": Policy.why_not_start_ci,
+    "label": Policy.why_not_label,
+    "expedite": Policy.why_not_expedite,
+    "close_as_duplicate": Policy.why_not_close,
+    "escalate": Policy.why_not_escalate,
+    "send_back": Policy.why_not_send_back,
+    "dismiss_objection": Policy.why_not_dismiss_objection,
+    "dismiss_finding": Policy.why_not_dismiss,
+    "answer_finding": Policy.why_not_answer_finding,
+    "hand_over": Policy.why_not_hand_over,
+}
 
 
 def why_not_add_repository(viewer: Viewer) -> str | None:

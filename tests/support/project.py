@@ -98,3 +98,6 @@ class Api:
 
     def post(self, path, **body):
         return self.client.post(f"/api/v1/repos/{NAME}{path}", body, content_type="application/json")
+
+    def delete(self, path):
+        return self.client.delete(f"/api/v1/repos/{NAME}{path}")

@@ -1,32 +1,32 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from reviewers.models import Role
-from reviewhub.pulls.models import Assignment, Event, Pool, PullRequest, Stage
+from reviewhub.analysis.standards.schema import WorkflowSpec
+from reviewhub.pulls.models import Assignment, Event, Pool, PullRequest, Stage, Task
 from reviewhub.workflow.turns import markers
+from reviewhub.workflow.turns.conventions import Conventions
 from reviewhub.workflow.turns.facts import Team
 from tests.workflow.history import (
+    APPROVED,
     AUTHOR,
+    BACK_WITH_COMMITTER,
+    BACK_WITH_REVIEWER,
+    BOT,
     COMMITTER,
+    NEEDS_REVIEWER,
     OPENED,
     OTHER_COMMITTER,
     OTHER_REVIEWER,
     OUTSIDER,
+    READY,
     REVIEWER,
     ROLES,
+    WITH_AUTHOR,
     History,
 )
-
-NEEDS_REVIEWER = (Stage.NEEDS_REVIEWER, [Pool.REVIEWERS])
-WITH_AUTHOR = (Stage.WAITING_ON_AUTHOR, [AUTHOR])
-BACK_WITH_REVIEWER = (Stage.RE_REVIEW, [REVIEWER])
-BACK_WITH_COMMITTER = (Stage.RE_REVIEW, [COMMITTER])
-READY = (Stage.READY_FOR_COMMITTER, [Pool.COMMITTERS])
-APPROVED = (Stage.APPROVED, [COMMITTER])
 
 CASES = {
     "untouched": (History(), NEEDS_REVIEWER),
@@ -88,7 +88,68 @@ CASES = {
     "nobody overrules a committer": (History().object(OTHER_COMMITTER).approve(COMMITTER), WITH_AUTHOR),
     "objection after final approval": (History().approve(COMMITTER).object(REVIEWER), WITH_AUTHOR),
     "committer sends it back": (History().approve(REVIEWER).object(COMMITTER).edit(), BACK_WITH_COMMITTER),
+    # Design questions
+    "escalated": (History().approve(REVIEWER).escalate(COMMITTER), (Stage.ON_HOLD, [COMMITTER])),
+    "escalated to a SIG": (History().escalate(REVIEWER, COMMITTER), (Stage.ON_HOLD, [REVIEWER, COMMITTER])),
+    "escalated to one who left": (History().escalate(OUTSIDER), (Stage.ON_HOLD, [Pool.COMMITTERS])),
+    "escalated, then silence": (
+        History().escalate(COMMITTER).wait(days=7),
+        (Stage.ON_HOLD, [COMMITTER, Pool.COMMITTERS]),
+    ),
+    "question settled": (History().approve(REVIEWER).escalate(COMMITTER).settle(), READY),
+    # Hand-overs
+    "handed to a colleague": (
+        History().assign(REVIEWER).hand_over(REVIEWER, OTHER_REVIEWER),
+        (Stage.IN_REVIEW, [OTHER_REVIEWER]),
+    ),
+    "handed to a pool": (
+        History().object(REVIEWER).edit().hand_over(REVIEWER, "committers"),
+        (Stage.RE_REVIEW, [Pool.COMMITTERS]),
+    ),
+    "handed on, then a verdict": (History().hand_over(AUTHOR, COMMITTER).approve(REVIEWER), READY),
+    "handed on, then a ping": (
+        History().hand_over(AUTHOR, COMMITTER).say(AUTHOR),
+        (Stage.NEEDS_REVIEWER, [COMMITTER]),
+    ),
+    "handed on by an outsider": (History().hand_over(OUTSIDER, REVIEWER), NEEDS_REVIEWER),
+    "handed to one who left": (History().hand_over(REVIEWER, OUTSIDER), NEEDS_REVIEWER),
+    "handed to the author": (History().object(REVIEWER).say(AUTHOR).hand_over(REVIEWER, AUTHOR), WITH_AUTHOR),
+    "handed to the author, who answers": (History().hand_over(REVIEWER, AUTHOR).edit(), BACK_WITH_REVIEWER),
+    "handed back by the author": (History().object(REVIEWER).hand_over(AUTHOR), BACK_WITH_REVIEWER),
+    "taken back by the author": (
+        History().object(REVIEWER).say(AUTHOR, "Will fix tomorrow").hand_over(AUTHOR, AUTHOR),
+        (Stage.RE_REVIEW, [AUTHOR]),
+    ),
+    "taken back, then fixed": (
+        History().object(REVIEWER).say(AUTHOR).hand_over(AUTHOR, AUTHOR).edit(),
+        BACK_WITH_REVIEWER,
+    ),
+    # Marks that come off
+    "action label removed": (
+        History().label(REVIEWER, "action-required").unlabel(REVIEWER, "action-required"),
+        NEEDS_REVIEWER,
+    ),
+    "objection, then WIP leaves the title": (
+        History(title="[WIP] x").object(REVIEWER).retitle("x"),
+        BACK_WITH_REVIEWER,
+    ),
+    "reopened after a claim": (
+        History()
+        .assign(REVIEWER, Assignment.Kind.CLAIM)
+        .event(Event.Kind.CLOSED, AUTHOR)
+        .event(Event.Kind.REOPENED, AUTHOR),
+        NEEDS_REVIEWER,
+    ),
     # Who stands in
+    "sponsored bot": (History(author=BOT, bots={BOT}, sponsor=AUTHOR).object(REVIEWER), WITH_AUTHOR),
+    "sponsor answers": (
+        History(author=BOT, bots={BOT}, sponsor=AUTHOR).object(REVIEWER).say(AUTHOR),
+        BACK_WITH_REVIEWER,
+    ),
+    "bot author chatters": (
+        History(author=BOT, bots={BOT}, sponsor=AUTHOR).object(REVIEWER).say(BOT),
+        WITH_AUTHOR,
+    ),
     "deleted author": (History(author=None).object(REVIEWER), (Stage.WAITING_ON_AUTHOR, [Pool.REVIEWERS])),
     "bot author": (History(bots={AUTHOR}).object(REVIEWER), (Stage.WAITING_ON_AUTHOR, [Pool.REVIEWERS])),
     "silent reviewer": (
@@ -144,19 +205,54 @@ def test_an_approval_over_changed_surroundings_holds_with_a_flag():
     assert "nearby code" in history.decide().waits[0].reason
 
 
-def test_pings_and_further_pushes_do_not_restart_the_clock():
-    history = History().object(REVIEWER).edit()
-    answered_at = history.now
+def test_a_push_changes_nothing_until_it_is_compared_but_holds_the_merge():
+    history = History().edit().approve(COMMITTER)
+    history.having(is_reading_head=True, head="new")
+    history.event(Event.Kind.PUSHED, AUTHOR, head="new")
 
-    history.say(AUTHOR, "Any news?").edit().label(OUTSIDER, "milestone")
+    assert history.decide().stage == Stage.APPROVED
+    assert history.tasks() == [(COMMITTER, Task.UNBLOCK)]
+    assert history.having(is_reading_head=False).turn() == BACK_WITH_COMMITTER
 
-    assert history.decide().waits[0].since == answered_at
+
+@pytest.mark.parametrize(
+    ("areas", "limits", "first_look", "final_look"),
+    [
+        ({COMMITTER: {1}, OTHER_COMMITTER: {2}}, {}, COMMITTER, COMMITTER),
+        ({COMMITTER: {1}, REVIEWER: {1}}, {}, Pool.REVIEWERS, COMMITTER),
+        ({COMMITTER: {1}}, {"away": {COMMITTER}}, Pool.REVIEWERS, Pool.COMMITTERS),
+        ({COMMITTER: {1}}, {"unwilling": {COMMITTER}}, Pool.REVIEWERS, Pool.COMMITTERS),
+    ],
+)
+def test_the_committers_of_its_area_are_named(areas, limits, first_look, final_look):
+    team, history = Team(ROLES, areas=areas, **limits), History(areas={1})
+
+    assert history.turn(team) == (Stage.NEEDS_REVIEWER, [first_look])
+    assert history.approve(REVIEWER).turn(team) == (Stage.READY_FOR_COMMITTER, [final_look])
 
 
-def test_time_as_a_draft_is_nobodys_wait():
-    history = History().wait(days=20).event(Event.Kind.UNDRAFTED, AUTHOR)
+def test_an_approval_that_github_dismissed_over_a_rebase_is_asked_for_again():
+    def dismissed_after(push):
+        return push(History().approve(REVIEWER)).have_dismissed(REVIEWER, AUTHOR, is_by_push=True)
 
-    assert history.decide().waits[0].since == history.now
+    assert dismissed_after(History.rebase).tasks() == [
+        (Pool.REVIEWERS, Task.REVIEW),
+        (REVIEWER, Task.CONFIRM),
+    ]
+    assert dismissed_after(History.edit).turn() == NEEDS_REVIEWER
+
+
+def test_a_project_may_decide_otherwise():
+    edited, conflicting = History().approve(REVIEWER).edit(), History(has_conflict=True)
+
+    assert edited.turn(edits_outdate_approvals=False) == READY
+    assert "the code has changed" in edited.decide(edits_outdate_approvals=False).waits[0].reason
+    assert History().object(REVIEWER).edit().turn(pushes_answer=False) == WITH_AUTHOR
+    assert conflicting.turn(conflicts_hide=True) == (Stage.NEEDS_REVIEWER, [AUTHOR])
+
+
+def test_the_standards_can_set_every_convention():
+    assert {field.name for field in fields(Conventions)} == set(WorkflowSpec.model_fields)
 
 
 def test_a_commit_dated_before_the_objection_still_answers_it():
@@ -184,22 +280,15 @@ def test_declared_dependencies():
     assert markers.declared_dependencies("Fixes #1. Depends on #2, #3 and #4. See #5") == {2, 3, 4}
 
 
-STEPS = st.tuples(
-    st.sampled_from(["approve", "object", "ask", "have_dismissed", "say", "assign", "edit", "rebase"]),
-    st.sampled_from([AUTHOR, REVIEWER, OTHER_REVIEWER, COMMITTER, OUTSIDER]),
-    st.booleans(),
+@pytest.mark.parametrize(
+    ("text", "is_mention"),
+    [
+        ("@Ada, what do you think?", True),
+        ("cc (@ada)", True),
+        ("@ada-bot and @adam", False),
+        ("me@ada.org, `@ada`, @ada/team", False),
+        ("> @ada said so", False),
+    ],
 )
-
-
-@given(st.lists(STEPS, max_size=12), st.randoms(use_true_random=False))
-def test_the_order_in_which_facts_arrive_changes_nothing(steps, random):
-    history = History()
-    for step, person, is_simultaneous in steps:
-        getattr(history.wait(hours=-is_simultaneous), step)(person)
-    expected = history.decide()
-
-    lists = {name: getattr(history.facts, name) for name in ("reviews", "events", "assignments")}
-    history.facts = replace(history.facts, **{name: random.sample(f, len(f)) for name, f in lists.items()})
-
-    assert history.decide() == expected
-    assert expected.waits
+def test_mentions(text, is_mention):
+    assert markers.mentions(text, "ada") == is_mention

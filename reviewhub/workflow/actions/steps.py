@@ -11,10 +11,8 @@ from reviewers.models import Person
 from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Event, Origin, PullRequest
 from reviewhub.workflow import outbox
-from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.policy import Check, Policy
 from reviewhub.workflow.refusals import Invalid, Outdated, forbid
-
-Check = Callable[[Policy, PullRequest], str | None]
 
 
 def begin(pull_id: int, actor: Person, why_not: Check, seen_head: str | None) -> PullRequest:

@@ -91,7 +91,7 @@ def _flags(case: Situation, person: int, review: ReviewFact) -> Iterator[str]:
         yield "Has write access, so GitHub counts it, but is not on the roster"
     before = ["", *(push.head for push in timeline.pushes)]
     if any(
-        push.actor == person and not timeline.compare(former, push.head).keeps_approval
+        push.actor == person and timeline.compare(former, push.head) == PushClass.CHANGED
         for former, push in zip(before, timeline.pushes, strict=False)
     ):
         yield "Also pushed code to this pull request"
