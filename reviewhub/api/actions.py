@@ -90,7 +90,9 @@ def send_back(request: PersonRequest, at: At, data: inputs.SendBackIn) -> Json:
 
 @post(PULL + "/objections/{handle}/dismiss")
 def dismiss_objection(request: PersonRequest, at: At, handle: str, data: inputs.DismissIn) -> Json:
-    return _act(request, at, reviews.dismiss_objection, handle=handle, reason=data.reason, seen_head=data.head)
+    return _act(
+        request, at, reviews.dismiss_objection, handle=handle, reason=data.reason, seen_head=data.head
+    )
 
 
 # Triage
@@ -123,7 +125,9 @@ def stop_expediting(request: PersonRequest, at: At) -> Json:
 
 @post(PULL + "/duplicate")
 def close_as_duplicate(request: PersonRequest, at: At, data: inputs.DuplicateIn) -> Json:
-    return _act(request, at, triage.close_as_duplicate, original=data.of, note=data.note or "", seen_head=data.head)
+    return _act(
+        request, at, triage.close_as_duplicate, original=data.of, note=data.note or "", seen_head=data.head
+    )
 
 
 @delete(PULL + "/duplicate")
@@ -139,7 +143,9 @@ def escalate(request: PersonRequest, at: At, data: inputs.EscalationIn) -> Json:
 
 @post(ESCALATION + "/answer")
 def answer_question(request: PersonRequest, at: At, escalation: int, data: inputs.CommentIn) -> Json:
-    return _act(request, at, escalations.answer, escalation_id=escalation, text=data.body, seen_head=data.head)
+    return _act(
+        request, at, escalations.answer, escalation_id=escalation, text=data.body, seen_head=data.head
+    )
 
 
 @delete(ESCALATION)
@@ -152,7 +158,9 @@ def withdraw_question(request: PersonRequest, at: At, escalation: int) -> Json:
 
 @post(FINDING + "/dismiss")
 def dismiss(request: PersonRequest, at: At, fingerprint: str, data: inputs.DismissIn) -> Json:
-    return _act(request, at, findings.dismiss, fingerprint=fingerprint, reason=data.reason, seen_head=data.head)
+    return _act(
+        request, at, findings.dismiss, fingerprint=fingerprint, reason=data.reason, seen_head=data.head
+    )
 
 
 @post(FINDING + "/restore")
@@ -173,7 +181,9 @@ def accept_answer(request: PersonRequest, at: At, fingerprint: str) -> Json:
 
 @post(FINDING + "/reopen")
 def reopen_finding(request: PersonRequest, at: At, fingerprint: str, data: inputs.DismissIn) -> Json:
-    return _act(request, at, findings.reopen, fingerprint=fingerprint, reason=data.reason, seen_head=data.head)
+    return _act(
+        request, at, findings.reopen, fingerprint=fingerprint, reason=data.reason, seen_head=data.head
+    )
 
 
 # Attention
@@ -181,7 +191,9 @@ def reopen_finding(request: PersonRequest, at: At, fingerprint: str, data: input
 
 @post(PULL + "/hand-over")
 def hand_over(request: PersonRequest, at: At, data: inputs.HandOverIn) -> Json:
-    return _act(request, at, attention.hand_over, to=data.to or "", reason=data.reason or "", seen_head=data.head)
+    return _act(
+        request, at, attention.hand_over, to=data.to or "", reason=data.reason or "", seen_head=data.head
+    )
 
 
 @post(PULL + "/snooze")
@@ -196,7 +208,9 @@ def end_snooze(request: PersonRequest, at: At) -> Json:
 
 @post(PULL + "/viewed")
 def mark_viewed(request: PersonRequest, at: At, data: inputs.ViewedIn) -> Json:
-    return _act(request, at, attention.mark_viewed, path=data.path, is_viewed=data.viewed, seen_head=data.head)
+    return _act(
+        request, at, attention.mark_viewed, path=data.path, is_viewed=data.viewed, seen_head=data.head
+    )
 
 
 @post(PULL + "/writes/{int:write}/retry")

@@ -1,7 +1,7 @@
 """The shapes that the API answers with. Fields may be added, but never renamed or dropped."""
 
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from ninja import Field, Schema
 
@@ -103,7 +103,9 @@ class PullDetail(PullOut):
             "remarks": pull.remarks,
             "open_threads": pull.open_threads,
             "uncovered_owners": pull.uncovered_owners,
-            "escalations": list(pull.escalations.select_related("question__actor", "outcome__actor", "committer")),
+            "escalations": list(
+                pull.escalations.select_related("question__actor", "outcome__actor", "committer")
+            ),
             "finding_answers": list(pull.finding_answers.select_related("answer__actor", "ruling__actor")),
             "writes": list(pull.deliveries.select_related("event__actor", "event__person")),
             "first_response_at": pull.first_response_at,

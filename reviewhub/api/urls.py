@@ -7,14 +7,14 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from reviewhub.api import actions, pulls
+from reviewhub.api import actions, inbox, pulls
 from reviewhub.api.auth import Bearer
 from reviewhub.errors import BadInput
 from reviewhub.workflow.refusals import Refused
 
 # Its page of documentation would load scripts from another host; the OpenAPI description stays.
 api = NinjaAPI(title="ReviewHub", version="1", auth=Bearer(), docs_url=None)
-for module in (pulls, actions):
+for module in (pulls, actions, inbox):
     api.add_router("", module.router)
 
 

@@ -7,6 +7,10 @@ class Refused(Exception):
     status: HTTPStatus
 
 
+class Unidentified(Refused):
+    status = HTTPStatus.UNAUTHORIZED
+
+
 class NotAllowed(Refused):
     status = HTTPStatus.FORBIDDEN
 

@@ -32,12 +32,19 @@ def test_a_pull_request_has_the_published_shape(project):
         "turn": [
             {
                 "who": "pool:reviewers",
+                "task": "review",
+                "is_estimate": True,
+                "evidence_id": None,
                 "reason": "Nobody is reviewing it yet",
                 "since": f"{pull.created_at:%Y-%m-%dT%H:%M:%SZ}",
             }
         ],
         "analysis": "done",
         "findings": {"P0": 1, "P1": 0, "P2": 0, "P3": 0},
+        "ci": None,
+        "has_conflict": False,
+        "urgency": "on_time",
+        "expedite": None,
     }
 
 
@@ -69,7 +76,7 @@ def test_each_post_answers_with_the_new_stage(project):
         reply.json()["stage"]
         for reply in (
             reviewer.post("/pulls/1/reviews", verdict="request_changes", head=head, body="Keep the name"),
-            author.post("/pulls/1/replies", body="Nothing uses it"),
+            author.post("/pulls/1/comments", body="Nothing uses it"),
             reviewer.post("/pulls/1/ready", head=head, note="Agreed"),
             committer.post("/pulls/1/ready", head=head, note="Needs another look"),
             committer.post("/pulls/1/reviews", verdict="approve", head=head),

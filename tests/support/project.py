@@ -96,7 +96,7 @@ class Api:
     def get(self, path, **query):
         return self.client.get(f"/api/v1/repos/{NAME}{path}", query)
 
-    def post(self, path, **body):
+    def post(self, path, /, **body):
         return self.client.post(f"/api/v1/repos/{NAME}{path}", body, content_type="application/json")
 
     def delete(self, path):

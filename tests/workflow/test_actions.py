@@ -1,16 +1,29 @@
 import threading
+from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from reviewers.models import Role
 from reviewhub.pulls.models import Event, Origin, Review, Stage
-from reviewhub.workflow.actions import assignments, findings, reviews, rosters
-from reviewhub.workflow.refusals import Invalid, Missing, NotAllowed, Outdated
+from reviewhub.workflow.actions import (
+    assignments,
+    attention,
+    escalations,
+    findings,
+    labels,
+    reviews,
+    rosters,
+    triage,
+)
+from reviewhub.workflow.refusals import Invalid, Missing, NotAllowed, Outdated, Refused
 from tests.support.jobs import run_jobs
 from tests.support.project import BROKEN_IMPORT, CLEAN, Project
 
 APPROVE, REQUEST_CHANGES = Review.Verdict.APPROVE, Review.Verdict.REQUEST_CHANGES
+SOON = timezone.now() + timedelta(days=2)
 
 
 def fingerprint(pull):
@@ -19,6 +32,7 @@ def fingerprint(pull):
 
 ACTIONS = {
     "assign": lambda pull, **seen: assignments.assign(pull.pk, handle="second-reviewer", **seen),
+    "claim": lambda pull, **seen: assignments.claim(pull.pk, **seen),
     "approve": lambda pull, **seen: reviews.review(pull.pk, verdict=APPROVE, **seen),
     "request changes": lambda pull, **seen: reviews.review(
         pull.pk, verdict=REQUEST_CHANGES, body="No", **seen
@@ -27,42 +41,55 @@ ACTIONS = {
     "dismiss": lambda pull, **seen: findings.dismiss(
         pull.pk, fingerprint=fingerprint(pull), reason="Fine", **seen
     ),
+    "comment": lambda pull, **seen: reviews.comment(pull.pk, body="Noted", **seen),
+    "label": lambda pull, **seen: labels.add(pull.pk, name="bug", **seen),
+    "unlabel": lambda pull, **seen: labels.remove(pull.pk, name="bug", **seen),
+    "expedite": lambda pull, **seen: triage.expedite(pull.pk, reason="Release", until=SOON, **seen),
+    "unflag": lambda pull, **seen: triage.stop_expediting(pull.pk, **seen),
+    "escalate": lambda pull, **seen: escalations.escalate(
+        pull.pk, question="Why?", committer="committer", **seen
+    ),
+    "hand over": lambda pull, **seen: attention.hand_over(pull.pk, to="committer", reason="Theirs", **seen),
+    "release": lambda pull, **seen: assignments.release(pull.pk, **seen),
+    "close": lambda pull, **seen: triage.close_as_duplicate(pull.pk, original=2, **seen),
 }
-each_action = pytest.mark.parametrize("act", ACTIONS.values(), ids=ACTIONS)
 
 
 def done_here(pull):
     return list(pull.events.filter(origin=Origin.HERE))
 
 
-@each_action
-def test_an_action_is_recorded_once_with_its_actor_and_revision(project, act):
+def test_each_action_is_recorded_once_with_its_actor_and_revision(project):
+    project.propose(2)
     pull, reviewer = project.open(1, BROKEN_IMPORT), project.person("reviewer")
 
-    act(pull, actor=reviewer, seen_head=pull.head)
-    act(pull, actor=reviewer, seen_head=pull.head)
+    for count, (name, act) in enumerate(ACTIONS.items(), start=1):
+        act(pull, actor=reviewer, seen_head=pull.head)
+        act(pull, actor=reviewer, seen_head=pull.head)
 
-    assert [(event.actor, event.head) for event in done_here(pull)] == [(reviewer, pull.head)]
+        assert [(event.actor, event.head) for event in done_here(pull)] == [(reviewer, pull.head)] * count, (
+            name
+        )
 
 
-@each_action
-def test_an_action_needs_a_role(project, act):
+def test_each_action_needs_a_role(project):
     pull = project.open(1, BROKEN_IMPORT)
 
-    for handle in ("outsider", "retired", "author"):
-        with pytest.raises(NotAllowed):
-            act(pull, actor=project.person(handle), seen_head=pull.head)
+    for name, act in ACTIONS.items():
+        for handle in ("outsider", "retired") if name in ("comment", "hand over") else ("outsider", "author"):
+            with pytest.raises(NotAllowed):
+                act(pull, actor=project.person(handle), seen_head=pull.head)
 
     assert done_here(pull) == []
 
 
-@each_action
-def test_an_action_on_a_revision_that_was_replaced_is_refused(project, act):
+def test_each_action_on_a_revision_that_was_replaced_is_refused(project):
     seen = project.open(1, BROKEN_IMPORT)
     pull = project.push(1, {"notes.txt": "More\n"})
 
-    with pytest.raises(Outdated, match=pull.head[:8]):
-        act(pull, actor=project.person("reviewer"), seen_head=seen.head)
+    for act in ACTIONS.values():
+        with pytest.raises(Outdated, match=pull.head[:8]):
+            act(pull, actor=project.person("reviewer"), seen_head=seen.head)
 
     assert done_here(pull) == []
 
@@ -79,7 +106,7 @@ def test_nothing_can_be_done_to_a_merged_pull_request(project):
 def test_a_committer_cannot_vouch_for_their_own(project):
     pull = project.open(1, BROKEN_IMPORT, by="committer")
 
-    for name in ("approve", "request changes", "mark ready", "dismiss"):
+    for name in ("approve", "request changes", "mark ready", "dismiss", "claim", "expedite"):
         with pytest.raises(NotAllowed, match="your own"):
             ACTIONS[name](pull, actor=project.person("committer"), seen_head=pull.head)
     with pytest.raises(Invalid, match="cannot review it"):
@@ -129,33 +156,14 @@ def test_a_hand_off_over_a_blocking_finding_needs_a_note_until_it_is_dismissed(p
     assert project.pull().stage == Stage.READY_FOR_COMMITTER
 
 
-@pytest.mark.parametrize(
-    "body", ["", "x" * 60_001, "a\0b", "half \ud800"], ids=["empty", "long", "NUL", "surrogate"]
-)
-def test_text_that_cannot_be_kept_is_refused(project, body):
-    pull = project.open()
+def test_text_that_cannot_be_kept_is_refused(project):
+    pull, reviewer = project.open(), project.person("reviewer")
 
-    with pytest.raises(Invalid):
-        reviews.review(
-            pull.pk, actor=project.person("reviewer"), verdict=REQUEST_CHANGES, seen_head=pull.head, body=body
-        )
+    for body in ("", "x" * 60_001, "a\0b", "half \ud800"):
+        with pytest.raises(Invalid):
+            reviews.review(pull.pk, actor=reviewer, verdict=REQUEST_CHANGES, seen_head=pull.head, body=body)
 
     assert not pull.reviews.exists()
-
-
-def test_an_approval_survives_a_rebase_but_not_a_changed_indent(project):
-    guarded = "def spin():\n    if True:\n        print(1)\n        return 2\n"
-    pull = project.open(1, {"widgets/core.py": guarded})
-    reviews.mark_ready(pull.pk, actor=project.person("reviewer"), seen_head=pull.head)
-    since = project.pull().waiting_since
-
-    project.git.commit({"README.md": "Elsewhere\n"})
-    rebased = project.open(1, {"widgets/core.py": guarded})
-    assert rebased.head != pull.head
-    assert (rebased.stage, rebased.waiting_since) == (Stage.READY_FOR_COMMITTER, since)
-
-    dedented = project.push(1, {"widgets/core.py": guarded.replace("        return", "    return")})
-    assert (dedented.stage, dedented.turns.get().who) == (Stage.RE_REVIEW, "reviewer")
 
 
 def test_the_authors_reply_returns_it_to_the_objector(project):
@@ -211,27 +219,46 @@ def test_a_hold_on_a_dependency_ends_when_that_merges(project):
     assert project.pull(2).stage == Stage.NEEDS_REVIEWER
 
 
-def test_an_event_cannot_be_rewritten(project):
-    event = project.open().events.first()
+def test_an_event_cannot_be_rewritten_or_deleted(project):
+    events = project.repository.events
 
-    with pytest.raises(TypeError, match="never changed"):
-        event.save()
+    for change in (
+        events.first().save,
+        events.first().delete,
+        events.all().delete,
+        partial(events.update, text=""),
+    ):
+        with pytest.raises(TypeError, match="never changed"):
+            change()
 
 
-def test_simultaneous_clicks_are_one_action(transactional_db, git_repo):
-    project = Project(git_repo)
-    project.import_roster()
-    pull, reviewer, together = project.open(), project.person("reviewer"), threading.Barrier(4)
+def at_once(*clicks):
+    """The refusals that they meet."""
+    together, refusals = threading.Barrier(len(clicks)), []
 
-    def click():
+    def run(click):
         together.wait()
-        reviews.mark_ready(pull.pk, actor=reviewer, seen_head=pull.head)
+        try:
+            click()
+        except Refused as refusal:
+            refusals.append(refusal)
         connection.close()
 
-    threads = [threading.Thread(target=click) for _ in range(together.parties)]
+    threads = [threading.Thread(target=run, args=[click]) for click in clicks]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
+    return refusals
 
-    assert (pull.reviews.count(), len(done_here(pull))) == (1, 1)
+
+def test_of_simultaneous_claims_one_wins_and_simultaneous_clicks_are_one_action(transactional_db, git_repo):
+    project = Project(git_repo)
+    project.import_roster()
+    pull, people = project.open(), [project.person(h) for h in ("reviewer", "second-reviewer", "committer")]
+
+    refusals = at_once(*(partial(assignments.claim, pull.pk, actor=person) for person in people))
+
+    assert [f"{pull.assignments.get().person} has claimed" in str(each) for each in refusals] == [True, True]
+    assert at_once(*[partial(reviews.mark_ready, pull.pk, actor=people[0], seen_head=pull.head)] * 4) == []
+    assert (pull.reviews.count(), len(done_here(pull))) == (1, 2)

@@ -1,6 +1,5 @@
 """The steps that actions on a pull request share."""
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 

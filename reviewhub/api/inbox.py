@@ -1,0 +1,47 @@
+"""People's own lists, across repositories."""
+
+from ninja import Field, Router, Schema
+
+from reviewers.models import Person
+from reviewhub.api import schemas
+from reviewhub.api.auth import ViewerRequest
+from reviewhub.api.lookups import Json
+from reviewhub.api.pulls import REFUSALS
+from reviewhub.pulls.piles import Pile
+from reviewhub.workflow import inbox
+from reviewhub.workflow.refusals import Missing, Unidentified
+
+router = Router(tags=["inbox"])
+
+
+class ItemOut(schemas.PullOut):
+    repository: str
+
+
+class SectionOut(Schema):
+    key: Pile
+    title: str
+    count: int
+    items: list[ItemOut] = Field(description="The most pressing ones, where `count` is large.")
+
+
+@router.get("/inbox", response={200: list[SectionOut]} | REFUSALS)
+def get_inbox(request: ViewerRequest) -> list[Json]:
+    if not isinstance(request.auth, Person):
+        raise Unidentified("An inbox is personal. Send your token as `Authorization: Bearer TOKEN`.")
+    return [_fields_of(section) for section in inbox.sections_for(request.auth, request.auth)]
+
+
+@router.get("/authors/{handle}", response={200: list[SectionOut]} | REFUSALS)
+def get_to_do_list(request: ViewerRequest, handle: str) -> list[Json]:
+    """What an author has to do, and what waits for others."""
+    author = Person.objects.called(handle).first() if handle.isprintable() else None
+    sections = inbox.authors_sections(author, request.auth) if author else []
+    if not any(section.count for section in sections):
+        raise Missing("Nobody of that name has an open pull request that you can see.")
+    return [_fields_of(section) for section in sections]
+
+
+def _fields_of(section: inbox.Section) -> Json:
+    items = [ItemOut.fields_of(pull) | {"repository": pull.repository.full_name} for pull in section.pulls]
+    return {"key": section.key, "title": section.title, "count": section.count, "items": items}
