@@ -94,7 +94,8 @@ def add_address(person: Person, email: str) -> bool:
 def merge(duplicate: Person, *, into: Person) -> None:
     """Move all that points at `duplicate` over to `into`. Where both have a row, that of `into` stays.
 
-    Rows of a model that sets `is_credential` are dropped: their holder has not proved to be `into`.
+    Nobody has proved that the two are one, so admin rights are dropped, and so are the rows of each
+    model that sets `is_credential`.
     """
     for relation in Person._meta.get_fields(include_hidden=True):
         field = relation.remote_field
@@ -108,6 +109,5 @@ def merge(duplicate: Person, *, into: Person) -> None:
             except IntegrityError:
                 rows.filter(pk=pk).delete()
     into.name = into.name or duplicate.name
-    into.is_admin |= duplicate.is_admin
     duplicate.delete()
-    into.save(update_fields=["name", "is_admin"])
+    into.save(update_fields=["name"])

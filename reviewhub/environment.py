@@ -53,8 +53,9 @@ def words(name: str, default: str = "") -> tuple[str, ...]:
 
 
 def url(name: str, default: str = "") -> str:
-    """A site's address, without its last slash."""
-    value = text(name, default).rstrip("/")
+    """A site's address, as a browser writes it: in lower case, with no usual port and no last slash."""
+    value = text(name, default).rstrip("/").lower()
+    value = value.removesuffix(":443" if value.startswith("https:") else ":80")
     if value and not re.fullmatch(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?", value):
         raise BadInput(f"{name} must be a site's address with no path, such as https://example.org.")
     return value

@@ -117,6 +117,8 @@ INSTALLED_APPS = [
     "reviewhub.accounts",
     "reviewhub.jobs",
     "reviewers",
+    "allauth.account",
+    "allauth.socialaccount",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -128,6 +130,7 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "reviewhub.web.proxy.PublicSchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -136,6 +139,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "reviewhub.web.middleware.NearMissMiddleware",
@@ -144,6 +148,9 @@ MIDDLEWARE = [
 ROOT_URLCONF = "reviewhub.urls"
 AUTH_USER_MODEL = "reviewers.Person"
 LOGIN_URL = "sign-in"
+ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 15
+SOCIALACCOUNT_ADAPTER = "reviewhub.web.github_sign_in.Outcomes"
 APPEND_SLASH = False
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -177,8 +184,10 @@ CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL el
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
 CSRF_FAILURE_VIEW = "reviewhub.web.views.errors.expired_form"
 # Browsers share cookies between ports, and the demo may run beside a real installation.
-SESSION_COOKIE_NAME = "reviewhub_demo_session" if DEMO else "reviewhub_session"
-CSRF_COOKIE_NAME = "reviewhub_csrf"
+# With the prefix, they take the cookie neither over plain http nor from a neighbouring subdomain.
+_cookie_prefix = "__Host-" if SESSION_COOKIE_SECURE else ""
+SESSION_COOKIE_NAME = _cookie_prefix + ("reviewhub_demo_session" if DEMO else "reviewhub_session")
+CSRF_COOKIE_NAME = _cookie_prefix + "reviewhub_csrf"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * LIMITS.roster_bytes  # pasted text arrives percent-encoded
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

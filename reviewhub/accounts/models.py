@@ -23,6 +23,9 @@ class ApiTokenManager(models.Manager["ApiToken"]):
         self.create(person=person, name=name, digest=_digest(secret))
         return secret
 
+    def revocable_by(self, person: Person) -> models.QuerySet["ApiToken"]:
+        return self.all() if person.is_admin else self.filter(person=person)
+
     def owner_of(self, secret: str) -> Person | None:
         """Whose token it is. This counts as a use."""
         token = self.filter(digest=_digest(secret)).select_related("person").first()
@@ -36,10 +39,11 @@ class ApiTokenManager(models.Manager["ApiToken"]):
 
 
 class ApiToken(models.Model):
+    LONGEST_NAME = 100
     is_credential = True
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="api_tokens")
-    name = models.CharField(max_length=100, blank=True)
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True, blank=True)
@@ -47,7 +51,7 @@ class ApiToken(models.Model):
     objects = ApiTokenManager()
 
     def __str__(self) -> str:
-        return f"A token of {self.person}"
+        return f"the token “{self.name}” of {self.person}" if self.name else f"a token of {self.person}"
 
 
 class SignInLinkManager(models.Manager["SignInLink"]):

@@ -10,7 +10,10 @@ from reviewers.models import Person
 from reviewhub.accounts.models import ApiToken
 from reviewhub.pulls.models.repositories import Viewer
 
-_NO_TOKEN = "Send a valid token as `Authorization: Bearer TOKEN`. `reviewhub token create HANDLE` makes one."
+_NO_TOKEN = (
+    "Send a valid token as `Authorization: Bearer TOKEN`. "
+    "Make one on your account page, or with `reviewhub token create HANDLE`."
+)
 
 
 class PersonRequest(HttpRequest):

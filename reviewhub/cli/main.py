@@ -21,7 +21,7 @@ usage: reviewhub COMMAND [ARGUMENTS]
   rules [RULE]        List the rules, or explain one
   standards ACTION    Check, try out or set a project's standards
   login-link HANDLE   Print a one-use sign-in link
-  token create HANDLE Print a new API token
+  token ACTION        Create, list or revoke API tokens
   web, worker, beat   Run one part, for a deployment on PostgreSQL and Redis
   health PART         Check that a part is running
 

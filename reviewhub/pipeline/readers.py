@@ -1,6 +1,7 @@
 """Asks GitHub which private repositories a person can read, so that no page has to."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -12,6 +13,8 @@ from reviewhub.pipeline import access
 from reviewhub.pulls import work
 from reviewhub.pulls.models import ReadAccess, Repository
 
+SHORTEST_PAUSE = timedelta(minutes=5)
+
 
 @work.CHECK_READER.handles
 def check_reader(person_id: int) -> None:
@@ -20,7 +23,8 @@ def check_reader(person_id: int) -> None:
             for person in Person.objects.filter(pk=person_id):
                 check(person)
         except RateLimited as limit:
-            raise RunAgain(limit.until or timezone.now() + ReadAccess.RENEWAL / 4) from limit
+            earliest = timezone.now() + SHORTEST_PAUSE
+            raise RunAgain(max(earliest, limit.until or earliest)) from limit
 
 
 def check(person: Person) -> None:

@@ -179,6 +179,7 @@ def test_a_repository_that_the_app_has_lost_says_so_and_is_no_longer_public(gith
     hosted.private = False
     repository = add(hosted)
     github.app.uninstall(hosted)
+    github.app.tokens.clear()
 
     with pytest.raises(RemoteError, match="The App cannot fetch"):
         access.remote_of(repository).list_refs()
@@ -186,6 +187,13 @@ def test_a_repository_that_the_app_has_lost_says_so_and_is_no_longer_public(gith
 
     assert "App is not installed on acme/widgets" in repository.sync.error
     assert not repository.is_public
+
+
+def test_a_repository_that_leaves_the_installation_is_noticed_while_the_token_lasts(github, hosted):
+    repository = add(hosted)
+    github.app.uninstall(hosted)
+
+    assert "App is not installed on acme/widgets" in read(read(repository)).sync.error
 
 
 def test_each_mistake_with_an_app_names_its_remedy(github, hosted, settings):

@@ -1,6 +1,7 @@
 """A GitHub App. Its private key earns a token for each installation, which lasts an hour."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -18,6 +19,7 @@ from reviewhub.clients.github.values import Account
 from reviewhub.git.remote import Remote, RemoteError
 
 RENEWAL_MARGIN = timedelta(minutes=20)  # A token must outlast the job that it is handed to.
+_A_REPOSITORY = re.compile(r"/repositories/\d+|/repos/[^/]+/[^/]+")
 
 
 class NotInstalled(Rejected):
@@ -44,7 +46,8 @@ class App:
         self._account: Account | None = None
 
     def transport(self, full_name: str) -> Transport:
-        return _AppTransport(self._site_url, self.token(full_name), partial(self._lost, full_name))
+        forget = partial(self.forget_token, full_name)
+        return _InstallationTransport(self._site_url, self.token(full_name), forget)
 
     def token(self, full_name: str) -> str:
         held = self._tokens.get(full_name)
@@ -62,10 +65,6 @@ class App:
 
     def forget_token(self, full_name: str) -> None:
         self._tokens.pop(full_name, None)
-
-    def _lost(self, full_name: str) -> GitHubError:
-        self.forget_token(full_name)
-        return Unavailable("GitHub no longer takes the App's token. The next try asks for a new one.")
 
     @parsing()
     def _installation_of(self, full_name: str) -> int:
@@ -99,9 +98,27 @@ class _AppTransport(ExpiringTransport):
         with _blaming_the_app():
             return super().graphql(query, **variables)
 
-    def _send(self, *request: Any, **content: Any) -> Reply:
+    def _send(self, verb: str, url: str, **content: Any) -> Reply:
         with _blaming_the_app():
-            return super()._send(*request, **content)
+            return super()._send(verb, url, **content)
+
+
+class _InstallationTransport(_AppTransport):
+    def __init__(self, site_url: str, token: str, forget_token: Callable[[], None]) -> None:
+        super().__init__(site_url, token, self._lost)
+        self._forget_token = forget_token
+
+    def get(self, path: str, **parameters: str | int) -> Reply:
+        try:
+            return super().get(path, **parameters)
+        except NotFound:
+            if _A_REPOSITORY.fullmatch(path):
+                self._forget_token()  # It may have left the installation, which the next try finds out.
+            raise
+
+    def _lost(self) -> GitHubError:
+        self._forget_token()
+        return Unavailable("GitHub no longer takes the App's token. The next try asks for a new one.")
 
 
 @dataclass(frozen=True, kw_only=True)

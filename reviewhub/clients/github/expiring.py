@@ -1,9 +1,8 @@
 from collections.abc import Callable
-from http import HTTPStatus
 from typing import Any
 
-from reviewhub.clients.github.errors import GitHubError
-from reviewhub.clients.github.transport import Transport
+from reviewhub.clients.github.errors import BadCredentials, GitHubError
+from reviewhub.clients.github.transport import Reply, Transport
 
 
 class ExpiringTransport(Transport):
@@ -13,7 +12,8 @@ class ExpiringTransport(Transport):
         super().__init__(site_url, token)
         self._when_rejected = when_rejected
 
-    def _check(self, status: int, *details: Any, **named: Any) -> None:
-        if status == HTTPStatus.UNAUTHORIZED:
-            raise self._when_rejected()
-        super()._check(status, *details, **named)
+    def _send(self, verb: str, url: str, **content: Any) -> Reply:
+        try:
+            return super()._send(verb, url, **content)
+        except BadCredentials as error:
+            raise self._when_rejected() from error

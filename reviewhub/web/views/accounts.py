@@ -4,12 +4,16 @@ from django.conf import settings
 from django.contrib import auth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST, require_safe
 
 from reviewers.models import Role
 from reviewhub.accounts.models import SignInLink
 from reviewhub.demo import cast
+from reviewhub.pulls import readership
+from reviewhub.web import github_sign_in
 from reviewhub.web.forms import WelcomeForm
 from reviewhub.web.lookups import go_back
 from reviewhub.workflow.actions.accounts import become_first_admin
@@ -20,7 +24,28 @@ _MAY_BECOME_ADMIN = "may_become_admin"
 
 @require_safe
 def sign_in(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/sign_in.html")
+    return github_sign_in.sign_in_page(request, _destination(request.GET.get("next", "")))
+
+
+@require_POST
+@never_cache
+def leave_for_github(request: HttpRequest) -> HttpResponse:
+    if not github_sign_in.is_set_up():
+        raise Http404
+    url = github_sign_in.begin(request, _destination(request.POST.get("next", "")))
+    # No redirect: browsers hold a form's redirects to `form-action`, and GitHub may
+    # pass the person on to a company's identity provider, which our policy cannot name.
+    response = render(request, "accounts/leaving.html", {"url": url})
+    response["Refresh"] = f"0; url={url}"
+    return response
+
+
+@require_GET
+@never_cache
+def return_from_github(request: HttpRequest) -> HttpResponse:
+    if not github_sign_in.is_set_up():
+        raise Http404
+    return github_sign_in.finish(request)
 
 
 @require_GET
@@ -29,6 +54,7 @@ def use_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = SignInLink.objects.redeem(secret)
     if link and link.person:
         auth.login(request, link.person)
+        readership.request_check(link.person)
     elif link:
         request.session.cycle_key()
         request.session[_MAY_BECOME_ADMIN] = True
@@ -38,7 +64,7 @@ def use_link(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("home")
     if request.session.get(_MAY_BECOME_ADMIN):
         return redirect("welcome")
-    return render(request, "accounts/sign_in.html", {"link_is_spent": True}, status=HTTPStatus.FORBIDDEN)
+    return github_sign_in.sign_in_page(request, "/", status=HTTPStatus.FORBIDDEN, link_is_spent=True)
 
 
 @require_http_methods(["GET", "POST"])
@@ -76,3 +102,9 @@ def play_part(request: HttpRequest) -> HttpResponse:
     if person := cast.person_playing(cast.Part(handle)):
         auth.login(request, person)
     return go_back(request)
+
+
+def _destination(wanted: str) -> str:
+    """Where to go once signed in: a page of ours, but none that is part of signing in."""
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours and not wanted.startswith(reverse("sign-in")) else "/"

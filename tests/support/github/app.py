@@ -43,7 +43,6 @@ class App:
     def uninstall(self, repository):
         del self.installations[repository]
         self.site.readers[repository].remove(self.bot)
-        self.tokens.clear()
 
     def holder_of(self, token):
         return self.bot if token in self.tokens and self.site.now() < self.tokens[token] else None

@@ -1,19 +1,55 @@
+from datetime import datetime
 from typing import Any
 
 from django.core.management import CommandParser
+from django.db import transaction
 
+from reviewers.models import Person
 from reviewhub.accounts.models import ApiToken
+from reviewhub.cli.arguments import Parser
 from reviewhub.cli.base import ReviewHubCommand
-from reviewhub.workflow.actions.accounts import account_for
+from reviewhub.pulls.models import Origin
+from reviewhub.workflow.actions import accounts
 
 
 class Command(ReviewHubCommand):
-    help = "Print a new API token. It is shown only this once."
+    help = "Create, list and revoke API tokens."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("action", choices=["create"])
-        parser.add_argument("handle", metavar="HANDLE")
-        parser.add_argument("--admin", action="store_true", help="make the person an admin")
+        actions = parser.add_subparsers(dest="action", required=True, parser_class=Parser)
+        create = actions.add_parser("create", help="print a new token; it is shown only this once")
+        create.add_argument("handle", metavar="HANDLE")
+        create.add_argument("--name", default="", help="what will use it")
+        create.add_argument("--admin", action="store_true", help="make the person an admin")
+        listing = actions.add_parser("list", help="show everyone's tokens, or one person's")
+        listing.add_argument("handle", metavar="HANDLE", nargs="?")
+        revoke = actions.add_parser("revoke", help="end a token at once")
+        revoke.add_argument("id", metavar="ID", type=int, help="as `token list` shows it")
 
-    def handle(self, *, handle: str, admin: bool, **options: Any) -> None:
-        self.stdout.write(ApiToken.objects.issue(account_for(handle, make_admin=admin)))
+    def handle(self, *, action: str, **options: Any) -> None:
+        if action == "create":
+            self._create(options["handle"], options["name"], make_admin=options["admin"])
+        elif action == "list":
+            self._list(options["handle"])
+        else:
+            self.stdout.write(f"Revoked {accounts.revoke_token(options['id'], actor=Origin.COMMAND)}.")
+
+    def _create(self, handle: str, name: str, *, make_admin: bool) -> None:
+        with transaction.atomic():
+            secret = accounts.create_token(accounts.account_for(handle, make_admin=make_admin), name)
+        self.stdout.write(secret)
+
+    def _list(self, handle: str | None) -> None:
+        tokens = ApiToken.objects.select_related("person").order_by("pk")
+        rows = [("ID", "PERSON", "CREATED", "LAST USED", "NAME")]
+        rows += (
+            (str(token.pk), str(token.person), _day(token.created_at), _day(token.last_used_at), token.name)
+            for token in (tokens.filter(person__in=Person.objects.called(handle)) if handle else tokens)
+        )
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            self.stdout.write("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _day(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d}" if moment else "never"

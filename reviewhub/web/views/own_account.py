@@ -1,0 +1,69 @@
+"""The account page: a person's connection to GitHub, and their API tokens."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from reviewhub.accounts.models import ApiToken, GitHubToken
+from reviewhub.web import github_sign_in
+from reviewhub.web.forms import Form
+from reviewhub.web.lookups import SignedInRequest
+from reviewhub.workflow.actions import accounts
+from reviewhub.workflow.refusals import Missing, Refused
+
+
+class TokenForm(Form):
+    name = forms.CharField(
+        label="Name of a new token",
+        max_length=ApiToken.LONGEST_NAME,
+        widget=forms.TextInput({"placeholder": "What will use it", "autocomplete": "off"}),
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+@never_cache
+def account(request: SignedInRequest) -> HttpResponse:
+    person, secret = request.user, None
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            # Shown in this reply: to survive a redirect, it would have to be stored.
+            secret, form = accounts.create_token(person, form.cleaned_data["name"]), TokenForm()
+        except Refused as refusal:
+            form.add_error("name", str(refusal))
+    tokens = ApiToken.objects.revocable_by(person).select_related("person").order_by("-created_at")
+    context = {
+        "form": form,
+        "secret": secret,
+        "own_tokens": [token for token in tokens if token.person == person],
+        "other_tokens": [token for token in tokens if token.person != person],
+        "has_github": github_sign_in.is_set_up(),
+        "github_url": settings.GITHUB_URL,
+        "is_connected": GitHubToken.objects.usable().filter(person=person).exists(),
+    }
+    return render(request, "accounts/account.html", context, status=form.status)
+
+
+@require_POST
+@login_required
+def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
+    try:
+        token = accounts.revoke_token(token_id, actor=request.user)
+    except Missing:
+        raise Http404 from None
+    messages.success(request, f"Revoked {token}.")
+    return redirect("account")
+
+
+@require_POST
+@login_required
+def disconnect_github(request: SignedInRequest) -> HttpResponse:
+    accounts.disconnect_github(actor=request.user)
+    messages.success(request, "ReviewHub no longer holds a GitHub token of yours.")
+    return redirect("account")
