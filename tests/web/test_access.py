@@ -8,11 +8,11 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from reviewers.models import Person, Role
-from reviewhub.accounts.models import SignInLink
+from reviewhub.accounts.models import ApiToken, SignInLink
 from tests.support.project import BROKEN_IMPORT, NAME
 
 VISITORS = (None, "outsider", "reviewer", "admin")
-ANYONE, REDIRECTS = (200, 200, 200, 200), (302, 302, 302, 302)
+ANYONE, REDIRECTS, MISSING = (200, 200, 200, 200), (302, 302, 302, 302), (404, 404, 404, 404)
 ROSTER_OR_ADMIN, ROSTER, ADMIN = (302, 403, 302, 302), (302, 403, 302, 403), (302, 403, 403, 200)
 
 ABOUT_THE_SITE = {
@@ -23,10 +23,15 @@ ABOUT_THE_SITE = {
     "rules": ("get", ANYONE),
     "theme": ("post", REDIRECTS),
     "sign-in": ("get", ANYONE),
+    "github-sign-in": ("post", MISSING),  # until it is set up; see test_sign_in.py
+    "github-callback": ("get", MISSING),
+    "github-disconnect": ("post", REDIRECTS),
+    "account": ("get", (302, 200, 200, 200)),
+    "revoke-token": ("post", (302, 404, 404, 302)),
     "use-link": ("get", (403, 302, 302, 302)),
     "welcome": ("get", REDIRECTS),
     "sign-out": ("post", REDIRECTS),
-    "play-part": ("post", (404, 404, 404, 404)),
+    "play-part": ("post", MISSING),
 }
 ABOUT_A_REPOSITORY = {
     "repository": ("get", REDIRECTS),
@@ -59,6 +64,8 @@ EXPECTED = ABOUT_THE_SITE | ABOUT_A_REPOSITORY
 def visit(project):
     pull = project.open(1, BROKEN_IMPORT)
     values = {"full_name": NAME, "number": 1, "secret": "spent", "person_id": project.author.pk}
+    ApiToken.objects.issue(project.author)
+    values["token_id"] = ApiToken.objects.get().pk
     values["file_id"] = pull.revision.files.get().pk
     form = {"head": pull.head, "handle": "reviewer", "verdict": "approve", "reason": "Fine", "part": "maya"}
     form["fingerprint"] = pull.revision.findings.get().fingerprint

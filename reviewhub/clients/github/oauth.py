@@ -68,7 +68,7 @@ def refresh(site_url: str, client_id: str, client_secret: str, tokens: UserToken
         raise Unavailable(f"{host} is having trouble (status {status}). Try again later.")
     reply = response.json()
     if reply.get("error") in ("bad_refresh_token", "invalid_grant"):
-        raise DeadRefreshToken
+        raise DeadRefreshToken("GitHub no longer takes the refresh token.")
     if "error" in reply:
         raise Rejected(
             f"GitHub would not refresh a token ({reply['error']}). "
