@@ -89,6 +89,7 @@ class GitHubTokenQuerySet(models.QuerySet["GitHubToken"]):
         return readable.exclude(ends_at__lt=timezone.now())
 
     def store(self, person: Person, tokens: UserTokens) -> None:
+        assert person.github_id is not None
         self.update_or_create(
             person=person,
             defaults={

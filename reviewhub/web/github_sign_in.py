@@ -110,7 +110,8 @@ class _Handshake(GitHubOAuth2Adapter):
 class Outcomes(DefaultSocialAccountAdapter):
     """Answers in allauth's place, so that its sign-up, passwords and e-mail are never reached."""
 
-    def pre_social_login(self, request: HttpRequest, sociallogin: _Login) -> NoReturn:
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
+        assert isinstance(sociallogin, _Login)
         destination = sociallogin.state["next"]
         try:
             person = connect_github(
