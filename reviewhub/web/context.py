@@ -38,7 +38,7 @@ SHORTCUTS = (
     Shortcut("]", "next-file", "Next file"),
     Shortcut("[", "previous-file", "Previous file"),
     Shortcut("u", "up", "Up to the queue"),
-    Shortcut("g i", "inbox", "Go to your turn"),
+    Shortcut("g i", "inbox", "Go to your inbox"),
     Shortcut("?", "help", "Show these keys"),
 )
 

@@ -7,6 +7,8 @@ from django.conf import settings
 from reviewers.models import Role
 from reviewers.roster_page import split_areas
 
+HANDLE = r"\w[\w.\[\]-]{0,99}"  # An app's ends in "[bot]".
+
 _ACTIVE_ROLES = [(role.value, role.label) for role in (Role.REVIEWER, Role.COMMITTER)]
 _AS_TYPED = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
 
@@ -39,6 +41,19 @@ class WelcomeForm(Form):
         initial=Role.REVIEWER.value,
         widget=forms.RadioSelect,
     )
+
+
+class AuthorForm(Form):
+    handle = forms.RegexField(
+        rf"\A@?{HANDLE}\Z",
+        label="Your GitHub handle",
+        strip=True,
+        error_messages={"invalid": "That is not a handle. Give the name that follows @ on GitHub."},
+        widget=forms.TextInput({"autofocus": True, "placeholder": "octocat", **_AS_TYPED}),
+    )
+
+    def clean_handle(self) -> str:
+        return str(self.cleaned_data["handle"]).removeprefix("@")
 
 
 class SourceForm(Form):

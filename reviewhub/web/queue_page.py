@@ -1,16 +1,14 @@
 """Arranges one page of the queue."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import cached_property
 from itertools import groupby
 
 from django.core.paginator import Page, Paginator
-from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls import queue
-from reviewhub.pulls.models import PullRequest, Repository, Stage, Suggestion, Turn
+from reviewhub.pulls.models import PullRequest, Repository, Stage, Suggestion, Turn, Urgency
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
@@ -20,7 +18,6 @@ from reviewhub.workflow.panel import Panel
 
 PAGE_SIZE = 50
 TAGS_IN_A_ROW = 2
-OVERDUE = timedelta(days=7)
 
 _ALWAYS_LISTED = [stage for stage in Stage if stage not in (Stage.UNKNOWN, Stage.MERGED, Stage.CLOSED)]
 _VIEW_FILTERS = ("stage", "turn")
@@ -38,8 +35,12 @@ class Row:
         return min(self.pull.turns.all(), key=lambda turn: not self._is_viewers(turn), default=None)
 
     @property
-    def is_my_turn(self) -> bool:
-        return self.turn is not None and self._is_viewers(self.turn)
+    def task(self) -> str:
+        """A task's name speaks to its holder, who need not be the viewer."""
+        if self.turn is None:
+            return ""
+        name = self.turn.get_task_display()
+        return name if self._is_viewers(self.turn) else name.replace("your", "their")
 
     @cached_property
     def guess(self) -> Suggestion | None:
@@ -47,10 +48,8 @@ class Row:
         return None if self.panel.reviewers else self.panel.best_guess
 
     @property
-    def is_overdue(self) -> bool:
-        since = self.pull.waiting_since
-        is_parked = self.pull.stage in (Stage.DRAFT, Stage.ON_HOLD)
-        return since is not None and not is_parked and timezone.now() - since >= OVERDUE
+    def urgency(self) -> Urgency:
+        return Urgency(self.pull.urgency)
 
     @cached_property
     def all_tags(self) -> list[str]:

@@ -16,8 +16,9 @@ from lucide.templatetags.lucide import lucide
 
 from reviewers.models import Person
 from reviewhub.analysis.report import Place, Severity
-from reviewhub.pulls.models import PullRequest, Repository, Stage
+from reviewhub.pulls.models import Ci, PullRequest, Repository, Stage, Urgency
 from reviewhub.web import markdown
+from reviewhub.web.forms import HANDLE
 from reviewhub.web.highlighting import highlight
 
 register = template.Library()
@@ -37,6 +38,21 @@ _STAGE_ICONS = {
     Stage.MERGED: "git-merge",
     Stage.CLOSED: "git-pull-request-closed",
 }
+_CI_LOOKS = {
+    Ci.PASSED: ("good", "check"),
+    Ci.FAILED: ("bad", "x"),
+    Ci.FAILED_ON_BASE: ("warn", "x"),
+    Ci.NEEDS_PERMISSION: ("muted", "lock"),
+    Ci.RUNNING: ("muted", "loader"),
+    Ci.NOT_RUN: ("muted", "circle-slash"),
+}
+_URGENCY_WORDS = {
+    Urgency.ON_TIME: "waiting",
+    Urgency.DUE: "due,",
+    Urgency.OVERDUE: "overdue,",
+    Urgency.STALE: "going stale,",
+    Urgency.CLOSING: "near closure,",
+}
 _AGE_UNITS = (("y", 365 * 86_400, 2), ("d", 86_400, 1), ("h", 3_600, 1), ("m", 60, 1))
 
 
@@ -49,6 +65,18 @@ def icon(name: str, size: int = 16) -> SafeString:
 @register.simple_tag
 def stage_icon(stage: str) -> SafeString:
     return format_html('<span class="stage-icon stage-{}">{}</span>', stage, icon(_STAGE_ICONS[Stage(stage)]))
+
+
+@register.simple_tag
+def ci_state(pull: PullRequest) -> SafeString:
+    tone, name = _CI_LOOKS[Ci(pull.ci)] if pull.ci else ("muted", "circle-dashed")
+    words = pull.get_ci_display() or "CI unknown"
+    return format_html('<span class="{}">{} {}</span>', tone, icon(name, 14), words)
+
+
+@register.filter
+def urgency_word(urgency: Urgency) -> str:
+    return _URGENCY_WORDS[urgency]
 
 
 @register.inclusion_tag("parts/severity.html")
@@ -72,6 +100,15 @@ def avatar(person: Person | None) -> SafeString:
 @register.filter
 def who(person: Person | None) -> str:
     return str(person) if person else "a deleted account"
+
+
+@register.filter
+def author_link(person: Person | None) -> SafeString:
+    """Their name, which leads to their to-do list if they have a handle."""
+    if person is None or not re.fullmatch(HANDLE, person.handle):
+        return format_html("<bdi>{}</bdi>", who(person))
+    url = reverse("author", args=[person.handle])
+    return format_html('<a class="author" href="{}"><bdi>{}</bdi></a>', url, person)
 
 
 @register.simple_tag

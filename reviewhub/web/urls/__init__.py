@@ -1,14 +1,20 @@
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
 
-from reviewhub.web.views import pull, queue, repositories, roster, rules, site
+from reviewhub.web.forms import HANDLE
+from reviewhub.web.views import inbox, pull, queue, repositories, roster, rules, site
 
 
 class RepositoryName(StringConverter):
     regex = r"(?!-/)[\w.-]+/[\w.-]+"
 
 
+class Handle(StringConverter):
+    regex = HANDLE
+
+
 register_converter(RepositoryName, "repository")
+register_converter(Handle, "handle")
 
 # These follow GitHub's own paths, so that swapping the host in a link works.
 repository_patterns: list[URLPattern | URLResolver] = [
@@ -30,6 +36,10 @@ repository_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", repositories.home, name="home"),
     path("healthz", site.health, name="health"),
+    path("-/inbox", inbox.inbox, name="inbox"),
+    path("-/authors", inbox.find_author, name="find-author"),
+    path("-/authors/<handle:handle>", inbox.author, name="author"),
+    path("-/pulls", repositories.queues, name="queues"),
     path("-/repositories", repositories.listing, name="repositories"),
     path("-/add", repositories.add, name="add-repository"),
     path("-/rules", rules.built_in, name="rules"),

@@ -6,18 +6,37 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from reviewers.models import Person
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, Stage
 from reviewhub.pulls.progress import Progress
 from reviewhub.web.forms import SourceForm
 from reviewhub.web.lookups import SignedInRequest, get_repository, go_back
+from reviewhub.workflow.inbox import has_inbox
 from reviewhub.workflow.policy import Policy, why_not_add_repository
 from reviewhub.workflow.refusals import Refused
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
+    person = request.user
+    if isinstance(person, Person) and has_inbox(person) and not _is_first_run(person):
+        return redirect("inbox")
+    return queues(request)
+
+
+def _is_first_run(person: Person) -> bool:
+    """The only repository is new. Its queue shows it filling, where an inbox would be empty."""
+    first, *others = Repository.objects.visible_to(person)[:2]
+    if others:
+        return False
+    progress = Progress.of(first)
+    return progress.is_first_sync or (progress.is_filling and first.roster.is_provisional)
+
+
+@require_safe
+def queues(request: HttpRequest) -> HttpResponse:
     repositories = list(Repository.objects.visible_to(request.user)[:2])
     if len(repositories) == 1:
         return redirect(repositories[0])

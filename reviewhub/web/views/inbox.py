@@ -1,0 +1,49 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from reviewers.models import Person
+from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.web.forms import AuthorForm
+from reviewhub.web.inbox_page import SNOOZE_DAYS, InboxPage
+from reviewhub.workflow.inbox import authors_sections, sections_for
+
+
+@require_safe
+def inbox(request: HttpRequest) -> HttpResponse:
+    person = request.user
+    if not isinstance(person, Person):
+        return redirect("find-author")
+    repositories = Repository.objects.visible_to(person)
+    context = {
+        "inbox": InboxPage(person, sections_for(person, person), is_personal=True),
+        "snooze_days": SNOOZE_DAYS,
+        "just_snoozed": _just_snoozed(request, person),
+        # An inbox that is empty for lack of news must not read as "all caught up".
+        "unread": repositories.exclude(sync__error="", sync__finished_at__isnull=False).select_related("sync"),
+    }
+    return render(request, "inbox/page.html", context)
+
+
+@require_safe
+def find_author(request: HttpRequest) -> HttpResponse:
+    form = AuthorForm(request.GET if "handle" in request.GET else None)
+    if form.is_valid():
+        return redirect("author", form.cleaned_data["handle"])
+    return render(request, "inbox/find_author.html", {"form": form}, status=form.status)
+
+
+@require_safe
+def author(request: HttpRequest, handle: str) -> HttpResponse:
+    """A stranger and someone with only private work get the same page, so it tells nothing of either."""
+    person = Person.objects.with_handle(handle).first()
+    page = person and InboxPage(person, authors_sections(person, request.user), is_personal=False)
+    return render(request, "inbox/author.html", {"inbox": page, "handle": handle})
+
+
+def _just_snoozed(request: HttpRequest, person: Person) -> PullRequest | None:
+    pull_id = request.GET.get("snoozed", "")
+    if not pull_id.isdecimal() or len(pull_id) > 18:
+        return None
+    pulls = PullRequest.objects.filter(repository__in=Repository.objects.visible_to(person))
+    return pulls.filter(pk=int(pull_id), snoozes__person=person).first()
