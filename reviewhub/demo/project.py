@@ -40,6 +40,11 @@ class SampleProject:
                 f"refs/pull/{number}/merge", [self._main, head], head.files, "Trial merge", author, at
             )
 
+    def rebase(self, number: int, edit: Edit, *, message: str, author: str, at: datetime) -> None:
+        """Make a pull request's one commit anew, on the present main."""
+        del self._heads[number]
+        self.push(number, edit, message=message, author=author, at=at, is_open=True)
+
     def _commit(
         self, ref: str, parents: list[Snapshot | None], files: Files, message: str, author: str, at: datetime
     ) -> Snapshot:

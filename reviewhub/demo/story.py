@@ -18,10 +18,22 @@ from reviewhub.jobs.models import Job
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import analyses, work
 from reviewhub.pulls.models import Assignment, Dismissal, Event, Origin, PullRequest, Repository, Review
-from reviewhub.workflow.actions import accounts, assignments, findings, reviews, rosters
+from reviewhub.workflow.actions import (
+    accounts,
+    assignments,
+    escalations,
+    findings,
+    reviews,
+    rosters,
+    sigs,
+    triage,
+)
 
 NAME = "sample/lantern"
 SAMPLE = Path(__file__).parent / "sample"
+
+# Scheduling questions go to these two, so that both parts see one.
+SIG, SIG_MEMBERS = "Scheduling", (Part.COMMITTER, Part.REVIEWER)
 
 Script = dict[str, Any]
 
@@ -47,14 +59,19 @@ class Story:
 
         for pull in pulls:
             for step in pull.get("then", ()):
-                self._play(step, repository.pulls.get(number=pull["number"]), project)
+                if _is_push(step):
+                    self._push(step, pull, project)
+                else:
+                    self._play(step, repository.pulls.get(number=pull["number"]))
         work.request_sync(repository)
         yield repository
 
         for pull in pulls:
-            for step in (step for step in pull.get("then", ()) if "push" in step):
+            for step in filter(_is_push, pull.get("then", ())):
                 pushes = Event._base_manager.filter(pull__number=pull["number"], kind=Event.Kind.PUSHED)
                 pushes.filter(at__gte=self._now).update(at=self._ago(step))
+        conflicting = repository.pulls.filter(has_conflict=True)
+        conflicting.update(conflict_seen_at=self._ago(_read("lately.yaml")))
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
         yield repository
@@ -77,10 +94,12 @@ class Story:
             ]
             project.land(change, message="\n".join([subject, "", *trailers]), author=author, at=at)
         for pull in pulls:
-            message, is_open = f"{pull['title']}\n\n{pull['body']}", not pull.get("closed")
+            message, is_open = _message(pull), not pull.get("closed")
             project.push(
                 pull["number"], pull, message=message, author=pull["by"], at=self._ago(pull), is_open=is_open
             )
+        lately = _read("lately.yaml")
+        project.land(lately, message=lately["title"], author=lately["by"], at=self._ago(lately))
 
     @transaction.atomic
     def _connect(self) -> Repository:
@@ -94,26 +113,38 @@ class Story:
         on_holiday = repository.roster.members.get(person__handle="noor")
         on_holiday.absences.create(first_day=today, last_day=today + timedelta(days=9))
         repository.roster.members.filter(person__handle="kenji").update(capacity=3)
+        members = repository.roster.members.filter(person__handle__in=SIG_MEMBERS)
+        sigs.save(repository, actor=Origin.COMMAND, name=SIG, members=list(members))
         return repository
 
+    def _push(self, step: Script, pull: Script, project: SampleProject) -> None:
+        number, author, at = pull["number"], pull["by"], self._ago(step)
+        if "rebase" in step:
+            project.rebase(number, pull, message=_message(pull), author=author, at=at)
+        else:
+            project.push(number, step, message=step["push"], author=author, at=at, is_open=True)
+
     @transaction.atomic
-    def _play(self, step: Script, pull: PullRequest, project: SampleProject) -> None:
+    def _play(self, step: Script, pull: PullRequest) -> None:
         began, at, actor = (
             timezone.now(),
             self._ago(step),
             identity.for_handle(step.get("by", str(pull.author))),
         )
-        if "push" in step:
-            project.push(pull.number, step, message=step["push"], author=actor.handle, at=at, is_open=True)
-        elif "assign" in step:
+        if "assign" in step:
             assignments.assign(pull.pk, actor=actor, handle=step["assign"])
         elif "ready" in step:
             reviews.mark_ready(pull.pk, actor=actor, seen_head=pull.head, note=step["ready"])
         elif "reply" in step:
             reviews.comment(pull.pk, actor=actor, body=step["reply"])
         elif "dismiss" in step:
-            finding = next(f for f in analyses.current_findings(pull) if f.rule == step["rule"])
-            findings.dismiss(pull.pk, actor=actor, fingerprint=finding.fingerprint, reason=step["dismiss"])
+            findings.dismiss(pull.pk, actor=actor, fingerprint=_finding(pull, step), reason=step["dismiss"])
+        elif "answer" in step:
+            findings.answer(pull.pk, actor=actor, fingerprint=_finding(pull, step), text=step["answer"])
+        elif "escalate" in step:
+            escalations.escalate(pull.pk, actor=actor, question=step["escalate"], sig=SIG)
+        elif "expedite" in step:
+            triage.expedite(pull.pk, actor=actor, reason=step["expedite"], until=began + timedelta(days=14))
         else:
             verdict = next(verdict for verdict in Review.Verdict if verdict in step)
             reviews.review(pull.pk, actor=actor, verdict=verdict, seen_head=pull.head, body=step[verdict])
@@ -123,6 +154,18 @@ class Story:
 
     def _ago(self, step: Script) -> datetime:
         return self._now - timedelta(days=step["days_ago"])
+
+
+def _is_push(step: Script) -> bool:
+    return "push" in step or "rebase" in step
+
+
+def _message(pull: Script) -> str:
+    return f"{pull['title']}\n\n{pull['body']}"
+
+
+def _finding(pull: PullRequest, step: Script) -> str:
+    return next(each.fingerprint for each in analyses.current_findings(pull) if each.rule == step["rule"])
 
 
 def _read(name: str) -> Any:

@@ -4,8 +4,10 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from reviewers.models import Role
+from reviewers.models import Role, Roster
 from reviewers.roster_page import split_areas
+from reviewhub.pulls.models import Repository
+from reviewhub.workflow.write_settings import LONGEST_LABEL
 
 HANDLE = r"\w[\w.\[\]-]{0,99}"  # An app's ends in "[bot]".
 
@@ -112,3 +114,55 @@ class MemberForm(Form):
 
     def clean_areas(self) -> tuple[str, ...]:
         return split_areas(self.cleaned_data["areas"])
+
+
+class SigForm(Form):
+    name = forms.CharField(max_length=200, widget=forms.TextInput({"placeholder": "Scheduling"}))
+
+    def __init__(self, roster: Roster, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["members"] = forms.ModelMultipleChoiceField(
+            roster.members.active().by_name(),
+            help_text="Any one of them can answer a design question that is put to the SIG.",
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+
+class SettingsForm(Form):
+    writes = forms.BooleanField(
+        label="Write to GitHub",
+        help_text="Reviews, comments, assignments, labels and closings are sent from the moment that you "
+        "switch this on. Actions from before then are never sent.",
+        required=False,
+    )
+    ci_trigger = forms.ChoiceField(
+        label="How CI starts",
+        choices=[("", "Not from ReviewHub"), *Repository.CiTrigger.choices],
+        help_text="Only ever when a reviewer or committer clicks Start CI.",
+        required=False,
+    )
+    ci_argument = forms.CharField(
+        label="Label, comment or workflow file",
+        help_text="Such as ready, /ci run or ci.yml.",
+        max_length=200,
+        required=False,
+        widget=forms.TextInput(_AS_TYPED),
+    )
+    ci_input = forms.CharField(
+        label="Workflow input (optional)",
+        help_text="The input that takes the pull request's number.",
+        max_length=100,
+        required=False,
+        widget=forms.TextInput(_AS_TYPED),
+    )
+    ready_label = forms.CharField(
+        help_text="Kept on a pull request while it is ready for a committer. Empty for none.",
+        max_length=LONGEST_LABEL,
+        required=False,
+        widget=forms.TextInput({"placeholder": "ready-for-committer", **_AS_TYPED}),
+    )
+    status_report = forms.ChoiceField(
+        choices=[("", "None"), *Repository.StatusReport.choices],
+        help_text="Tells each pull request's stage and findings on GitHub. A check run needs a GitHub App.",
+        required=False,
+    )

@@ -9,7 +9,19 @@ from django.utils import timezone
 
 from reviewers.models import Member, Person, Role
 from reviewhub.pulls import piles
-from reviewhub.pulls.models import Ci, Comparison, Event, Notice, Pool, PullRequest, Repository, Snooze, Task, Turn, Urgency
+from reviewhub.pulls.models import (
+    Ci,
+    Comparison,
+    Event,
+    Notice,
+    Pool,
+    PullRequest,
+    Repository,
+    Snooze,
+    Task,
+    Turn,
+    Urgency,
+)
 from reviewhub.pulls.piles import Pile
 from reviewhub.workflow.briefing import Briefing, Reading
 from reviewhub.workflow.gathering import conventions_of
@@ -98,7 +110,9 @@ class Item:
     @property
     def may_claim(self) -> bool:
         is_assigned = any(each.person_id == self.person.pk for each in self.pull.assignments.all())
-        is_unclaimed = self.pile in _POOLS or (self.pile == Pile.REVIEW and not is_assigned and self._is_first_look)
+        is_unclaimed = self.pile in _POOLS or (
+            self.pile == Pile.REVIEW and not is_assigned and self._is_first_look
+        )
         return bool(is_unclaimed and self.policy and not self.policy.why_not_claim(self.pull))
 
     @property

@@ -76,7 +76,9 @@ class Briefing:
             if stance.kind == Stance.Kind.OBJECTION:
                 is_unanswered = pull.stage == Stage.WAITING_ON_AUTHOR
                 remedy = f"{author} can answer" if is_unanswered else f"{stance.person} can review it again"
-                yield Obstacle(f"{stance.person} requested changes", f"{remedy}, or a committer can dismiss it")
+                yield Obstacle(
+                    f"{stance.person} requested changes", f"{remedy}, or a committer can dismiss it"
+                )
         holders: dict[str, list[str]] = {}
         for turn in pull.turns.all():
             if turn.task not in _NO_OBSTACLES:

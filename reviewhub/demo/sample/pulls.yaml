@@ -1,6 +1,6 @@
-# Lantern's pull requests. Under `then` is what people did to each, in order; a push comes last.
+# Lantern's pull requests. Under `then` is what people did to each, in order; a push or rebase comes last.
 
-# Nobody has looked at these yet.
+# Nobody has looked at most of these.
 - number: 231
   title: "[Metrics] Rename record() to increment()"
   body: The old name suggested that it stores samples. It only adds to a counter.
@@ -140,6 +140,8 @@
     lantern/kv_cache/blocks.py:
       "BLOCK_SIZE = 16\n": "from lantern.metrics import record\n\nBLOCK_SIZE = 16\n"
       "owner: str) -> None:\n": "owner: str, reason: str) -> None:\n        record(f\"released_{reason}\")\n"
+  then:
+    - {days_ago: 0.7, by: maya, ready: "The finding is right, but Dmitri's next change mends the caller. Merge them together."}
 
 - number: 210
   title: "[Scheduler] Keep waiting requests across a restart"
@@ -168,6 +170,8 @@
   append:
     docs/quickstart.md: |
       Waiting requests survive a [restart](restarts.md).
+  then:
+    - {days_ago: 0.9, by: tomas, escalate: "Should the queue outlive the process at all? Clients retry after a deploy, so we might serve a request twice."}
 
 # Somebody is reviewing these.
 - number: 225
@@ -189,6 +193,7 @@
           assert scheduler.step()[0].id == "chat"
   then:
     - {days_ago: 3.9, by: ingrid, assign: maya}
+    - {days_ago: 1, by: ingrid, expedite: "The release is cut on Friday, and #236 depends on this."}
 
 - number: 221
   title: "[KV cache] Move block arithmetic into its own module"
@@ -208,6 +213,7 @@
       "def blocks_needed(tokens: int) -> int:\n    return tokens // BLOCK_SIZE + 1\n\n\n": ""
   then:
     - {days_ago: 5, by: maya, assign: maya}
+    - {days_ago: 1.6, rule: style/final-newline, answer: "Our formatter adds it when the change is merged."}
 
 - number: 227
   title: "[API server] Stream tokens as server-sent events"
@@ -390,6 +396,7 @@
   then:
     - {days_ago: 6, by: maya, ready: "Small and safe."}
     - {days_ago: 0.6, by: ingrid, approve: ""}
+    - {days_ago: 0.15, rebase: true}
 
 - number: 211
   title: "[Docs] Fix a spelling mistake in the quickstart"

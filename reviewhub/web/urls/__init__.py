@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from reviewhub.web.forms import HANDLE
-from reviewhub.web.views import inbox, pull, queue, repositories, roster, rules, site
+from reviewhub.web.views import inbox, pull, queue, repositories, roster, rules, settings, site
 
 
 class RepositoryName(StringConverter):
@@ -30,6 +30,11 @@ repository_patterns: list[URLPattern | URLResolver] = [
     path("roster/import", roster.import_page, name="roster-import"),
     path("roster/add", roster.add_member, name="roster-add"),
     path("roster/<int:person_id>", roster.edit_member, name="roster-member"),
+    path("roster/sigs/add", roster.edit_sig, name="sig-add"),
+    path("roster/sigs/<int:sig_id>", roster.edit_sig, name="sig"),
+    path("roster/sigs/<int:sig_id>/remove", roster.remove_sig, name="sig-remove"),
+    path("settings", settings.edit, name="settings"),
+    path("settings/log", settings.log, name="log"),
 ]
 
 # No owner can be called "-", so our own pages never hide a repository.

@@ -20,7 +20,9 @@ def inbox(request: HttpRequest) -> HttpResponse:
         "snooze_days": SNOOZE_DAYS,
         "just_snoozed": _just_snoozed(request, person),
         # An inbox that is empty for lack of news must not read as "all caught up".
-        "unread": repositories.exclude(sync__error="", sync__finished_at__isnull=False).select_related("sync"),
+        "unread": repositories.exclude(sync__error="", sync__finished_at__isnull=False).select_related(
+            "sync"
+        ),
     }
     return render(request, "inbox/page.html", context)
 

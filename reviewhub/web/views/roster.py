@@ -2,17 +2,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from reviewers.models import Person, Role
+from reviewers.models import Member, Person, Role
 from reviewhub.pulls import coverage
 from reviewhub.pulls.models import Repository
-from reviewhub.web.forms import Form, ImportForm, MemberForm, NewMemberForm
+from reviewhub.web.forms import Form, ImportForm, MemberForm, NewMemberForm, SigForm
 from reviewhub.web.lookups import SignedInRequest, get_repository
-from reviewhub.workflow.actions import accounts, rosters
+from reviewhub.workflow.actions import accounts, rosters, sigs
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
 
@@ -32,6 +33,9 @@ def roster(request: HttpRequest, full_name: str) -> HttpResponse:
         "may_manage": not Policy.of(request.user, repository).why_not_manage_roster(),
         "member_count": sum(member.role != Role.EMERITUS for member in members),
         "groups": [(title, [row for row in rows if row[0].role == role]) for role, title in titles.items()],
+        "sigs": repository.roster.sigs.order_by("name").prefetch_related(
+            Prefetch("members", Member.objects.active().by_name())
+        ),
         "areas": coverage.areas_by_demand(repository),
         "outsiders": coverage.unlisted_experts(repository)[:MOST_OUTSIDERS],
     }
@@ -104,6 +108,37 @@ def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> Htt
     return _form_page(request, repository, form, f"{'Edit' if member else 'Add'} {person}", "Save")
 
 
+@require_http_methods(["GET", "POST"])
+@login_required
+def edit_sig(request: SignedInRequest, full_name: str, sig_id: int | None = None) -> HttpResponse:
+    repository = _managed_repository(request, full_name)
+    sig = None if sig_id is None else get_object_or_404(repository.roster.sigs, pk=sig_id)
+    initial = {"name": sig.name, "members": sig.members.all()} if sig else {}
+    form = SigForm(repository.roster, request.POST or None, initial=initial)
+    if form.is_valid():
+        try:
+            saved = sigs.save(repository, actor=request.user, sig_id=sig_id, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error("name", str(refusal))
+        else:
+            messages.success(request, f"Saved the SIG {saved}.")
+            return redirect("roster", repository.full_name)
+    return _form_page(request, repository, form, f"Edit {sig}" if sig else "Add a SIG", "Save", sig=sig)
+
+
+@require_POST
+@login_required
+def remove_sig(request: SignedInRequest, full_name: str, sig_id: int) -> HttpResponse:
+    repository = _managed_repository(request, full_name)
+    try:
+        sigs.remove(repository, actor=request.user, sig_id=sig_id)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, "Removed the SIG. Its open questions pass to the committers.")
+    return redirect("roster", repository.full_name)
+
+
 def _managed_repository(request: HttpRequest, full_name: str) -> Repository:
     repository = get_repository(request, full_name)
     if reason := Policy.of(request.user, repository).why_not_manage_roster():
@@ -112,7 +147,7 @@ def _managed_repository(request: HttpRequest, full_name: str) -> Repository:
 
 
 def _form_page(
-    request: HttpRequest, repository: Repository, form: Form, title: str, button: str
+    request: HttpRequest, repository: Repository, form: Form, title: str, button: str, **more: object
 ) -> HttpResponse:
-    context = {"repository": repository, "form": form, "title": title, "button": button}
+    context = {"repository": repository, "form": form, "title": title, "button": button, **more}
     return render(request, "roster/form.html", context, status=form.status)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Literal
 
@@ -29,24 +29,27 @@ def read_page(content: bytes, role: Role | None) -> roster_page.Page:
 
 @transaction.atomic
 def import_page(repository: Repository, *, actor: Actor, page: roster_page.Page) -> ImportResult:
-    roster = _begin(repository, actor)
+    roster = begin(repository, actor)
     was_provisional = roster.is_provisional
     result = membership.import_entries(roster, page.entries)
     if result.added or result.updated or was_provisional:
-        _conclude(repository, actor, f"Imported a page: {result}")
+        named = {"Added": result.added, "Updated": result.updated}
+        lines = [f"{what}: {', '.join(handles)}" for what, handles in named.items() if handles]
+        conclude(repository, actor, "\n".join([f"Imported a page: {result}", *lines]))
     return result
 
 
 @transaction.atomic
 def set_member(repository: Repository, *, actor: Actor, person: Person, role: Role) -> Member:
     """Put someone on the roster, or change their role."""
-    roster = _begin(repository, actor)
+    roster = begin(repository, actor)
     if person.is_bot:
         raise Invalid(f"{person} is a bot, and bots do not review.")
-    if unchanged := roster.members.filter(person=person, role=role).first():
-        return unchanged
+    former = roster.members.filter(person=person).first()
+    if former and former.role == role:
+        return former
     member, _ = roster.members.update_or_create(person=person, defaults={"role": role})
-    _conclude(repository, actor, f"Role: {role}", person)
+    conclude(repository, actor, f"Role: {former.role if former else 'none'} → {role}", person)
     return member
 
 
@@ -64,6 +67,7 @@ def edit_member(
     accepts_suggestions: bool,
 ) -> None:
     member = set_member(repository, actor=actor, person=person, role=role)
+    before = _in_words(member)
     member.capacity, member.accepts_suggestions = capacity, accepts_suggestions
     member.save(update_fields=["capacity", "accepts_suggestions"])
     membership.state_areas(member, areas)
@@ -71,9 +75,16 @@ def edit_member(
     member.absences.covering(today).delete()
     if away_until and away_until >= today:
         member.absences.create(first_day=today, last_day=away_until)
-    if address:
-        identity.add_address(person, address)
-    _conclude(repository, actor, "Areas and availability", person)
+    changes = differences(before, _in_words(member))
+    if address and identity.add_address(person, address):
+        changes = f"{changes}\nAdded the commit address {address.lower()}".strip()
+    if changes:
+        conclude(repository, actor, changes, person)
+
+
+def differences(before: Mapping[str, str], after: Mapping[str, str]) -> str:
+    """A line for each thing that changed."""
+    return "\n".join(f"{name}: {before[name]} → {now}" for name, now in after.items() if now != before[name])
 
 
 def record(
@@ -83,14 +94,24 @@ def record(
     repository.events.create(kind=kind, origin=origin, actor=by, text=text, person=person)
 
 
-def _begin(repository: Repository, actor: Actor) -> Roster:
+def begin(repository: Repository, actor: Actor) -> Roster:
     if isinstance(actor, Person):
         forbid(Policy.of(actor, repository).why_not_manage_roster())
     return Roster.objects.select_for_update(no_key=True).get(pk=repository.roster_id)
 
 
-def _conclude(repository: Repository, actor: Actor, what: str, person: Person | None = None) -> None:
+def conclude(repository: Repository, actor: Actor, what: str, person: Person | None = None) -> None:
     record(repository, Event.Kind.ROSTER_CHANGED, actor, what, person)
     for affected in repository.roster.repositories.all():
         work.request_restaging(affected)
         work.request_routing_of_all(affected)
+
+
+def _in_words(member: Member) -> dict[str, str]:
+    away_until = member.roster.away_until(timezone.localdate()).get(member.person_id)
+    return {
+        "Areas": "; ".join(member.stated_areas) or "none",
+        "Capacity": "no limit" if member.capacity is None else str(member.capacity),
+        "Away": f"until {away_until}" if away_until else "no",
+        "May be suggested": "yes" if member.accepts_suggestions else "no",
+    }

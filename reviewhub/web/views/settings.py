@@ -1,0 +1,70 @@
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from reviewhub.pipeline import access
+from reviewhub.pulls.models import Delivery, Repository
+from reviewhub.web.forms import SettingsForm
+from reviewhub.web.lookups import SignedInRequest, get_repository
+from reviewhub.workflow.actions import settings
+from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.write_settings import Credential, WriteSettings, why_not_write
+
+MOST_REFUSALS = 10
+LOG_PAGE_SIZE = 50
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository, credential = _administered(request, full_name), _credential()
+    sent = request.POST if request.method == "POST" else None
+    form = SettingsForm(sent, initial=asdict(WriteSettings.of(repository)))
+    if form.is_valid():
+        wanted = WriteSettings(**form.cleaned_data)
+        try:
+            settings.change(repository, actor=request.user, wanted=wanted, credential=credential)
+        except settings.BadSettings as refusal:
+            for field, mistake in refusal.by_field.items():
+                form.add_error(field, mistake)
+        else:
+            messages.success(request, "Saved the settings.")
+            return redirect("settings", repository.full_name)
+    refused = Delivery.objects.filter(pull__repository=repository, state=Delivery.State.REFUSED)
+    refused = refused.select_related("pull__repository", "event__actor", "event__person").order_by("-pk")
+    context = {
+        "repository": repository,
+        "form": form,
+        "why_not_write": why_not_write(repository, credential),
+        "webhook_url": request.build_absolute_uri("/-/webhook"),
+        "refused": refused[:MOST_REFUSALS],
+    }
+    return render(request, "settings/page.html", context, status=form.status)
+
+
+@require_safe
+@login_required
+def log(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = _administered(request, full_name)
+    events = repository.events.filter(pull=None).select_related("actor", "person").order_by("-at", "-pk")
+    page = Paginator(events, LOG_PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "settings/log.html", {"repository": repository, "page": page})
+
+
+def _administered(request: HttpRequest, full_name: str) -> Repository:
+    repository = get_repository(request, full_name)
+    if reason := Policy.of(request.user, repository).why_not_change_settings():
+        raise PermissionDenied(reason)
+    return repository
+
+
+def _credential() -> Credential:
+    if access.is_app():
+        return Credential.APP
+    return Credential.TOKEN if access.has_credential() else Credential.NONE
