@@ -27,7 +27,7 @@ class Pile(models.TextChoices):
 
     MERGE = "merge", "Merge now"
     FINAL_LOOK = "final_look", "Needs my final look"
-    QUESTIONS = "questions", "Design questions for me"
+    QUESTIONS = "questions", "Design questions"
     REVIEW = "review", "Mine to review"
     ANSWERS = "answers", "Answers to rule on"
     TO_DO = "to_do", "To do as the author"

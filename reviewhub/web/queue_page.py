@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import groupby
 
 from django.core.paginator import Page, Paginator
+from django.db.models import F
 
 from reviewers.models import Person
 from reviewhub.pulls import queue
@@ -100,7 +101,12 @@ class QueuePage:
         self._repository, self._viewer, self._search = repository, viewer, search
         self._has_sections = sort == Sort.WAIT and not search.terms
         found = search.apply(self._pulls)
-        self._found = queue.in_sections(found, viewer) if self._has_sections else queue.sorted_by(found, sort)
+        if self._has_sections:
+            self._found = queue.in_sections(found, viewer)
+        elif sort == Sort.WAIT:
+            self._found = found.order_by(*queue.most_pressing_first(F("waiting_since")))
+        else:
+            self._found = queue.sorted_by(found, sort)
         listed = queue.with_people(self._found).defer("body", "paths")
         self.page: Page[PullRequest] = Paginator(listed, PAGE_SIZE).get_page(number)
 

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urljoin
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -31,7 +32,7 @@ def test_browsing_keeps_stage_search_and_sort_in_the_address(page, site):
 
     expect(page).to_have_url(re.compile(r"q=stage%3Awaiting_on_author\+severity%3AP0&sort=newest"))
     expect(page.locator("[data-row]")).to_have_count(1)
-    row(page, 212).get_by_role("link").click()
+    row(page, 212).get_by_role("link").first.click()
     expect(page.get_by_role("heading", name="Ready to merge? No")).to_be_visible()
     page.get_by_role("link", name="Files").click()
     expect(page.locator(".diff .inline-finding").first).to_contain_text("P0")
@@ -50,7 +51,7 @@ def test_a_reviewer_is_assigned_marks_it_ready_and_a_committer_approves(page, si
     expect(page.locator("#stage")).to_have_text("Ready for a committer")
 
     open_as(page, "Committer", f"{site}/pulls?q=stage:ready_for_committer")
-    row(page, 214).get_by_role("link").click()
+    row(page, 214).get_by_role("link").first.click()
     expect(page.locator("#verdict")).to_contain_text("The name is bound in the next change.")
     page.get_by_role("button", name="Give final approval").click()
     expect(page.locator("#stage")).to_have_text("Approved")
@@ -93,12 +94,25 @@ def test_a_dismissal_can_be_undone(page, site):
     expect(page.get_by_role("heading", name="Ready to merge? No")).to_be_visible()
 
 
+def test_a_snooze_from_the_inbox_can_be_undone(page, site):
+    open_as(page, "Reviewer", urljoin(site, "/-/inbox"))
+    page.get_by_role("link", name="Inbox").click()
+
+    row(page, 225).get_by_text("Snooze").click()
+    row(page, 225).get_by_role("button", name="For a week").click()
+    expect(page.get_by_role("status")).to_contain_text("Snoozed #225")
+    expect(row(page, 225)).to_be_hidden()
+
+    page.get_by_role("button", name="Undo").click()
+    expect(row(page, 225)).to_be_visible()
+
+
 def test_the_keyboard_moves_real_focus_and_can_be_turned_off(page, site):
     open_as(page, "Reviewer", f"{site}/pulls?q=author:jonas+severity:P0,P2&sort=newest")
 
     for key in "jjjk":
         page.keyboard.press(key)
-    expect(row(page, 219).get_by_role("link")).to_be_focused()
+    expect(row(page, 219).get_by_role("link").first).to_be_focused()
     page.keyboard.press("x")
     expect(page.get_by_label("Select #219")).to_be_checked()
     with page.expect_navigation():
@@ -107,7 +121,10 @@ def test_the_keyboard_moves_real_focus_and_can_be_turned_off(page, site):
     expect(page.locator("[data-finding]").first).to_be_focused()
     with page.expect_navigation():
         page.keyboard.type("gi")
-    expect(page.get_by_role("searchbox")).to_have_value("turn:@me")
+    page.keyboard.press("j")
+    expect(page.locator(".item a").first).to_be_focused()
+    with page.expect_navigation():
+        page.keyboard.press("u")
     page.keyboard.type("/jk")
     expect(page.get_by_role("searchbox")).to_have_value("jk")
 
@@ -125,7 +142,7 @@ def test_the_way_up_keeps_the_search_and_the_sort(page, site):
 
     for go_up in (lambda: page.keyboard.press("u"), page.get_by_role("link", name="Queue").click):
         with page.expect_navigation():
-            row(page, 219).get_by_role("link").click()
+            row(page, 219).get_by_role("link").first.click()
         with page.expect_navigation():
             go_up()
         assert page.url == queue
@@ -173,12 +190,13 @@ def test_assigning_works_without_javascript(browser, site):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 1366), ("light", 320)])
 def test_pages_are_accessible_and_fit_the_screen(browser, site, scheme, width):
     paths = ("pulls", "pull/221", "pull/227/files", "pull/216/activity", "roster", "roster/import")
+    paths += ("/-/inbox", "/-/authors/felix", "settings", "settings/log", "roster/sigs/add")
     screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 900}}
     with browser.new_context(bypass_csp=True, **screen) as context:
         page = context.new_page()
         open_as(page, "Committer", f"{site}/pulls")
         for path in paths:
-            page.goto(f"{site}/{path}")
+            page.goto(urljoin(f"{site}/", path))
             results = Axe().run(page)
             assert results.violations_count == 0, f"{path}: {results.generate_report()}"
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path

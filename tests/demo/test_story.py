@@ -1,9 +1,10 @@
 import pytest
 
 from reviewhub.analysis.report import Severity
-from reviewhub.demo.cast import Part
+from reviewhub.demo.cast import Part, person_playing
 from reviewhub.demo.story import Story
-from reviewhub.pulls.models import Analysis, Finding, PullRequest, Stage, Turn
+from reviewhub.pulls.models import Analysis, Finding, PullRequest, Stage
+from reviewhub.workflow.inbox import sections_for
 from tests.support.jobs import run_jobs
 
 SHOWN_OFF = {"code/broken-import", "code/call-mismatch", "docs/broken-link", "security/unsafe-call"}
@@ -25,4 +26,10 @@ def test_the_sample_shows_every_stage_and_severity_even_after_an_interrupted_sta
     assert set(PullRequest.objects.open().values_list("analysis", flat=True)) == {Analysis.DONE}
     assert set(Finding.objects.values_list("rule", flat=True)) >= SHOWN_OFF
     assert set(Finding.objects.values_list("severity", flat=True)) == set(Severity)
-    assert set(Turn.objects.values_list("person__handle", flat=True)) >= set(Part.values)
+    people = {part: person_playing(part) for part in Part}
+    shown = {part: {s.key for s in sections_for(who, who) if s.count} for part, who in people.items()}
+    assert shown[Part.AUTHOR] == {"to_do", "waiting"}
+    assert shown[Part.REVIEWER] >= {"questions", "review", "answers", "suggested"}
+    assert shown[Part.COMMITTER] >= {"merge", "final_look", "questions", "review", "held_up"}
+    rebased = PullRequest.objects.get(number=215)
+    assert (rebased.stage, rebased.revisions.count()) == (Stage.APPROVED, 2)

@@ -3,10 +3,12 @@ from datetime import timedelta
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from reviewers.models import Role
+from reviewers.models import Role, Sig
 from reviewhub.pulls.models import Event
-from reviewhub.workflow.actions import assignments
+from reviewhub.workflow.actions import accounts, assignments, escalations
+from tests.support.jobs import run_jobs
 from tests.support.project import NAME
+from tests.support.stored import StoredRepository, browser_of, person
 
 ROSTER = f"/{NAME}/roster"
 
@@ -58,3 +60,42 @@ def test_an_admin_adds_a_person_and_sets_their_availability(project):
         2,
     )
     assert member.roster.away_until(timezone.localdate()) == {ada.pk: back}
+
+    browser.post(f"{ROSTER}/{ada.pk}", form)
+    assert list(Event.objects.filter(person=ada).values_list("text", flat=True)) == [
+        "Role: none → reviewer",
+        "Role: reviewer → committer",
+        f"Areas: none → Kernels (a, b); Docs\nCapacity: no limit → 2\nAway: no → until {back}\n"
+        "May be suggested: yes → no",
+    ]
+
+
+def test_a_sigs_questions_follow_its_members_and_outlive_it(db):
+    site = StoredRepository()
+    accounts.account_for("admin", make_admin=True)
+    browser, pull = browser_of("admin"), site.open(1)
+    ids = dict(site.repository.roster.members.values_list("person__handle", "pk"))
+
+    def turn_after(path, **form):
+        assert browser.post(f"{ROSTER}/sigs/{path}", form).status_code == 302
+        run_jobs()
+        return [turn.who for turn in pull.turns.all()]
+
+    turn_after("add", name="Core", members=[ids["reviewer"]])
+    escalations.escalate(pull.pk, actor=person("committer"), question="One pool?", sig="Core")
+    sig = Sig.objects.get()
+    for mistake in (
+        {"name": "core", "members": [ids["reviewer"]]},
+        {"name": "Old", "members": [ids["retired"]]},
+    ):
+        assert browser.post(f"{ROSTER}/sigs/add", mistake).status_code == 422
+    assert browser_of("committer").post(f"{ROSTER}/sigs/{sig.pk}/remove").status_code == 403
+    assert "Edit the SIG Core" in browser.get(ROSTER).text
+
+    assert turn_after(sig.pk, name="Core", members=[ids["second-reviewer"]]) == ["second-reviewer"]
+    assert turn_after(f"{sig.pk}/remove") == ["pool:committers"]
+    assert list(Event.objects.filter(actor=person("admin")).values_list("text", flat=True)) == [
+        "Added the SIG Core, with reviewer",
+        "Changed the SIG Core\nMembers: reviewer → second-reviewer",
+        "Removed the SIG Core, which had second-reviewer",
+    ]

@@ -1,0 +1,99 @@
+import pytest
+
+from reviewhub.jobs.models import Job
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Delivery, Event, Repository
+from reviewhub.workflow.actions import accounts
+from reviewhub.workflow.actions import settings as actions
+from reviewhub.workflow.refusals import NotAllowed
+from reviewhub.workflow.write_settings import Credential, WriteSettings
+from tests.support.project import NAME
+from tests.support.stored import StoredRepository, assign, browser_of, person
+
+SETTINGS = f"/{NAME}/settings"
+MISTAKES = [
+    ({"ci_trigger": "label"}, "ci_argument"),
+    ({"ci_trigger": "label", "ci_argument": "x" * 51}, "ci_argument"),
+    ({"ci_trigger": "comment", "ci_argument": "/ci\nrun"}, "ci_argument"),
+    ({"ci_trigger": "dispatch", "ci_argument": "../ci.yml"}, "ci_argument"),
+    ({"ci_trigger": "dispatch", "ci_argument": "ci.yml", "ci_input": "a b"}, "ci_input"),
+    ({"ci_trigger": "telepathy"}, "ci_trigger"),
+    ({"ci_trigger": "label", "ci_argument": "go", "ready_label": "Go"}, "ready_label"),
+    ({"ready_label": "hold"}, "ready_label"),
+    ({"status_report": "check"}, "status_report"),
+]
+
+
+@pytest.fixture
+def site(db, settings):
+    settings.GITHUB_TOKEN = "a-token"
+    accounts.account_for("admin", make_admin=True)
+    return StoredRepository()
+
+
+def changes():
+    return list(Event.objects.filter(kind=Event.Kind.SETTINGS_CHANGED).values_list("text", flat=True))
+
+
+def test_switching_on_is_logged_and_brings_open_pull_requests_into_step(site):
+    pull, browser = site.open(1), browser_of("admin")
+    Job.objects.all().delete()
+    form = {"writes": "on", "ci_trigger": "comment", "ci_argument": "/ci run", "ci_input": "left over"}
+
+    browser.post(SETTINGS, form)
+    since = Repository.objects.get().writes_since
+    assert set(Job.objects.values_list("kind", flat=True)) == {work.RESTAGE.name}
+    for _ in range(2):
+        browser.post(SETTINGS, form | {"ready_label": "for-committer"})
+
+    assert since is not None
+    assert Repository.objects.values_list("writes_since", "ci_input").get() == (since, "")
+    assert Job.objects.get(kind=work.KEEP_IN_STEP.name).subject == pull.pk
+    assert changes() == [
+        "Writing to GitHub: off → on\nHow CI starts: not set → post an exact comment `/ci run`",
+        "Ready label: none → `for-committer`",
+    ]
+    log = browser.get(f"{SETTINGS}/log").text
+    assert log.index("<code>for-committer</code>") < log.index("off → on") < log.index("Added: committer")
+
+    browser.post(SETTINGS, {})
+    assert WriteSettings.of(Repository.objects.get()) == WriteSettings()
+
+
+def test_a_mistake_is_named_at_its_field_and_changes_nothing(site):
+    browser = browser_of("admin")
+
+    for typed, field in MISTAKES:
+        response = browser.post(SETTINGS, {"writes": "on"} | typed)
+        assert (response.status_code, list(response.context["form"].errors)) == (422, [field])
+        assert all(f'value="{text}"' in response.text for name, text in typed.items() if text != "telepathy")
+
+    assert WriteSettings.of(Repository.objects.get()) == WriteSettings()
+    assert changes() == []
+
+
+def test_writing_needs_github_a_credential_and_an_admin(site, settings):
+    browser, wanted = browser_of("admin"), WriteSettings(writes=True, status_report="check")
+    settings.GITHUB_TOKEN = ""
+    assert "no credential" in browser.post(SETTINGS, {"writes": "on"}).context["form"].errors["writes"][0]
+    assert browser_of("committer").post(SETTINGS, {"writes": "on"}).status_code == 403
+    assert browser_of("committer").get(f"{SETTINGS}/log").status_code == 403
+    with pytest.raises(NotAllowed):
+        actions.change(site.repository, actor=person("committer"), wanted=wanted, credential=Credential.APP)
+
+    actions.change(site.repository, actor=person("admin"), wanted=wanted, credential=Credential.APP)
+    assert WriteSettings.of(Repository.objects.get()) == wanted
+
+    Repository.objects.update(source=Repository.Source.GIT, writes_since=None)
+    assert "read from git" in browser.post(SETTINGS, {"writes": "on"}).context["form"].errors["writes"][0]
+
+
+def test_the_page_gives_the_webhooks_address_and_what_github_refused(site):
+    assign(site.open(1), "reviewer")
+    Delivery.objects.update(state=Delivery.State.REFUSED, reason="Not a collaborator")
+
+    page = browser_of("admin").get(SETTINGS).text
+
+    assert "/-/webhook" in page
+    assert "#1: committer asked for a review from reviewer" in page
+    assert "Not a collaborator" in page
