@@ -126,7 +126,6 @@ def test_a_committers_cards_say_who_vouched_and_what_is_in_the_way(site):
             "pattern": "/core/",
             "people": [person("second-reviewer").pk],
             "names": ["@second-reviewer"],
-            "names_a_team": False,
         }
     ]
     assign(
@@ -219,7 +218,7 @@ def test_the_queue_leaves_red_ci_with_its_author_and_finds_by_state_and_task(sit
         "ci:unknown": [3],
         "-ci:passed,unknown": [1, 2],
         "task:fix-ci": [1, 2],
-        "task:decide,respond": [4, 5],
+        "task:decide,answer": [4, 5],
         "is:expedited": [3],
         "is:overdue": [3],
         "is:escalated": [4],
