@@ -10,7 +10,6 @@ from django.utils import timezone
 from reviewers.models import Member, Person, Role
 from reviewhub.pulls import piles
 from reviewhub.pulls.models import (
-    Ci,
     Comparison,
     Event,
     Notice,
@@ -122,8 +121,7 @@ class Item:
 
     @property
     def needs_ci_started(self) -> bool:
-        lacks_permission = self.pull.ci == Ci.NEEDS_PERMISSION and not self.is_own
-        return lacks_permission or any(turn.task == Task.START_CI for turn in self.own_turns)
+        return self.pile == Pile.CI_PERMISSION or any(turn.task == Task.START_CI for turn in self.own_turns)
 
     @property
     def why_not_start_ci(self) -> str | None:
