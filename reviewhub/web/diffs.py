@@ -1,15 +1,17 @@
 """Lays a revision's files out for a page, with findings under the lines that they are about."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from django.utils.safestring import SafeString
 
 from reviewhub.analysis.paths import is_vendored_or_generated
 from reviewhub.git.diff import FileStatus, Hunk, parse_hunks
-from reviewhub.pulls.models import ChangedFile, Finding
+from reviewhub.pulls.models import ChangedFile, ComparedFile, Finding
 from reviewhub.web.highlighting import highlight
+
+StoredFile = ChangedFile | ComparedFile
 
 # Past these, a file stays folded and loads when it is opened.
 FILE_BUDGET = 40_000
@@ -30,7 +32,7 @@ class Row:
 
 @dataclass
 class FileView:
-    file: ChangedFile
+    file: StoredFile
     findings_by_line: dict[int, list[Finding]]
     is_loaded: bool = False
     hunks: list[tuple[str, list[Row]]] = field(default_factory=list)
@@ -71,7 +73,7 @@ class FileView:
             )
 
 
-def lay_out(files: Iterable[ChangedFile], findings: Iterable[Finding]) -> list[FileView]:
+def lay_out(files: Iterable[StoredFile], findings: Iterable[Finding]) -> list[FileView]:
     """Every file folded. `files` need not have their patches loaded."""
     by_path: dict[str, dict[int, list[Finding]]] = defaultdict(lambda: defaultdict(list))
     for finding in findings:
@@ -81,16 +83,16 @@ def lay_out(files: Iterable[ChangedFile], findings: Iterable[Finding]) -> list[F
     return [FileView(file, by_path.get(file.path, {})) for file in files]
 
 
-def unfold_what_fits(views: Sequence[FileView]) -> None:
-    """Files with findings have first claim on the page."""
+def unfold_what_fits(views: Sequence[FileView], model: type[StoredFile], viewed: Set[str]) -> None:
+    """Files with findings have first claim on the page. Those already viewed have none."""
     budget, chosen = PAGE_BUDGET, {}
     for view in sorted(views, key=lambda view: not view.findings_by_line):
         file = view.file
         is_dull = file.status == FileStatus.DELETED or is_vendored_or_generated(file.path)
         if not file.patch_size:
             view.is_loaded = True
-        elif file.patch_size <= min(FILE_BUDGET, budget) and not is_dull:
+        elif file.patch_size <= min(FILE_BUDGET, budget) and not is_dull and file.path not in viewed:
             budget -= file.patch_size
             chosen[file.pk] = view
-    for file_id, patch in ChangedFile.objects.filter(pk__in=chosen).values_list("pk", "patch"):
+    for file_id, patch in model.objects.filter(pk__in=chosen).values_list("pk", "patch"):
         chosen[file_id].load(patch)

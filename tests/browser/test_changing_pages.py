@@ -1,10 +1,11 @@
 """Pages that stay open while things change. The server is in this process, so the tests run its jobs."""
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Review
+from reviewhub.pulls.models import Delivery, Event, Review, ViewedFile
 from tests.support.jobs import run_jobs, run_one_job
 from tests.support.project import BROKEN_IMPORT, CLEAN, NAME
 
@@ -84,7 +85,7 @@ def test_a_draft_is_kept_until_it_is_recorded(page, site, project):
     project.push(1, CLEAN | {"notes.txt": "More\n"})
     page.goto(f"{site}/pull/1")
     expect(warning).to_be_visible()
-    press(page, "Comment")
+    press(page, "Ask the author")
     page.reload()
     expect(note).to_have_value("")
     assert Review.objects.get().body == "Half a thought"
@@ -110,6 +111,50 @@ def test_the_whole_page_follows_the_analysis_and_then_stops_asking(page, site, p
     expect(page.get_by_text("marking it ready needs a note")).to_be_visible()
     expect(page.get_by_label("Your note")).to_have_value("Still typing")
     expect(page.get_by_label("Your note")).to_be_focused()
+
+
+def test_viewing_a_file_and_sending_a_write_need_no_reload(page, site, project):
+    pull = project.open(1, CLEAN | {"notes.txt": "More\n"})
+    project.browser_of("reviewer").post(f"/{NAME}/pull/1/claim", {"head": pull.head})
+    pull.deliveries.create(event=Event.objects.get(kind="assigned"))
+    page.goto(f"{site}/pull/1/files")
+    page.evaluate("window.isFirstLoad = true")
+    viewed, diff = page.get_by_role("button", name="Viewed widgets/core.py"), page.get_by_text("return 2")
+
+    viewed.click()
+    expect(page.get_by_text("1 of 2 viewed")).to_be_visible()
+    expect(viewed).to_be_focused()
+    expect(diff).to_be_hidden()
+    expect(page.locator("#unviewed")).to_be_hidden()
+    viewed.click()
+    expect(diff).to_be_visible()
+    expect(page.locator("#unviewed")).to_contain_text("widgets/core.py")
+    assert not ViewedFile.objects.exists()
+
+    expect(page.locator("#writes")).to_contain_text("Sending to GitHub")
+    Delivery.objects.update(state="refused", reason="The pull request is locked.")
+    expect(page.locator("#writes")).to_contain_text("The pull request is locked.")
+    expect(page.locator("#poll")).not_to_have_attribute("hx-trigger", "every 2s")
+    assert page.evaluate("window.isFirstLoad")
+
+
+def test_a_folded_power_comes_back_open_and_accessible_when_refused(page, site, project):
+    project.open()
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/pull/1/files")
+    number = page.get_by_label("The pull request that stays")
+
+    page.get_by_text("More actions").click()
+    page.get_by_text("Close as a duplicate…").click()
+    expect(number).to_be_focused()
+    number.fill("the other")
+    press(page, "Close as a duplicate")
+
+    expect(page.get_by_role("alert")).to_be_focused()
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(number).to_have_value("the other")
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
 
 
 def test_a_refresh_is_offered_only_when_the_queue_has_filled(page, site, project):

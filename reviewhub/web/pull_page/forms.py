@@ -1,6 +1,5 @@
 """Parses what the page's forms send. Whether it makes sense is for the actions to say."""
 
-from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.utils import timezone
 
 from reviewhub.web.forms import Form
 from reviewhub.workflow.actions.attention import LONGEST_SNOOZE
+from reviewhub.workflow.refusals import Invalid
 
 USUAL_EXPEDITE = timedelta(days=7)
 
@@ -42,18 +42,16 @@ class ActionForm(Form):
 
     head = Text(widget=forms.HiddenInput())
 
-    @property
-    def problem(self) -> str:
-        return " ".join(str(message) for messages in self.errors.values() for message in messages)
+    def parsed(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise Invalid(" ".join(str(message) for messages in self.errors.values() for message in messages))
+        return self.cleaned_data
 
     @property
     def prose(self) -> list[str]:
         """What would be a loss to type again."""
-        fields = (field for field in self if field.widget_type == "textarea")
+        fields = (field for field in self if field.widget_type in ("text", "textarea"))
         return [field.data for field in fields if field.data and field.data.strip()]
-
-    def offer(self, name: str, choices: Iterable[tuple[str, Any]]) -> None:
-        self.fields[name].widget.choices = list(choices)
 
 
 class HandleForm(ActionForm):

@@ -1,64 +1,62 @@
-"""Arranges what the tabs of a pull request's page share."""
+"""What the tabs of a pull request's page share."""
 
-from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 
-from reviewers.models import Member, Role
+from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.report import Report
 from reviewhub.pulls import analyses
-from reviewhub.pulls.coverage import review_load
-from reviewhub.pulls.models import Analysis, ChangedFile, Finding, PullRequest, Review, Stance, Suggestion
+from reviewhub.pulls.models import Analysis, ChangedFile, Finding, FindingAnswer, PullRequest
 from reviewhub.pulls.models.repositories import Viewer
-from reviewhub.workflow.gathering import open_dependencies, team_of
-from reviewhub.workflow.panel import Panel, Seat
+from reviewhub.web.pull_page.next_step import NextStep
+from reviewhub.web.pull_page.people import People
+from reviewhub.web.pull_page.powers import Powers
+from reviewhub.web.pull_page.reading import Reading
+from reviewhub.web.pull_page.refusal import Refusal
+from reviewhub.web.pull_page.standing import Standing
+from reviewhub.web.pull_page.writes import Writes
 from reviewhub.workflow.policy import Policy
 
 
-@dataclass(frozen=True)
-class SeatView:
-    seat: Seat
-    state: str
-    tone: str = ""
-
-
-@dataclass(frozen=True)
-class CandidateView:
-    suggestion: Suggestion
-    role: Role | None
-    load: int
-
-
 class PullPage:
-    def __init__(self, pull: PullRequest, viewer: Viewer) -> None:
-        self.pull = pull
-        self.policy = Policy.of(viewer, pull.repository)
-        self._team = team_of(pull.repository.roster)
-        self.panel = Panel(pull, self._team)
-        self.is_author = self.policy.is_author_of(pull)
-        self.why_not_assign = self.policy.why_not_assign(pull)
-        self.why_not_review = self.policy.why_not_review(pull)
-        self.why_not_dismiss = self.policy.why_not_dismiss(pull)
+    def __init__(self, pull: PullRequest, viewer: Viewer, refusal: Refusal | None = None) -> None:
+        self.pull, self.refusal = pull, refusal
+        self.policy = policy = Policy.of(viewer, pull.repository)
+        self.writes = Writes(pull, policy)
+        self.people = People(pull, self.writes)
+        self.standing = Standing(pull, policy)
+        self.reading = Reading(pull, policy.person, self.people.review_by(policy.person))
+        self.powers = Powers(pull, policy, self.standing, self.people, refusal)
+        self.step = NextStep(pull, policy, self.standing, self.people)
+        self.is_author = policy.is_author_of(pull)
+        self.why_not_assign = policy.why_not_assign(pull)
+        self.why_not_review = policy.why_not_review(pull)
+        self.why_not_comment = policy.why_not_comment(pull)
+        self.why_not_dismiss = policy.why_not_dismiss(pull)
+        self.why_not_answer = policy.why_not_answer_finding(pull)
+        self.why_not_label = policy.why_not_label(pull)
+        self.why_not_reopen = policy.why_not_reopen(pull)
+        self.why_not_expedite = policy.why_not_expedite(pull)
 
     @property
     def is_settling(self) -> bool:
-        """The workers have yet to analyse or to route it."""
+        """The workers have yet to analyse it, to route it, or to tell GitHub something."""
         is_routed = self.pull.routed_epoch == self.pull.repository.routing_epoch
-        return self.pull.is_open and (self.pull.analysis == Analysis.PENDING or not is_routed)
+        is_unread = self.pull.is_open and (self.pull.analysis == Analysis.PENDING or not is_routed)
+        return is_unread or bool(self.writes.sending)
 
     @property
     def version(self) -> str:
         """Changes with each step that the workers take."""
         pull = self.pull
-        return f"{pull.state}:{pull.head}:{pull.added}:{pull.analysis}:{pull.routed_epoch}"
+        steps = (pull.state, pull.head, pull.added, pull.analysis, pull.routed_epoch)
+        writes = [(write.delivery.pk, write.delivery.reason) for write in self.writes.sending]
+        return digest(repr((steps, writes, sorted(self.reading.comparisons))))
 
     @property
-    def has_done_their_part(self) -> bool:
-        """The viewer's approval stands, and is the highest that their role can give."""
-        highest = Stance.Kind.FINAL_APPROVAL if self.policy.role == Role.COMMITTER else Stance.Kind.APPROVAL
-        return any(
-            (each.person, each.kind) == (self.policy.person, highest) for each in self.pull.stances.all()
-        )
+    def refusal_is_in_its_form(self) -> bool:
+        """If not, it goes at the top of the page, with what was typed."""
+        is_review = self.refusal is not None and self.refusal.action == "review"
+        return not self.why_not_comment if is_review else any(p.is_refused for p in self.powers.folded)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -71,6 +69,19 @@ class PullPage:
     @property
     def dismissed_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.dismissal_id]
+
+    @cached_property
+    def findings_with_answers(self) -> list[tuple[Finding, FindingAnswer | None]]:
+        """The open ones."""
+        given = self.pull.finding_answers.select_related("answer__actor", "ruling__actor")
+        # An accepted answer to an open finding was about other places than it has now.
+        answers = {each.fingerprint: each for each in given.exclude(state=FindingAnswer.State.ACCEPTED)}
+        return [(finding, answers.get(finding.fingerprint)) for finding in self.open_findings]
+
+    @property
+    def findings_awaiting_ruling(self) -> list[Finding]:
+        pairs = self.findings_with_answers if self.pull.is_open else []
+        return [finding for finding, answer in pairs if answer and answer.state == answer.State.WAITING]
 
     @cached_property
     def findings_outside_diff(self) -> list[Finding]:
@@ -87,48 +98,3 @@ class PullPage:
     @cached_property
     def changed_paths(self) -> set[str]:
         return set(ChangedFile.objects.filter(revision=self.pull.revision_id).values_list("path", flat=True))
-
-    @cached_property
-    def dependencies(self) -> list[int]:
-        return open_dependencies(self.pull) if self.pull.is_open else []
-
-    @cached_property
-    def seats(self) -> list[SeatView]:
-        return [SeatView(seat, *self._state_of(seat)) for seat in self.panel.seats]
-
-    @property
-    def hand_offs(self) -> list[Review]:
-        """The notes that reviewers left for the committer, while their approval stands."""
-        current = (view.seat.review for view in self.seats if view.tone == "good")
-        return [review for review in current if review and review.body]
-
-    @property
-    def suggested(self) -> list[CandidateView]:
-        return self._candidates(self.panel.suggested)
-
-    @property
-    def off_roster(self) -> list[CandidateView]:
-        return self._candidates(self.panel.off_roster)
-
-    @cached_property
-    def assignable(self) -> list[Member]:
-        members = self.pull.repository.roster.members.active().by_name()
-        return [member for member in members if member.person_id != self.pull.author_id]
-
-    def _candidates(self, suggestions: list[Suggestion]) -> list[CandidateView]:
-        return [
-            CandidateView(s, self._team.roles.get(s.person_id), self._load[s.person_id]) for s in suggestions
-        ]
-
-    @cached_property
-    def _load(self) -> Counter[int]:
-        return review_load(self.pull.repository.roster)
-
-    def _state_of(self, seat: Seat) -> tuple[str, str]:
-        stance = next((each for each in self.pull.stances.all() if each.person == seat.person), None)
-        if stance is None:
-            return (seat.review.get_verdict_display() if seat.review else "Assigned"), ""
-        is_hand_off = stance.kind == Stance.Kind.APPROVAL and stance.review.is_hand_off
-        tones = {Stance.Kind.OBJECTION.value: "bad", Stance.Kind.OUTDATED.value: "warn"}
-        tone = "good" if stance.vouches else tones.get(stance.kind, "")
-        return "Marked ready" if is_hand_off else stance.get_kind_display(), tone

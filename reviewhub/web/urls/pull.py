@@ -3,12 +3,13 @@
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from reviewhub.web.views import pull
+from reviewhub.web.views import files, pull
 from reviewhub.web.views.actions import findings, people, reviews, triage
 
 urlpatterns = [
-    path("files", pull.files, name="pull-files"),
-    path("files/<int:file_id>", pull.one_file, name="pull-file"),
+    path("files", files.listing, name="pull-files"),
+    path("files/<int:file_id>", files.one_file, name="pull-file"),
+    path("viewed", files.mark_viewed, name="mark-viewed"),
     path("activity", pull.activity, name="pull-activity"),
     path("assign", people.assign, name="assign"),
     path("enrol", people.enrol_and_assign, name="enrol-and-assign"),

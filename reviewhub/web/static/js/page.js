@@ -49,8 +49,9 @@ document.addEventListener("keydown", ({ key, target }) => {
 });
 
 document.addEventListener("toggle", ({ target }) => {
-  // One that comes back filled in was refused, and the refusal has the focus.
-  if (target.matches(".dismiss[open]")) target.querySelector("[name=reason]:not([value])")?.focus();
+  // One that comes back open was refused, and the refusal keeps the focus.
+  if (!target.matches("[data-focuses][open]") || document.activeElement.id === "refusal") return;
+  if (target.contains(document.activeElement)) target.querySelector("input:not([type=hidden]), select, textarea").focus();
 }, true);
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => (connectionLost.hidden = Boolean(detail.successful)));

@@ -13,8 +13,8 @@ from reviewhub.pulls.models import Delivery, PullRequest
 from reviewhub.web.lookups import SignedInRequest, get_pull, go_back
 from reviewhub.web.pull_page.forms import ActionForm
 from reviewhub.web.pull_page.refusal import Refusal
-from reviewhub.web.views.pull import show_refusal
-from reviewhub.workflow.refusals import Invalid, Refused
+from reviewhub.web.views.refusals import show_refusal
+from reviewhub.workflow.refusals import Refused
 
 Said = dict[str, Any]
 Action = Callable[[PullRequest, Person, Said], str]
@@ -32,7 +32,7 @@ def form_action(form_class: type[ActionForm] = ActionForm) -> Callable[[Action],
                 return redirect(pull)
             form, earlier = form_class(request.POST), pull.deliveries.last()
             try:
-                done = act(pull, request.user, parsed(form))
+                done = act(pull, request.user, form.parsed())
             except Refused as refused:
                 # The page is drawn again, not redirected to, so that what was typed is still there.
                 name = request.resolver_match.view_name if request.resolver_match else ""
@@ -45,12 +45,6 @@ def form_action(form_class: type[ActionForm] = ActionForm) -> Callable[[Action],
         return require_http_methods(["GET", "POST"])(login_required(view))
 
     return decorate
-
-
-def parsed(form: ActionForm) -> Said:
-    if not form.is_valid():
-        raise Invalid(form.problem)
-    return form.cleaned_data
 
 
 def _fate_of(delivery: Delivery | None) -> str:

@@ -55,4 +55,4 @@ def reopen(pull: PullRequest, actor: Person, said: Said) -> str:
 @form_action(forms.DeliveryForm)
 def retry_delivery(pull: PullRequest, actor: Person, said: Said) -> str:
     deliveries.retry(pull.pk, actor=actor, delivery_id=said["delivery"])
-    return "It will be sent to GitHub again."
+    return "Trying to send it to GitHub."

@@ -1,0 +1,113 @@
+"""Where a pull request stands: whose turn it is, and what holds it up."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils import timezone
+
+from reviewers.models import Role
+from reviewhub.pulls.models import (
+    CheckRun,
+    Ci,
+    Escalation,
+    Event,
+    Expedite,
+    Notice,
+    Pool,
+    PullRequest,
+    RunState,
+    Snooze,
+    Task,
+    Turn,
+    Urgency,
+)
+from reviewhub.pulls.overlay import last_closing_or_reopening
+from reviewhub.workflow.actions.triage import can_be_reopened
+from reviewhub.workflow.gathering import conventions_of, open_dependencies
+from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.turns.clocks import urgency
+
+_POOLS = {Role.REVIEWER: [Pool.REVIEWERS], Role.COMMITTER: [Pool.REVIEWERS, Pool.COMMITTERS]}
+
+
+@dataclass(frozen=True)
+class QuestionView:
+    escalation: Escalation
+    why_not_answer: str | None
+    why_not_withdraw: str | None
+
+
+class Standing:
+    def __init__(self, pull: PullRequest, policy: Policy) -> None:
+        self.pull, self._policy = pull, policy
+        self.conventions = conventions_of(pull.repository)
+
+    @property
+    def own_turns(self) -> list[Turn]:
+        return [turn for turn in self.pull.turns.all() if turn.person and turn.person == self._policy.person]
+
+    @property
+    def pool_turns(self) -> list[Turn]:
+        """Those that the viewer could take."""
+        role = None if self._policy.is_author_of(self.pull) else self._policy.role
+        return [turn for turn in self.pull.turns.all() if role and turn.pool in _POOLS[role]]
+
+    @property
+    def task(self) -> Task | None:
+        """What the viewer should do first."""
+        return next((Task(turn.task) for turn in (*self.own_turns, *self.pool_turns)), None)
+
+    @property
+    def turns(self) -> list[tuple[Turn, Urgency]]:
+        """The viewer's own come first. The stored urgency is the longest wait's, and spares a draft."""
+        ordered = dict.fromkeys([*self.own_turns, *self.pull.turns.all()])
+        most, now = Urgency(self.pull.urgency), timezone.now()
+        return [(turn, min(most, urgency(now - turn.since, self.conventions))) for turn in ordered]
+
+    @cached_property
+    def dependencies(self) -> list[int]:
+        return open_dependencies(self.pull) if self.pull.is_open else []
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        return list(self.pull.notices.filter(person=self._policy.person)) if self._policy.person else []
+
+    @cached_property
+    def snooze(self) -> Snooze | None:
+        person = self._policy.person
+        return Snooze.objects.in_force().filter(pull=self.pull, person=person).first() if person else None
+
+    @property
+    def expedite(self) -> Expedite | None:
+        flag: Expedite | None = getattr(self.pull, "expedite", None)
+        return flag if flag and flag.is_in_force and self.pull.is_open else None
+
+    @cached_property
+    def questions(self) -> list[QuestionView]:
+        pull, policy = self.pull, self._policy
+        asked = (
+            Escalation.objects.open().filter(pull=pull).select_related("question__actor", "committer", "sig")
+        )
+        return [
+            QuestionView(
+                each, policy.why_not_answer_question(pull, each), policy.why_not_withdraw_question(pull, each)
+            )
+            for each in (asked.prefetch_related("sig__members") if pull.is_open else ())
+        ]
+
+    @property
+    def question_to_answer(self) -> QuestionView | None:
+        return next((view for view in self.questions if not view.why_not_answer), None)
+
+    @cached_property
+    def failed_checks(self) -> list[CheckRun]:
+        """A gate that waits for permission reports a failure too, but that is nothing to mend."""
+        if not self.pull.ci or self.pull.ci == Ci.NEEDS_PERMISSION:
+            return []
+        runs = (run for row in self.pull.checks.filter(head=self.pull.head) for run in row.runs)
+        in_order = sorted(runs, key=lambda run: (run.started_at, run.state != RunState.CANCELLED))
+        return [run for run in {run.name: run for run in in_order}.values() if run.state == RunState.FAILED]
+
+    @cached_property
+    def closing_as_duplicate(self) -> Event | None:
+        return last_closing_or_reopening(self.pull) if can_be_reopened(self.pull) else None
