@@ -3,6 +3,7 @@
 from reviewhub.jobs.celery import app
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import analyze, conflicts, history, readers, route, standards  # noqa: F401
+from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pulls import readership, work
 from reviewhub.pulls.models import Repository

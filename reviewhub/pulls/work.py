@@ -13,6 +13,7 @@ SYNC = JobKind("sync", Lane.BULK, priority=0)
 CHECK_READER = JobKind("check-reader", Lane.BULK, priority=0)
 READ_HISTORY = JobKind("read-history", Lane.BULK, priority=1)
 ADOPT_STANDARDS = JobKind("adopt-standards", Lane.BULK, priority=1)
+START_UPKEEP = JobKind("start-upkeep", Lane.BULK, priority=2)
 ROUTE = JobKind("route", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
@@ -21,6 +22,7 @@ READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
 WRITES_GROUP = "github-writes"
+UPKEEP_GROUP = "github-upkeep"  # It pauses apart from people's writes.
 
 
 def request_sync(repository: Repository) -> None:
@@ -65,12 +67,17 @@ def request_conflicts(repository: Repository) -> None:
 
 
 def request_delivery(pull: PullRequest) -> None:
-    """One job sends all of a pull request's writes, in order."""
-    DELIVER.enqueue(pull.pk, scope=pull.repository.job_scope, group=WRITES_GROUP)
+    """One job sends all of a pull request's writes, in order. It has no scope: no sync waits for writes."""
+    DELIVER.enqueue(pull.pk, group=WRITES_GROUP)
 
 
 def request_upkeep(pull: PullRequest) -> None:
     """Of the label and the status report that follow its stage and findings."""
     repository = pull.repository
     if repository.writes and (repository.ready_label or repository.status_report):
-        KEEP_IN_STEP.enqueue(pull.pk, scope=repository.job_scope, group=WRITES_GROUP)
+        KEEP_IN_STEP.enqueue(pull.pk, group=UPKEEP_GROUP)
+
+
+def request_upkeep_of_all(repository: Repository) -> None:
+    """After a change to what may be written."""
+    START_UPKEEP.enqueue(repository.pk)

@@ -1,10 +1,12 @@
 """Decides which of people's actions go to GitHub. `pipeline.deliver` sends them."""
 
 from reviewhub.accounts.models import GitHubToken
-from reviewhub.pulls import work
+from reviewhub.pulls import overlay, work
 from reviewhub.pulls.models import Delivery, Event, PullRequest
 
 Kind = Event.Kind
+
+WRITING_WAS_OFF = "Writing to GitHub was off for this repository."
 
 # With any other credential, these would be the words of a bot.
 IN_OWN_NAME = frozenset({Kind.REVIEWED, Kind.MARKED_READY, Kind.COMMENTED})
@@ -37,7 +39,15 @@ def post(pull: PullRequest, event: Event) -> None:
 def why_not_send(event: Event) -> str | None:
     since = event.repository.writes_since
     if since is None or event.at < since:
-        return "Writing to GitHub was off for this repository."
+        return WRITING_WAS_OFF
     if event.kind in IN_OWN_NAME and not GitHubToken.objects.usable().filter(person=event.actor_id).exists():
         return f"{event.actor} had not signed in with GitHub, and nobody else can speak for them there."
-    return None
+    return "A later action has replaced it." if _is_overtaken(event) else None
+
+
+def _is_overtaken(event: Event) -> bool:
+    """Sent now, it would undo something newer. What is yet to be sent follows it, so is safe."""
+    unsent = [Delivery.State.SENDING]
+    if event.kind not in overlay.REVIEWINGS:  # a newer verdict stands here even if GitHub never gets it
+        unsent.append(Delivery.State.REFUSED)
+    return overlay.later_on_same_matter(event).exclude(delivery__state__in=unsent).exists()

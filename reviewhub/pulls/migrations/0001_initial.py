@@ -48,251 +48,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Repository",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("full_name", models.CharField(help_text="owner/name", max_length=250)),
-                ("former_name", models.CharField(blank=True, max_length=250)),
-                ("source", models.CharField(choices=[("github", "GitHub"), ("git", "git")], max_length=10)),
-                ("location", models.TextField(help_text="The URL or folder that git reads.")),
-                ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
-                ("default_branch", models.TextField(blank=True)),
-                ("is_public", models.BooleanField(default=False)),
-                (
-                    "reads_reviews",
-                    models.BooleanField(default=False, help_text="The source gives reviews and checks."),
-                ),
-                (
-                    "default_branch_checks",
-                    models.JSONField(blank=True, default=dict, help_text="Each one's state, by name."),
-                ),
-                (
-                    "routing_epoch",
-                    models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
-                ),
-                (
-                    "staging_epoch",
-                    models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale."),
-                ),
-                (
-                    "workflow",
-                    models.JSONField(
-                        blank=True, default=dict, help_text="What its standards set of the turn rules."
-                    ),
-                ),
-                (
-                    "areas_fingerprint",
-                    models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
-                ),
-                (
-                    "writes_since",
-                    models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
-                ),
-                (
-                    "ci_trigger",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("label", "Add a label"),
-                            ("comment", "Post an exact comment"),
-                            ("dispatch", "Dispatch a workflow"),
-                            ("rerun", "Re-run the head's workflows"),
-                            ("approve_run", "Approve a fork's waiting runs"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "ci_argument",
-                    models.CharField(
-                        blank=True, help_text="The label, comment or workflow file.", max_length=200
-                    ),
-                ),
-                (
-                    "ci_input",
-                    models.CharField(
-                        blank=True, help_text="The input that takes the number.", max_length=100
-                    ),
-                ),
-                (
-                    "ready_label",
-                    models.CharField(blank=True, help_text="Kept in step with the stage.", max_length=50),
-                ),
-                (
-                    "status_report",
-                    models.CharField(
-                        blank=True,
-                        choices=[("comment", "One comment, edited in place"), ("check", "One check run")],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "roster",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="repositories",
-                        to="reviewers.roster",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "repositories",
-                "ordering": [django.db.models.functions.text.Lower("full_name")],
-            },
-        ),
-        migrations.CreateModel(
-            name="ComparedFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("path", models.TextField()),
-                ("old_path", models.TextField(blank=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("added", "added"),
-                            ("modified", "modified"),
-                            ("deleted", "deleted"),
-                            ("renamed", "renamed"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("added", models.PositiveIntegerField()),
-                ("removed", models.PositiveIntegerField()),
-                ("is_binary", models.BooleanField()),
-                ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
-                ("patch", models.TextField(blank=True)),
-                ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
-                (
-                    "comparison",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="files",
-                        to="pulls.comparison",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("pushed", "pushed"),
-                            ("retargeted", "changed the base branch to"),
-                            ("retitled", "changed the title to"),
-                            ("commented", "commented"),
-                            ("reviewed", "reviewed"),
-                            ("marked_ready", "marked it ready for a committer"),
-                            ("sent_back", "sent it back to its reviewers"),
-                            ("review_dismissed", "dismissed the review of"),
-                            ("handed_over", "handed the turn to"),
-                            ("assigned", "asked for a review from"),
-                            ("unassigned", "withdrew the request to"),
-                            ("labeled", "added the label"),
-                            ("unlabeled", "removed the label"),
-                            ("ci_requested", "asked for CI to run"),
-                            ("expedited", "flagged it for expedited attention until"),
-                            ("unexpedited", "removed the expedite flag"),
-                            ("escalated", "escalated a design question to"),
-                            ("escalation_answered", "answered the design question"),
-                            ("escalation_withdrawn", "withdrew the design question"),
-                            ("drafted", "made it a draft"),
-                            ("undrafted", "marked it ready for review"),
-                            ("closed", "closed it"),
-                            ("closed_as_duplicate", "closed it as a duplicate of"),
-                            ("merged", "merged it"),
-                            ("reopened", "reopened it"),
-                            ("finding_dismissed", "dismissed the finding"),
-                            ("finding_restored", "restored the finding"),
-                            ("finding_answered", "answered the finding"),
-                            ("answer_accepted", "accepted the answer to"),
-                            ("finding_reopened", "reopened the finding"),
-                            ("repository_added", "added the repository"),
-                            ("roster_changed", "changed the roster"),
-                            ("standards_chosen", "set the standards to"),
-                            ("settings_changed", "changed the settings"),
-                        ],
-                        max_length=30,
-                    ),
-                ),
-                (
-                    "origin",
-                    models.CharField(
-                        choices=[
-                            ("here", "ReviewHub"),
-                            ("source", "GitHub or git"),
-                            ("command", "The command line"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "subject",
-                    models.TextField(
-                        blank=True, help_text="The label, finding, path or branch that it is about."
-                    ),
-                ),
-                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
-                (
-                    "head",
-                    models.CharField(
-                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
-                    ),
-                ),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("time_is_estimate", models.BooleanField(default=False)),
-                ("github_id", models.CharField(blank=True, max_length=100)),
-                (
-                    "actor",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="events",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Whom it was done to.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["at", "pk"],
-            },
-        ),
-        migrations.CreateModel(
             name="PullRequest",
             fields=[
                 (
@@ -474,13 +229,363 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("labels", models.ManyToManyField(blank=True, related_name="pulls", to="pulls.label")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Repository",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("full_name", models.CharField(help_text="owner/name", max_length=250)),
+                ("former_name", models.CharField(blank=True, max_length=250)),
+                ("source", models.CharField(choices=[("github", "GitHub"), ("git", "git")], max_length=10)),
+                ("location", models.TextField(help_text="The URL or folder that git reads.")),
+                ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
+                ("default_branch", models.TextField(blank=True)),
+                ("is_public", models.BooleanField(default=False)),
+                (
+                    "reads_reviews",
+                    models.BooleanField(default=False, help_text="The source gives reviews and checks."),
+                ),
+                (
+                    "default_branch_checks",
+                    models.JSONField(blank=True, default=dict, help_text="Each one's state, by name."),
+                ),
+                (
+                    "routing_epoch",
+                    models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
+                ),
+                (
+                    "staging_epoch",
+                    models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale."),
+                ),
+                (
+                    "workflow",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What its standards set of the turn rules."
+                    ),
+                ),
+                (
+                    "areas_fingerprint",
+                    models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
+                ),
+                (
+                    "writes_since",
+                    models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
+                ),
+                (
+                    "ci_trigger",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("label", "Add a label"),
+                            ("comment", "Post an exact comment"),
+                            ("dispatch", "Dispatch a workflow"),
+                            ("rerun", "Re-run the head's workflows"),
+                            ("approve_run", "Approve a fork's waiting runs"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "ci_argument",
+                    models.CharField(
+                        blank=True, help_text="The label, comment or workflow file.", max_length=200
+                    ),
+                ),
+                (
+                    "ci_input",
+                    models.CharField(
+                        blank=True, help_text="The input that takes the number.", max_length=100
+                    ),
+                ),
+                (
+                    "ready_label",
+                    models.CharField(blank=True, help_text="Kept in step with the stage.", max_length=50),
+                ),
+                (
+                    "status_report",
+                    models.CharField(
+                        blank=True,
+                        choices=[("comment", "One comment, edited in place"), ("check", "One check run")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="repositories",
+                        to="reviewers.roster",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "repositories",
+                "ordering": [django.db.models.functions.text.Lower("full_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="WritePace",
+            fields=[
+                (
+                    "holder",
+                    models.BigIntegerField(
+                        help_text="Everyone, or a person with their own token.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "recent",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The times of the last hour's writes."
+                    ),
+                ),
+                ("paused_until", models.DateTimeField(blank=True, null=True)),
+                (
+                    "setbacks",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Since the last write that arrived."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ComparedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                ("old_path", models.TextField(blank=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("added", "added"),
+                            ("modified", "modified"),
+                            ("deleted", "deleted"),
+                            ("renamed", "renamed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("added", models.PositiveIntegerField()),
+                ("removed", models.PositiveIntegerField()),
+                ("is_binary", models.BooleanField()),
+                ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
+                ("patch", models.TextField(blank=True)),
+                ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="pulls.comparison",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Dismissal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
+                ("reason", models.TextField()),
+                ("at", models.DateTimeField()),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissals",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("pushed", "pushed"),
+                            ("retargeted", "changed the base branch to"),
+                            ("retitled", "changed the title to"),
+                            ("commented", "commented"),
+                            ("reviewed", "reviewed"),
+                            ("marked_ready", "marked it ready for a committer"),
+                            ("sent_back", "sent it back to its reviewers"),
+                            ("review_dismissed", "dismissed the review of"),
+                            ("handed_over", "handed the turn to"),
+                            ("assigned", "asked for a review from"),
+                            ("unassigned", "withdrew the request to"),
+                            ("labeled", "added the label"),
+                            ("unlabeled", "removed the label"),
+                            ("ci_requested", "asked for CI to run"),
+                            ("expedited", "flagged it for expedited attention until"),
+                            ("unexpedited", "removed the expedite flag"),
+                            ("escalated", "escalated a design question to"),
+                            ("escalation_answered", "answered the design question"),
+                            ("escalation_withdrawn", "withdrew the design question"),
+                            ("drafted", "made it a draft"),
+                            ("undrafted", "marked it ready for review"),
+                            ("closed", "closed it"),
+                            ("closed_as_duplicate", "closed it as a duplicate of"),
+                            ("merged", "merged it"),
+                            ("reopened", "reopened it"),
+                            ("finding_dismissed", "dismissed the finding"),
+                            ("finding_restored", "restored the finding"),
+                            ("finding_answered", "answered the finding"),
+                            ("answer_accepted", "accepted the answer to"),
+                            ("finding_reopened", "reopened the finding"),
+                            ("repository_added", "added the repository"),
+                            ("roster_changed", "changed the roster"),
+                            ("standards_chosen", "set the standards to"),
+                            ("settings_changed", "changed the settings"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("here", "ReviewHub"),
+                            ("source", "GitHub or git"),
+                            ("command", "The command line"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "subject",
+                    models.TextField(
+                        blank=True, help_text="The label, finding, path or branch that it is about."
+                    ),
+                ),
+                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
+                (
+                    "head",
+                    models.CharField(
+                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("time_is_estimate", models.BooleanField(default=False)),
+                ("github_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Whom it was done to.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="pulls.pullrequest",
+                    ),
+                ),
                 (
                     "repository",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pulls",
+                        related_name="events",
                         to="pulls.repository",
                     ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Upkeep",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="upkeep",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "label",
+                    models.CharField(blank=True, help_text="The one that we put there.", max_length=50),
+                ),
+                (
+                    "label_digest",
+                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
+                ),
+                ("label_problem", models.TextField(blank=True)),
+                (
+                    "report_place",
+                    models.CharField(blank=True, help_text="The comment, or a head's check.", max_length=80),
+                ),
+                ("report_id", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "report_digest",
+                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
+                ),
+                ("report_problem", models.TextField(blank=True)),
+                (
+                    "commenter_ids",
+                    models.JSONField(blank=True, default=list, help_text="Our accounts, past and present."),
                 ),
             ],
         ),
@@ -545,48 +650,6 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddField(
-            model_name="event",
-            name="pull",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="events",
-                to="pulls.pullrequest",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Dismissal",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
-                ("reason", models.TextField()),
-                ("at", models.DateTimeField()),
-                (
-                    "by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="dismissals",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-        ),
         migrations.CreateModel(
             name="Delivery",
             fields=[
@@ -610,12 +673,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(blank=True, help_text="Why it is not sent.")),
-                (
-                    "echo_ids",
-                    models.JSONField(
-                        blank=True, default=list, help_text="What it became in GitHub's timeline."
-                    ),
-                ),
+                ("sent_at", models.DateTimeField(blank=True, help_text="By GitHub's clock.", null=True)),
                 (
                     "event",
                     models.OneToOneField(
@@ -782,17 +840,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name="pullrequest",
+            name="repository",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="pulls", to="pulls.repository"
+            ),
+        ),
+        migrations.AddField(
             model_name="label",
             name="repository",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="pulls.repository"
-            ),
-        ),
-        migrations.AddField(
-            model_name="event",
-            name="repository",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="events", to="pulls.repository"
             ),
         ),
         migrations.CreateModel(
@@ -1401,6 +1459,58 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Write",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("step", models.CharField(max_length=50)),
+                ("is_last", models.BooleanField(default=False, help_text="It completes its delivery.")),
+                (
+                    "is_made",
+                    models.BooleanField(
+                        default=False, help_text="Until then, it may or may not have arrived."
+                    ),
+                ),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                ("tried_at", models.DateTimeField()),
+                (
+                    "baseline",
+                    models.BigIntegerField(default=0, help_text="A count that it raises, if it has no echo."),
+                ),
+                ("account_id", models.BigIntegerField(blank=True, null=True)),
+                ("echo_key", models.CharField(blank=True, help_text="Empty if it will not.", max_length=32)),
+                ("echo_after", models.DateTimeField()),
+                ("echo_before", models.DateTimeField()),
+                ("echo_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "delivery",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty for upkeep.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="writes",
+                        to="pulls.delivery",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="writes",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="PullArea",
             fields=[
                 (
@@ -1689,5 +1799,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("pull", "person", "fingerprint"), name="one_view_per_file"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="write",
+            constraint=models.UniqueConstraint(fields=("delivery", "step"), name="one_write_per_step"),
         ),
     ]

@@ -1,6 +1,6 @@
 from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
 from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
-from reviewhub.pulls.models.deliveries import Delivery
+from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
 from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
 from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
@@ -51,6 +51,9 @@ __all__ = [
     "SyncState",
     "Task",
     "Turn",
+    "Upkeep",
     "Urgency",
     "ViewedFile",
+    "Write",
+    "WritePace",
 ]

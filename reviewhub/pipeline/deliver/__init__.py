@@ -1,0 +1,1 @@
+"""Writes to GitHub: what people did here, and what we keep in step."""

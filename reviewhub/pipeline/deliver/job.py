@@ -1,0 +1,76 @@
+"""Sends a pull request's deliveries, in order."""
+
+from contextlib import suppress
+
+from reviewhub.clients.github.errors import GitHubError, Rejected
+from reviewhub.clients.github.oauth import SignInAgain
+from reviewhub.pipeline.deliver import attempts, ci, pace, plans
+from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, reason_for
+from reviewhub.pulls import overlay, work
+from reviewhub.pulls.models import Delivery
+from reviewhub.workflow import outbox
+from reviewhub.workflow.actions.deliveries import give_up
+
+State = Delivery.State
+
+
+@work.DELIVER.handles
+def deliver(pull_id: int) -> None:
+    while delivery := _next_of(pull_id):
+        try:
+            with pace.patience():
+                _advance(delivery)
+        except NotToBeSent as reason:
+            _end(delivery, State.KEPT, str(reason))
+        except SignInAgain as reason:
+            if delivery.event.kind in outbox.IN_OWN_NAME:  # anything else is planned again, in our name
+                _end(delivery, State.KEPT, str(reason))
+        except Rejected as refusal:
+            _end(delivery, State.REFUSED, reason_for(refusal))
+
+
+@work.DELIVER.on_give_up
+def refuse_first(pull_id: int, reason: str) -> None:
+    """Whatever keeps crashing the job must not hold up the deliveries behind it."""
+    if delivery := _next_of(pull_id):
+        give_up(delivery, State.REFUSED, reason)
+        work.request_delivery(delivery.pull)
+
+
+def _next_of(pull_id: int) -> Delivery | None:
+    waiting = Delivery.objects.filter(pull=pull_id, state=State.SENDING)
+    return waiting.select_related("pull__repository", "event__actor", "event__review").first()
+
+
+def _advance(delivery: Delivery) -> None:
+    """Make its next write, or find that none is needed."""
+    line = Line(delivery.pull)
+    if doubts := list(delivery.writes.filter(is_made=False)):
+        attempts.let_settle(doubts)
+        pace.wait_for_turn()
+        if any(write.echo_key for write in doubts):
+            line.read_back()
+            delivery.refresh_from_db()
+            if delivery.state != State.SENDING:
+                return
+    if reason := outbox.why_not_send(delivery.event):
+        raise NotToBeSent(reason)
+    pace.wait_for_turn()
+
+    tried = {write.step: write for write in delivery.writes.all()}
+    made = {name for name, write in tried.items() if write.is_made}
+    steps = [step for step in plans.steps_for(line, delivery.event, tried) if step.name not in made]
+    if not steps:
+        Delivery.objects.filter(pk=delivery.pk).update(state=State.SENT)
+        return
+    if steps[0].starts_ci:
+        ci.check_head(line, delivery.event)
+    attempts.make(line, steps[0], delivery, is_last=len(steps) == 1)
+
+
+def _end(delivery: Delivery, state: Delivery.State, reason: str) -> None:
+    give_up(delivery, state, reason)
+    if delivery.event.kind in overlay.SHOWN_AT_ONCE:
+        # Nothing has changed there, so no pass would read it again soon.
+        with suppress(GitHubError):
+            Line(delivery.pull).read_back()

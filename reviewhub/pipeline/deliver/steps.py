@@ -1,0 +1,95 @@
+"""What a write is made of, and the way to GitHub for one pull request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from reviewers.models import Person
+from reviewhub.analysis.secrets import mask
+from reviewhub.clients.github.errors import Rejected, Unavailable
+from reviewhub.clients.github.graphql import GraphQLReader
+from reviewhub.clients.github.rest import RestReader
+from reviewhub.clients.github.transport import Transport
+from reviewhub.clients.github.values import Account, RemotePull
+from reviewhub.clients.github.writer import Receipt, Writer
+from reviewhub.pipeline import access
+from reviewhub.pipeline.sync import echoes
+from reviewhub.pipeline.sync.github_store import GitHubStore
+from reviewhub.pulls.models import Event, PullRequest
+
+
+class NotToBeSent(Exception):
+    """It is nobody's refusal: there is nothing to tell GitHub, or no way to. The message says why."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One request. Its name tells it from the others of its delivery, also on a later try."""
+
+    name: str
+    send: Callable[[], Receipt]
+    echo: str = ""  # The key by which `echoes` will know it.
+    speaker: Person | None = None  # Whose token it carries, if not ours.
+    baseline: int = 0
+    starts_ci: bool = False
+
+
+class Line:
+    """Lasts for one step, so what it has seen of GitHub is fresh."""
+
+    def __init__(self, pull: PullRequest) -> None:
+        self.pull, self.repository, self.number = pull, pull.repository, pull.number
+
+    @cached_property
+    def writer(self) -> Writer:
+        return Writer(self._transport, self._github_id)
+
+    @cached_property
+    def account(self) -> Account:
+        return access.own_account(self.repository.full_name)
+
+    @cached_property
+    def remote(self) -> RemotePull:
+        return RestReader(self._transport, self._github_id).pull(self.number)
+
+    def writer_for(self, speaker: Person | None) -> Writer:
+        return Writer(access.github_as(speaker), self._github_id) if speaker else self.writer
+
+    def read_back(self) -> None:
+        """Store it as a sync would. That settles each write whose echo has come."""
+        reader = GraphQLReader(self._transport, self._github_id, self.repository.full_name)
+        remote = reader.pull(self.number)
+        if remote.discussion is None or not GitHubStore(self.repository).save(remote):
+            raise Unavailable("GitHub could not give all of the pull request.")
+
+    # Steps that several plans have
+
+    def comment(self, text: str, *, speaker: Person | None = None) -> Step:
+        writer, echo = self.writer_for(speaker), echoes.key(Event.Kind.COMMENTED, text)
+        return Step("comment", lambda: writer.comment(self.number, text), echo, speaker)
+
+    def add_label(self, name: str) -> Step:
+        echo = echoes.key(Event.Kind.LABELED, name)
+        return Step("label", lambda: self.writer.add_label(self.number, name), echo)
+
+    def remove_label(self, name: str) -> Step:
+        echo = echoes.key(Event.Kind.UNLABELED, name)
+        return Step("unlabel", lambda: self.writer.remove_label(self.number, name), echo)
+
+    @cached_property
+    def _transport(self) -> Transport:
+        if not access.has_credential():
+            raise Rejected("ReviewHub has no credential for GitHub. Set GITHUB_TOKEN, or set up an App.")
+        return access.github(self.repository.full_name)
+
+    @property
+    def _github_id(self) -> int:
+        if not (access.is_on_our_github(self.repository) and self.repository.github_id):
+            location = self.repository.location
+            raise Rejected(f"It was added from {location}. Set REVIEWHUB_GITHUB_URL to that site.")
+        return self.repository.github_id
+
+
+def reason_for(refusal: Rejected) -> str:
+    """In GitHub's own words, where it gave any."""
+    return mask(f"GitHub refused: {refusal.said}." if refusal.said else str(refusal))
