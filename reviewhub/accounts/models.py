@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.accounts import encryption
-from reviewhub.clients.github.oauth import UserTokens
+from reviewhub.clients.github.user_tokens import UserTokens
 
 
 def _digest(secret: str) -> str:

@@ -18,29 +18,34 @@ SHORTEST_PAUSE = timedelta(minutes=5)
 
 @work.CHECK_READER.handles
 def check_reader(person_id: int) -> None:
-    with access.explained():
-        try:
-            for person in Person.objects.filter(pk=person_id):
-                check(person)
-        except RateLimited as limit:
-            earliest = timezone.now() + SHORTEST_PAUSE
-            raise RunAgain(max(earliest, limit.until or earliest)) from limit
-
-
-def check(person: Person) -> None:
     """Where GitHub gives no answer, the last one is left to lapse."""
+    person = Person.objects.filter(pk=person_id).first()
+    if person is None:
+        return
     failure: GitHubError | None = None
     for repository in Repository.objects.private_on_github():
         try:
-            answer = {"checked_at": timezone.now(), "can_read": _can_read(person, repository)}
-        except RateLimited:
-            raise
+            _check(person, repository)
+        except RateLimited as limit:
+            earliest = timezone.now() + SHORTEST_PAUSE
+            raise RunAgain(max(earliest, limit.until or earliest)) from limit
         except GitHubError as error:
             failure = error  # the other repositories may still answer
-        else:
-            ReadAccess.objects.update_or_create(person=person, repository=repository, defaults=answer)
     if failure:
-        raise failure
+        with access.explained():
+            raise failure
+
+
+def check_at_sign_in(person: Person) -> None:
+    """Someone is waiting, so after one failure the rest is left to the schedule."""
+    with suppress(GitHubError):
+        for repository in Repository.objects.private_on_github():
+            _check(person, repository)
+
+
+def _check(person: Person, repository: Repository) -> None:
+    answer = {"checked_at": timezone.now(), "can_read": _can_read(person, repository)}
+    ReadAccess.objects.update_or_create(person=person, repository=repository, defaults=answer)
 
 
 def _can_read(person: Person, repository: Repository) -> bool:

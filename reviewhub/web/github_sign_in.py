@@ -1,7 +1,7 @@
 """Fits django-allauth to ReviewHub. It runs the handshake; who is who, and the tokens, stay with us."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any, NoReturn
 
@@ -20,8 +20,8 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from reviewhub.clients.github.errors import GitHubError, parsing
-from reviewhub.clients.github.oauth import UserTokens
 from reviewhub.clients.github.transport import Transport
+from reviewhub.clients.github.user_tokens import UserTokens
 from reviewhub.clients.github.users import find_account
 from reviewhub.clients.github.values import Account
 from reviewhub.git.remote import is_unsafe_http
@@ -127,8 +127,7 @@ class Outcomes(DefaultSocialAccountAdapter):
         if request.user.is_authenticated:
             messages.success(request, "Your GitHub account is connected.")
         auth.login(request, person)
-        with suppress(GitHubError):  # the schedule asks again for whatever is missing
-            readers.check(person)
+        readers.check_at_sign_in(person)
         raise ImmediateHttpResponse(HttpResponseRedirect(destination))
 
     def on_authentication_error(

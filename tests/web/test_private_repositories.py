@@ -15,6 +15,7 @@ from reviewhub.pipeline.tasks import check_due_readers
 from reviewhub.pulls import work
 from reviewhub.pulls.models import ReadAccess, Repository
 from tests.support.github import faults
+from tests.support.github.messages import Response
 from tests.support.github.signing_in import sign_in
 from tests.support.github.syncing import add, read
 from tests.support.jobs import run_jobs
@@ -131,6 +132,18 @@ def test_access_outlasts_a_short_outage_and_lapses_in_a_long_one(github, hosted)
     github.recover()
     pass_time(minutes=1)
     assert sees(rita)
+
+
+def test_a_rate_limit_postpones_the_check(github, hosted):
+    add(hosted)
+    sign_in(github, "rita")
+    github.inject(lambda *_: Response.refusal(429, "Slow down", {"Retry-After": "0"}))
+    github.requests.clear()
+
+    pass_time(hours=2)
+    pass_time(minutes=1)
+
+    assert github.api_calls == ["repository"]
 
 
 def test_a_change_of_rights_closes_it_until_github_has_been_asked(github, hosted):

@@ -1,15 +1,12 @@
-"""The tokens that GitHub gives when a person signs in, and how they are refreshed."""
+"""Refreshes the tokens of a person who signed in through an App."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
-from typing import Any, Self
 from urllib.parse import urlsplit
 
 import requests
 
-from reviewhub.clients.github.errors import Garbled, Rejected, Unavailable, parsing
+from reviewhub.clients.github.errors import Rejected, Unavailable, parsing
+from reviewhub.clients.github.user_tokens import UserTokens
 
 TIMEOUT_SECONDS = 10  # Short, because a refresh holds a lock in the database.
 
@@ -23,25 +20,6 @@ class SignInAgain(Rejected):
 
 class DeadRefreshToken(Rejected):
     pass
-
-
-@dataclass(frozen=True)
-class UserTokens:
-    """Only an App's expire, and then they come with a refresh token."""
-
-    access: str = field(repr=False)
-    refresh: str = field(default="", repr=False)
-    expires_at: datetime | None = None
-    ends_at: datetime | None = None
-
-    @classmethod
-    @parsing()
-    def from_reply(cls, reply: Mapping[str, Any]) -> Self:
-        if not isinstance(access := reply["access_token"], str) or not access:
-            raise Garbled
-        refresh, expires_at = str(reply.get("refresh_token") or ""), _after(reply.get("expires_in"))
-        ends_at = _after(reply.get("refresh_token_expires_in")) if refresh else expires_at
-        return cls(access, refresh, expires_at, ends_at)
 
 
 @parsing()
@@ -75,7 +53,3 @@ def refresh(site_url: str, client_id: str, client_secret: str, tokens: UserToken
             "Check REVIEWHUB_GITHUB_CLIENT_ID and REVIEWHUB_GITHUB_CLIENT_SECRET."
         )
     return UserTokens.from_reply(reply)
-
-
-def _after(seconds: int | str | None) -> datetime | None:
-    return datetime.now(UTC) + timedelta(seconds=int(seconds)) if seconds else None

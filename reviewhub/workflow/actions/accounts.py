@@ -3,7 +3,7 @@ from django.db import transaction
 from reviewers import identity
 from reviewers.models import Person, Role, Roster
 from reviewhub.accounts.models import ApiToken, GitHubToken
-from reviewhub.clients.github.oauth import UserTokens
+from reviewhub.clients.github.user_tokens import UserTokens
 from reviewhub.clients.github.values import Account
 from reviewhub.pulls import readership
 from reviewhub.pulls.models import Repository

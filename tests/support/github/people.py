@@ -12,7 +12,7 @@ def connect(github, person):
     # Not at the top: the stand-in is loaded before Django is.
     from reviewers import identity
     from reviewhub.accounts.models import GitHubToken
-    from reviewhub.clients.github.oauth import UserTokens
+    from reviewhub.clients.github.user_tokens import UserTokens
 
     account = github.account(person.handle)
     identity.for_account(account.id, account.login)
