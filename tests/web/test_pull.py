@@ -136,7 +136,9 @@ def test_a_poll_gets_a_page_only_when_something_has_changed(project, client):
 
     project.push(1, BROKEN_IMPORT)
 
-    assert client.get(PULL, headers=shown).status_code == 200
+    one_file = f"{PULL}/files/{project.pull().revision.files.get().pk}"
+    for address in (PULL, one_file):
+        assert 'id="poll"' in client.get(address, headers=shown | {"HX-Request": "true"}).text
 
 
 def test_addresses_that_are_nearly_right_lead_to_the_page(project):

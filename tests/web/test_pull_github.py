@@ -107,6 +107,7 @@ def test_checks_lead_from_permission_to_the_merge(hosted):
     )
     page = hosted.see("author")
     assert "Failing: unit, lint" in page.text
+    assert "Yes, by the findings alone" in page.text
     assert (page.links["unit"], "lint" in page.links) == ("https://ci.example.org/3", False)
     assert page.primary == ["See the checks on GitHub"]
 

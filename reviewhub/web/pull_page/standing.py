@@ -99,6 +99,11 @@ class Standing:
     def question_to_answer(self) -> QuestionView | None:
         return next((view for view in self.questions if not view.why_not_answer), None)
 
+    @property
+    def is_held_up(self) -> bool:
+        """By CI or a conflict, of which the analysis knows nothing."""
+        return self.pull.is_open and (bool(self.pull.has_conflict) or self.pull.ci not in ("", Ci.PASSED))
+
     @cached_property
     def failed_checks(self) -> list[CheckRun]:
         """A gate that waits for permission reports a failure too, but that is nothing to mend."""

@@ -28,7 +28,7 @@ def length_of(span: timedelta) -> str:
 
 @register.filter
 def first_response(pull: PullRequest) -> timedelta | None:
-    return pull.first_response_at and pull.first_response_at - pull.created_at
+    return pull.first_response_at - pull.created_at if pull.first_response_at else None
 
 
 @register.filter

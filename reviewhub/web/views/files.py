@@ -43,7 +43,7 @@ def files_of(page: PullPage, since: str) -> dict[str, Any]:
 
 
 @require_safe
-@vary_on_headers("HX-Request")
+@vary_on_headers("HX-Request", "X-Shown")
 def one_file(request: HttpRequest, full_name: str, number: int, file_id: int) -> HttpResponse:
     pull, query = get_pull(request, full_name, number), _query(request.GET.get("since", ""))
     file: diffs.StoredFile | None
@@ -55,14 +55,14 @@ def one_file(request: HttpRequest, full_name: str, number: int, file_id: int) ->
         # Any revision's: the reader keeps seeing the one that they opened.
         file = get_object_or_404(ChangedFile, revision__pull=pull, pk=file_id)
         is_current = file.revision_id == pull.revision_id
-    if not is_current and not _is_htmx(request):
+    if not is_current and not _wants_fragment(request):
         return redirect(pull_url("pull-files", pull) + query)
     if file is None:
         return HttpResponseClientRefresh()
     page = PullPage(pull, request.user)
     (view,) = diffs.lay_out([file], page.findings if is_current else [])
     view.load(file.patch)
-    if _is_htmx(request):
+    if _wants_fragment(request):
         return render(request, "pull/files.html#diff", {"view": view, "page": page, "pull": pull})
     return show(request, page, "files", file_views=[view], is_one_file=True, query=query)
 
@@ -72,15 +72,15 @@ def mark_viewed(request: HttpRequest, full_name: str, number: int) -> HttpRespon
     pull = get_pull(request, full_name, number)
     tab = pull_url("pull-files", pull)
     if not isinstance(request.user, Person):
-        return HttpResponseClientRefresh() if _is_htmx(request) else redirect_to_login(tab)
+        return HttpResponseClientRefresh() if _wants_fragment(request) else redirect_to_login(tab)
     try:
         said = ViewedForm(request.POST).parsed()
         path, head, is_viewed = said["path"], said["head"], said["viewed"]
         attention.mark_viewed(pull.pk, actor=request.user, path=path, seen_head=head, is_viewed=is_viewed)
     except Refused as refusal:
         messages.error(request, str(refusal))
-        return HttpResponseClientRefresh() if _is_htmx(request) else go_back(request, tab)
-    if _is_htmx(request):
+        return HttpResponseClientRefresh() if _wants_fragment(request) else go_back(request, tab)
+    if _wants_fragment(request):
         page = PullPage(pull, request.user)
         context = {"page": page, "pull": pull, "path": path, "head": head, "is_viewed": is_viewed}
         return render(request, "pull/viewed.html", context)
@@ -91,5 +91,6 @@ def _query(since: str) -> str:
     return f"?{urlencode({'since': since})}" if since else ""
 
 
-def _is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
+def _wants_fragment(request: HttpRequest) -> bool:
+    """A poll comes from htmx too, but picks its parts from the whole page."""
+    return "HX-Request" in request.headers and "X-Shown" not in request.headers
