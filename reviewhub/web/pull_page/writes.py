@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.utils import timezone
 
+from reviewhub.accounts.models import GitHubToken
 from reviewhub.pulls.models import Delivery, Event, PullRequest, Review
 from reviewhub.workflow import outbox
 from reviewhub.workflow.policy import Policy
@@ -77,8 +78,8 @@ class Writes:
     def sends_reviews(self) -> bool:
         """One that the viewer gave now would go to GitHub."""
         repository = self.pull.repository
-        review = Event(repository=repository, kind=Event.Kind.REVIEWED, actor=self._policy.person)
-        return repository.is_on_github and outbox.why_not_send(review) is None
+        tokens = GitHubToken.objects.usable().filter(person=self._policy.person)
+        return repository.is_on_github and repository.writes and tokens.exists()
 
     @cached_property
     def _latest(self) -> list[Write]:
