@@ -23,7 +23,7 @@ def get_repository(request: HttpRequest, full_name: str) -> Repository:
 def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:
     pulls = PullRequest.objects.filter(repository=get_repository(request, full_name))
     return get_object_or_404(
-        queue.with_people(pulls).select_related("repository__roster", "revision"), number=number
+        queue.with_people(pulls).select_related("repository__roster", "revision", "upkeep"), number=number
     )
 
 

@@ -39,7 +39,7 @@ class Write:
         state = State(self.delivery.state)
         if state == State.SENDING:
             return True
-        is_recent = timezone.now() - self.delivery.event.at < _NEWS_FOR[state]
+        is_recent = timezone.now() - (self.delivery.sent_at or self.delivery.event.at) < _NEWS_FOR[state]
         return self.is_own and is_recent and not (state == State.KEPT and self.why_not_retry)
 
 
