@@ -36,6 +36,11 @@ class Hit:
         return self.side.source.path
 
     @property
+    def name(self) -> str:
+        """Of the function, without its class."""
+        return self.function.rpartition(".")[2]
+
+    @property
     def place(self) -> str:
         """For the start of a sentence."""
         return f"`{self.function or self.path}`"
@@ -47,11 +52,17 @@ class Hit:
 
     @property
     def is_copied(self) -> bool:
-        """A function of the same name in an untouched file has the same passage, so this follows a model."""
+        """A function of the same name in another file has the same passage, so this follows a model."""
         if not self.function or len(self.passage) < _SHORTEST_COPY:
             return False
-        others = self.side.scope.bystanders([self.function.rpartition(".")[2]], suffixes=(".py",))
-        return any(self.passage in other.text for other in others)
+        scope, base = self.side.scope, self.side.file.base
+        definition = f"def {self.name}("
+        # Twins that a change edits alike are no models for each other, so only a new function looks there.
+        is_new = base is None or definition not in base.text
+        edited = (file.base for file in scope.files if is_new and file.base and definition in file.base.text)
+        return any(self.passage in other.text for other in edited) or any(
+            self.passage in other.text for other in scope.bystanders([self.name], suffixes=(".py",))
+        )
 
     def problem(self, *, title: str, what: str, why: str, how: str, is_minor: bool = False) -> Problem:
         """Problems in one function, or outside any in one file, become one finding."""
@@ -134,7 +145,7 @@ def introduced(
         if file.path in earlier or (file.diff.removed and (by_subject or file.language in kinds))
         for hit in (earlier[file.path] if file.path in earlier else _in_base(scope, file, detect))
     ]
-    for key in (_edited, attrgetter("subject") if by_subject else _moved):
+    for key in (_edited, attrgetter("subject") if by_subject else _moved, _renamed):
         found, gone = _cancel(found, gone, key)
     return sorted(found, key=lambda hit: (hit.path, hit.line))
 
@@ -150,6 +161,10 @@ def _same_spot(hit: Hit) -> Hashable:
 
 def _moved(hit: Hit) -> Hashable:
     return hit.subject, hit.code
+
+
+def _renamed(hit: Hit) -> Hashable:
+    return hit.side.file.path, hit.subject, hit.detail, hit.code.replace(f"def{hit.name}(", "def(", 1)
 
 
 def _edited(hit: Hit) -> Hashable:

@@ -45,8 +45,9 @@ _TEST = _matching(
     names=r"test_[^/]*|tests?\.py|conftest\.py|[^/]*(?:[_.](?:tests?|spec)|[a-z]Tests?)\.\w+",
 )
 _FIXTURE = _matching(folders=r"_*fixtures?_*|test[_-]?data|_*snapshots_*|tests?/(?:data|resources|cases)")
+_SAMPLES = r"examples?|samples?|demos?|tutorials?|(?:test|example|sample|demo)[_-]?(?:app|project|site)s?"
 _ACCESSORY = _matching(
-    folders=r"examples?|samples?|demos?|tutorials?|docs?|bench(?:marks?)?|scripts?|\.[^/]+",
+    folders=rf"{_SAMPLES}|docs?|bench(?:marks?)?|scripts?|\.[^/]+",
     names=r"setup\.py|noxfile\.py",
 )
 _VENDORED = _matching(folders=r"_?vendor(?:ed)?|(?:third|3rd)[_-]?party|node_modules|site-packages")
@@ -62,7 +63,7 @@ _CONTAINER = re.compile(r"docker|container|compose|k8s|kubernetes|helm|\.buildki
 _BENCHMARK = re.compile(
     r"(?:^|[/_-])(?:(?:micro)?bench(?:marks?|marking)?|evals?|evaluat(?:e|ions?|ors?)|experiments?|profiling)(?:[/_.-]|\Z)"
 )
-_EXAMPLE = _matching(folders=r"examples?|samples?|demos?|tutorials?|notebooks?|recipes?|cookbooks?")
+_EXAMPLE = _matching(folders=rf"{_SAMPLES}|notebooks?|recipes?|cookbooks?")
 
 
 def language_of(path: str) -> Language:

@@ -16,6 +16,7 @@ from reviewhub.analysis.source import Source
 
 # Without a dot or a slash it is more often a placeholder or a formula than a file.
 _LOOKS_LIKE_A_PATH = re.compile(r"[./]|^(?:LICEN[SC]E|COPYING|NOTICE|AUTHORS|CODEOWNERS|[A-Z]\w+file)\Z")
+_LANGUAGE_FOLDER = re.compile(r"(?<![^/])[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=/)")
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,23 @@ class _Comparison:
             link.target in self._taken_out or {link.target, f"/{path}"} & self._broken_before(earlier)
         ):
             return None
+        if not worked and self._awaits_translation(page.path, link):
+            return None
         if self._building.writes(path, self._head.site_of(page.path)):
             return None
         return BrokenLink(page, link, path, self._base.path_of(was_at, link) if worked else None)
+
+    def _awaits_translation(self, page: str, link: Link) -> bool:
+        """The link works in the English original, and leads to a page that this language lacks so far."""
+        originals = (f"{page[: at.start()]}en{page[at.end() :]}" for at in _LANGUAGE_FOLDER.finditer(page))
+        is_to_a_page = splitext(link.target)[1] in {"", ".html", *SUFFIXES}
+        return is_to_a_page and any(
+            self._head.has(each) and self._leads_to_a_page(each, link) for each in originals
+        )
+
+    def _leads_to_a_page(self, page: str, link: Link) -> bool:
+        path = self._head.path_of(page, link)
+        return self._head.reaches(page, link) or any(self._head.has(path + suffix) for suffix in SUFFIXES)
 
     def _is_surely_a_path(self, page: str, link: Link, path: str) -> bool:
         if path.startswith("../"):

@@ -89,13 +89,20 @@ class _Comparison:
         worked_before = self._trees.base.gap(importer.base or importer.head, statement) is None
         if not worked_before and (not gap.is_certain or self._was_already_broken(importer, statement, gap)):
             return None
-        if not (gap.is_certain or self._trees.base.is_within_reach(importer.head, statement.words[0])):
+        if not (gap.is_certain or self._meant_the_project(importer.head, statement)):
             return None
         if self._scope.shared(Build).supplies(gap, statement, was_committed=worked_before):
             return None
         # A relative import also breaks when its own file moves, with nothing removed.
         was_removed = worked_before and self._trees.base.gap(importer.head, statement) is None
         return BrokenImport(importer.head, statement, gap, was_removed)
+
+    def _meant_the_project(self, importer: Source, statement: Import) -> bool:
+        """Sharing the first part of a name with one of its folders is not enough."""
+        base = self._trees.base
+        return base.is_within_reach(importer, statement.words[0]) and (
+            bool(statement.level) or base.has_module(statement.module)
+        )
 
     def _was_already_broken(self, importer: _Importer, statement: Import, gap: Gap) -> bool:
         """In the same file, however it was spelled there, or in a file that it has moved from."""

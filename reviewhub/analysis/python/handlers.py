@@ -25,6 +25,7 @@ _BLANK = re.compile(
 )
 _LEAVES_THE_VALUE_AS_IT_WAS = re.compile(r"([\w.]+) = [\w.]+\(\1\)|[\w.]+ = \w+")
 _STATISTIC = re.compile(r"(?:\b|_)(?:size|bytes|ms|stats?|total|elapsed|duration)(?:\b|_)")
+_CAPTION = re.compile(r"(?:\w+_)?(?:description|title|caption|tooltip|hint) = [\"']")
 _LOOPS = frozenset({"for_statement", "while_statement"})
 _ON_PURPOSE = re.compile(r"#.*(?:best.effort|optional|non.?(?:critical|fatal)|fall.?back)", re.IGNORECASE)
 _TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
@@ -121,6 +122,25 @@ class Handler:
         targets = [text_of(nodes.field(each, "left")) for each in self._effects]
         return bool(targets) and bool(_STATISTIC.search(targets[-1])) and all(targets)
 
+    @property
+    def only_words_a_caption(self) -> bool:
+        """People see the stand-in text, and no result depends on it."""
+        return bool(self.body) and all(_CAPTION.match(text_of(each)) for each in self.body)
+
+    @property
+    def answers_no(self) -> bool:
+        """It guards one look at a value, and tells the caller `False` when that fails."""
+        is_one_look = len(self._effects) == 1 and self._effects[0].type == "assignment"
+        target = text_of(nodes.field(self._effects[0], "left")) if is_one_look else ""
+        is_local = bool(re.fullmatch(r"[\w, ]+", target))
+        return is_local and list(map(text_of, self.body)) == ["return False"]
+
+    @property
+    def stand_in(self) -> str:
+        """The value that it returns or assigns, if any."""
+        value = next(iter(nodes.children(self.body[-1])), None) if self.body else None
+        return text_of(nodes.field(value, "right") or value)
+
     @cached_property
     def _effects(self) -> list[Node]:
         """Each simple statement that it guards, or the call that the statement consists of."""
@@ -132,11 +152,16 @@ class Handler:
 def handlers_in(code: Code) -> Iterator[Handler]:
     for clause in code.find("except_clause"):
         caught = " ".join(text_of(part) for part in nodes.children(clause) if part.type != "block")
-        yield Handler(code, clause, caught, nodes.body_of(clause.parent), nodes.body_of(clause))
+        yield Handler(code, clause, caught, nodes.body_of(clause.parent), _reachable(nodes.body_of(clause)))
     for call, name in code.calls:
         if name == "contextlib.suppress" and (caught := ", ".join(map(text_of, nodes.arguments_of(call)))):
             block = next((each for each in nodes.ancestors(call) if each.type == "with_statement"), None)
             yield Handler(code, call, caught, nodes.body_of(block), [])
+
+
+def _reachable(statements: list[Node]) -> list[Node]:
+    ends = (number for number, each in enumerate(statements, 1) if each.type in nodes.EXITS)
+    return statements[: next(ends, None)]
 
 
 def _calls_in(statements: list[Node]) -> Iterator[Node]:

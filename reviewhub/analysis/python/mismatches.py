@@ -20,6 +20,7 @@ from reviewhub.analysis.python.facts import header_of
 from reviewhub.analysis.python.families import Families
 from reviewhub.analysis.python.linker import Linker, MemberRef, Receiver, Target
 from reviewhub.analysis.python.signatures import Arguments, Fault
+from reviewhub.analysis.python.suites import is_switched_off
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.python.trees import Trees
 from reviewhub.analysis.scope import Scope
@@ -125,6 +126,8 @@ class _Comparison:
                 continue
             arguments = Arguments.of(call)
             if not (faults := tuple(callee.signature.faults(arguments))) or _is_guarded(call):
+                continue
+            if paths.holds_tests(caller.source.path) and is_switched_off(call, caller.source.text):
                 continue
             name = nodes.method_of(call)
             if caller.linker is self._head and (

@@ -12,6 +12,7 @@ CONSTANTS = frozenset({"integer", "float", "true", "false", "none", "ellipsis"})
 _COLLECTIONS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 _TRANSPARENT = frozenset({"concatenated_string", "parenthesized_expression", "unary_operator"})
 BRANCHES = frozenset({"if_statement", "elif_clause", "while_statement", "conditional_expression"})
+EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 _DEBUG_FLAG = re.compile(
     r"debug|verbose|trace|profil|sanity|validat|diagnos|isEnabledFor|__main__", re.IGNORECASE
 )

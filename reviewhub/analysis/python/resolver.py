@@ -111,6 +111,11 @@ class Resolver:
             for root in self.tree.roots_holding(top, inside_packages=True)
         )
 
+    def has_module(self, parts: tuple[str, ...]) -> bool:
+        """Whether a file or folder of the project, however deep, goes by this dotted name."""
+        roots = self.tree.roots_holding(parts[0], inside_packages=True)
+        return any(not self.tree.locate(root, parts).rest for root in roots)
+
     def sure_stem(self, importer: str, statement: Import) -> str | None:
         """The module that a statement names, if only one file or folder of the project can be meant."""
         candidates = self._candidates(importer, statement)

@@ -29,15 +29,20 @@ def assert_validation(scope: Scope) -> Iterator[Problem]:
 
     **Stays quiet on:** private functions; modules deep in a package, unless they hold entry points; files
     adapted from another project; kernels, network layers and tensor shapes; narrowing a type; invariants
-    of an object's own state or of values worked out inside; tests, examples and scripts.
+    of an object's own state or of values worked out inside; tests, examples, recipes and scripts.
     """
-    for hit in introduced_code(scope, _detect, where=paths.is_on_the_surface, clues=("assert",)):
+    for hit in introduced_code(scope, _detect, where=_has_outside_callers, clues=("assert",)):
         yield hit.problem(
             title="An assert checks the caller's input",
             what=f"{hit.place} is public, and checks {hit.detail} with `assert`.",
             why="Under `python -O` the check disappears. Otherwise bad input looks like a bug in this code.",
             how=f"Use an `if`, and raise `ValueError` with a message that says what {hit.detail} should be.",
         )
+
+
+def _has_outside_callers(path: str) -> bool:
+    """A recipe or a notebook is run or copied, and offers no API."""
+    return paths.is_on_the_surface(path) and not paths.is_example(path)
 
 
 def _detect(code: Code) -> Iterator[Hit]:

@@ -27,7 +27,7 @@ def call_mismatch(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** installed packages; unknown decorators, metaclasses and base classes that may
     change the signature; overloads; names that are rebound or patched; what `*args` and `**kwargs` may
     supply; calls that a subclass's override can take; calls under `pytest.raises` or `except TypeError`;
-    calls that were already wrong.
+    tests that are switched off; calls that were already wrong.
     """
     by_callee = defaultdict(list)
     for mismatch in mismatches(scope):

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths
-from reviewhub.analysis.hits import Hit
-from reviewhub.analysis.python.code import Code, introduced_code
-from reviewhub.analysis.python.handlers import handlers_in
+from reviewhub.analysis.hits import Hit, Side
+from reviewhub.analysis.python import nodes
+from reviewhub.analysis.python.code import Code, code_of, introduced_code
+from reviewhub.analysis.python.handlers import Handler, handlers_in
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Needs, Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -18,9 +19,9 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** catch only the errors that you expect, or log the error before going on.
 
     **Stays quiet on:** handlers that raise, log or keep the error, or get the value in another way;
-    clean-up and finalizers; optional imports; probes such as `is_available`; polling; logging and
-    statistics; steps that a comment calls best-effort or a fallback; copies of a handler that the
-    project has; tests and examples.
+    clean-up and finalizers; optional imports; probes such as `is_available`; polling; logging, captions
+    and statistics; steps that a comment calls best-effort or a fallback; copies of a handler that the
+    project has, and one that moves into a helper; tests and examples.
     """
     for hit in introduced_code(scope, _detect, where=_is_relied_on, clues=("except", "suppress")):
         if hit.is_copied:
@@ -35,9 +36,33 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
 
 def _detect(code: Code) -> Iterator[Hit]:
     for handler in handlers_in(code):
-        is_incidental = handler.only_takes_statistics and not paths.is_benchmark(code.path)
-        if handler.is_broad and handler.drops_the_error and not (handler.expects_failure or is_incidental):
+        if _swallows(handler) and not (
+            handler.expects_failure or _is_incidental(handler) or _was_extracted(handler)
+        ):
             yield handler.hit()
+
+
+def _swallows(handler: Handler) -> bool:
+    return handler.is_broad and handler.drops_the_error
+
+
+def _is_incidental(handler: Handler) -> bool:
+    is_harmless = handler.only_takes_statistics or handler.only_words_a_caption or handler.answers_no
+    return is_harmless and not paths.is_benchmark(handler.code.path)
+
+
+def _was_extracted(handler: Handler) -> bool:
+    """It is in a new helper, whose caller has just lost a handler with the same fallback."""
+    code, file = handler.code, handler.code.side.file
+    helper = nodes.name_of(nodes.function_around(handler.node))
+    if not helper or file.base is None or f"def {helper}(" in file.base.text:
+        return False
+    callers = {nodes.dotted_name(call) for call in code.find("call") if nodes.method_of(call) == helper}
+    callers -= {nodes.dotted_name(kept.node) for kept in handlers_in(code) if kept.is_broad}
+    return any(
+        nodes.dotted_name(old.node) in callers and old.stand_in == handler.stand_in and _swallows(old)
+        for old in handlers_in(code_of(Side(code.side.scope, file, file.base)))
+    )
 
 
 def _is_relied_on(path: str) -> bool:

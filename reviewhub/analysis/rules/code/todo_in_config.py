@@ -10,6 +10,11 @@ from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import as_code
 
 _SUFFIXES = (".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".jsonc")
+_FOR_DEVELOPERS = re.compile(
+    r"^\.|(?:^|/)(?:dev|ci|continuous_integration)/"
+    r"|(?:^|/)(?:(?:pyproject|pixi|uv|hatch|poetry|pdm|ruff|Cargo)\.toml|(?:tox|mypy|pytest)\.ini|setup\.cfg"
+    r"|(?:mkdocs|codecov|environment)\.ya?ml)\Z"
+)
 _QUOTED = re.compile(r""""[^"]*"|(?<!\w)'[^']*'""")
 _COMMENT = re.compile(r"(?:(?:^|\s)(?:#|//)|^\s*;)(.*)")
 _UNFINISHED = compile_pattern(
@@ -38,7 +43,7 @@ def todo_in_config(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** settle the question, or move it to an issue.
 
     **Stays quiet on:** comments that explain a value or tell the user what to fill in; configuration of
-    tests, CI and development tools.
+    tests, CI, builds and development tools, and that in a `dev` folder.
     """
     for hit in introduced(scope, _detect, where=_is_shipped_configuration):
         yield hit.problem(
@@ -50,10 +55,7 @@ def todo_in_config(scope: Scope) -> Iterator[Problem]:
 
 
 def _is_shipped_configuration(path: str) -> bool:
-    is_for_tools = path.startswith(".") or path.endswith(
-        ("pyproject.toml", "tox.ini", "setup.cfg", "mkdocs.yml")
-    )
-    return path.endswith(_SUFFIXES) and not is_for_tools and not paths.is_test(path)
+    return path.endswith(_SUFFIXES) and not _FOR_DEVELOPERS.search(path) and not paths.is_test(path)
 
 
 def _detect(side: Side) -> Iterator[Hit]:

@@ -22,7 +22,7 @@ def broken_link(scope: Scope) -> Iterator[Problem]:
 
     **Stays quiet on:** URLs and anchors; code and comments; templates, included snippets and generated
     pages; addresses that a docs site resolves; files that the build writes or git ignores; links that
-    were already broken.
+    were already broken; a translation's links to pages that are only in English so far.
     """
     for group in filter(None, broken_links(scope)):
         page = group[0].page

@@ -27,8 +27,8 @@ def size(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** split it into steps that each work, or rebase onto the base branch.
 
     **Stays quiet on:** data, also when written as Python; configuration, docs, comments and examples;
-    deleted, moved, rewritten and generated code; reverts; one new file, model, backend or plug-in of up
-    to 1,000 lines.
+    deleted, moved, rewritten and generated code; reverts; one new file, or work on one model,
+    backend or plug-in, of up to 1,000 lines.
     """
     if len(scope.change.files) >= _LANDED_COMMITS and (rebase := list(_bad_rebase(scope))):
         yield from rebase  # Its size is then that of other people's work.
@@ -51,12 +51,14 @@ def size(scope: Scope) -> Iterator[Problem]:
 
 
 def _is_one_piece(sizes: Counter[str], scope: Scope) -> bool:
-    """A new model, backend or the like works only as a whole, and so does a new file."""
+    """A model, backend or the like works only as a whole, and so does a new file."""
     pieces = Counter[str]()
-    for path in (diff.path for diff in scope.change.files if diff.status is FileStatus.ADDED):
-        if _PLUG_IN.search(path):
+    for diff in scope.change.files:
+        path, is_new = diff.path, diff.status is FileStatus.ADDED
+        # An old file is part of one plug-in only in that plug-in's own folder.
+        if _PLUG_IN.search(path if is_new else dirname(path)):
             pieces[dirname(path)] += sizes[path]
-        elif sizes[path] > MOST_LINES:  # No split along files would get under the limit.
+        elif is_new and sizes[path] > MOST_LINES:  # No split along files would get under the limit.
             pieces[path] = sizes[path]
     largest = max(pieces.values(), default=0)
     return sizes.total() - largest <= MOST_LINES / 2 and largest <= MOST_LINES * 2

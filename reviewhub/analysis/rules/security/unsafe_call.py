@@ -27,6 +27,8 @@ _UNPICKLES = re.compile(r"(?:_?pickle|cPickle|cloudpickle|dill|marshal|joblib)\.
 _ALWAYS_A_SHELL = re.compile(
     r"os\.(?:system|popen)|subprocess\.get(?:status)?output|asyncio\.create_subprocess_shell"
 )
+_OPT_IN = r"[\w.]*(?i:(?:allow|enable)_\w*(?:pickle|unsafe|insecure|eval|exec|shell)|trust_\w*code)\w*"
+_COMMAND = re.compile(r"(?:self\.\w+\()?(cmd|command|script)\)?")
 _CLUES = ("eval", "exec", "pickle", "Pickle", "load", "system", "popen", "subprocess")
 
 
@@ -40,9 +42,10 @@ def unsafe_call(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** use a format or a call that cannot run code.
 
-    **Stays quiet on:** literal input; `model.eval()`; `weights_only=True`, or its default where the project
-    requires PyTorch 2.6; safe YAML loaders; quoted shell arguments; unpickling what the same line pickled;
-    tests.
+    **Stays quiet on:** literals and constants; `model.eval()`; `weights_only=True`, or its default where the
+    project requires PyTorch 2.6; safe YAML loaders; quoted shell arguments; unpickling what the same line
+    pickled; calls behind an opt-in such as `allow_pickle`; a script's helper that runs the command it is
+    given; tests.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_not_test, clues=_CLUES):
         depends_on_version = hit.subject == "torch.load" and "weights_only" not in hit.code
@@ -65,7 +68,10 @@ def _detect(code: Code) -> Iterator[Hit]:
     for call, name in code.calls:
         if (remedy := _remedy(call, name)) and name not in code.facts.defined:
             given = next(iter(nodes.children(nodes.field(call, "arguments"))), None)
-            if given and not _is_safe_input(_script_in(given) or given, code):
+            if given is None or _is_safe_input(given := _script_in(given) or given, code):
+                continue
+            is_a_runner = remedy is _Remedy.SHELL and not paths.is_product(code.path) and _is_handed_in(given)
+            if not is_a_runner and not _is_opted_into(call):
                 yield code.hit(call, name, remedy)
 
 
@@ -95,17 +101,56 @@ def _script_in(command: Node) -> Node | None:
     return words[2] if len(words) > 2 and re.fullmatch(r"(?:/bin/)?(?:ba)?sh -l?c", start) else None
 
 
+def _is_handed_in(command: Node) -> bool:
+    """A function is given a whole command to run, and splices nothing into it."""
+    function, match = nodes.function_around(command), _COMMAND.fullmatch(text_of(command))
+    parameters = {parameter.name for parameter in nodes.parameters_of(function)}
+    return match is not None and match[1] in parameters and not _values_of(match[1], function)
+
+
+def _is_opted_into(call: Node) -> bool:
+    """It is under `if allow_pickle`, or after an `if not allow_pickle` that leaves."""
+    for block in (each for each in nodes.ancestors(call) if each.type == "block"):
+        if re.fullmatch(_OPT_IN, text_of(nodes.field(block.parent, "condition"))):
+            return True
+        for earlier in (each for each in nodes.children(block) if each.end_byte < call.start_byte):
+            refuses = re.fullmatch(f"not {_OPT_IN}", text_of(nodes.field(earlier, "condition")))
+            if refuses and any(each.type in nodes.EXITS for each in nodes.body_of(earlier)):
+                return True
+    return False
+
+
 def _is_safe_input(given: Node, code: Code) -> bool:
     values = [given]
     if given.type == "identifier" and not nodes.is_parameter(given):
-        values = nodes.values_given_to(text_of(given), nodes.function_around(given) or code.root) or values
-    return all(map(_is_made_here, values))
+        name, within = text_of(given), nodes.function_around(given) or code.root
+        values = _values_of(name, within) if nodes.values_given_to(name, within) else values
+    return all(_is_made_here(value, code) for value in values)
 
 
-def _is_made_here(value: Node) -> bool:
+def _values_of(name: str, within: Node | None) -> list[Node]:
+    """What is assigned to a variable, and what is added to that."""
+    added = (
+        nodes.field(each, "right")
+        for each in nodes.inside(within, "augmented_assignment")
+        if text_of(nodes.field(each, "left")) == name
+    )
+    return [*nodes.values_given_to(name, within), *filter(None, added)]
+
+
+def _is_a_constant(name: Node | None, code: Code) -> bool:
+    if name is None or name.type != "identifier" or not text_of(name).isupper() or nodes.is_parameter(name):
+        return False
+    is_set_here = bool(nodes.values_given_to(text_of(name), code.root))
+    return is_set_here and all(map(nodes.is_literal, _values_of(text_of(name), code.root)))
+
+
+def _is_made_here(value: Node, code: Code) -> bool:
     if value.type == "call":
         return bool(re.match(r"\w*(?:pickle|dill)\.dumps\(|shlex\.join\(", text_of(value)))
     placeholders = nodes.inside(value, "interpolation") if value.type == "string" else []
-    return nodes.is_literal(value) or bool(
-        placeholders and all("quote(" in text_of(each) for each in placeholders)
-    )
+    if placeholders:
+        return all(
+            "quote(" in text_of(each) or _is_a_constant(each.named_child(0), code) for each in placeholders
+        )
+    return nodes.is_literal(value) or _is_a_constant(value, code)

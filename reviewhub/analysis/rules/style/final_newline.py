@@ -26,7 +26,7 @@ def final_newline(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** add a line break at the end. Most editors can do so on saving.
 
     **Stays quiet on:** files that already lacked one; empty files; JSON, data files and fixtures;
-    docs and the settings of tests and examples, unless the project's EditorConfig or pre-commit hooks
+    docs and the settings of docs, tests and examples, unless the project's EditorConfig or pre-commit hooks
     ask for one.
     """
     sources = [
@@ -51,8 +51,8 @@ def _lacks_newline(source: Source | None) -> bool:
 
 def _is_code_or_configuration(path: str) -> bool:
     language = paths.language_of(path)
-    is_sample = (paths.is_test(path) or paths.is_example(path)) and language in {Language.YAML, Language.TOML}
-    return language is not Language.PROSE and not is_sample
+    is_aside = paths.is_test(path) or paths.is_example(path) or path.startswith(("doc/", "docs/"))
+    return language is not Language.PROSE and not (is_aside and language in {Language.YAML, Language.TOML})
 
 
 def _is_enforced(scope: Scope) -> bool:

@@ -18,6 +18,9 @@ from reviewhub.analysis.wording import listing
 _ALWAYS_SKIPS = re.compile(
     r"(?:pytest\.mark|unittest)\.(?:skip\b|skip[iI]f\(\s*True\b|skipUnless\(\s*False\b)"
 )
+_KEEPS_OUT = re.compile(
+    r"pytest\.mark\.(?:(?:avoid|exclude|no|not|skip)_(?:in_|on_|from_)?ci|disabled?|manual|quarantined?)\b"
+)
 _IS_TRACKED = re.compile(
     r"/(?:issues?|pull|browse)/\w|(?:#|\bgh-|\bissue )\d{2,}|\bre-?enable\b.*\b(?:after|once|when)\b", re.I
 )
@@ -34,11 +37,11 @@ def disabled_test(scope: Scope) -> Iterator[Problem]:
     **How to fix it:** mend or delete it. For a known bug, use `xfail(strict=True)`.
 
     **Stays quiet on:** skips with a condition, or inside an `if` or `except`; a subclass that opts out of
-    inherited tests; skips that were already there; a quarantine, whose reason or comment names an issue or
-    says when to re-enable the test.
+    inherited tests; skips that were already there, or come with a copied test; a test that a mark already
+    kept out of CI; a quarantine, whose reason or comment names an issue or says when to re-enable the test.
     """
-    skips = introduced_code(scope, _detect, where=paths.holds_tests, clues=("skip",))
-    if hits := [hit for hit in skips if not _IS_TRACKED.search(hit.detail)]:
+    skips = introduced_code(scope, _detect, where=paths.holds_tests, clues=("skip", "mark"))
+    if hits := [hit for hit in skips if not _IS_TRACKED.search(hit.passage) and not hit.is_copied]:
         names = listing(hit.function or hit.path for hit in hits)
         is_one = len({(hit.path, hit.function) for hit in hits}) == 1
         yield Problem(
@@ -56,13 +59,19 @@ def disabled_test(scope: Scope) -> Iterator[Problem]:
 def _detect(code: Code) -> Iterator[Hit]:
     for decorator in code.find("decorator"):
         definition = nodes.field(decorator.parent, "definition") or decorator
-        skips = _ALWAYS_SKIPS.match(code.full_name(decorator.named_child(0)))
+        mark = code.full_name(decorator.named_child(0))
+        skips = _ALWAYS_SKIPS.match(mark) or (
+            code.side.source is code.side.file.base and _KEEPS_OUT.match(mark)
+        )
         if skips and not opts_out_of_a_shared_suite(definition):
-            hit = code.hit(decorator, "skip", _explanation(decorator, code))
-            yield replace(hit, function=nodes.dotted_name(definition))
+            yield replace(_hit(decorator, code), function=nodes.dotted_name(definition))
     for statement in code.find("expression_statement"):
         if _skips_all_after_it(statement, code):
-            yield code.hit(statement, "skip", _explanation(statement, code))
+            yield _hit(statement, code)
+
+
+def _hit(skip: Node, code: Code) -> Hit:
+    return replace(code.hit(skip, "skip"), passage=_explanation(skip, code))
 
 
 def _explanation(skip: Node, code: Code) -> str:

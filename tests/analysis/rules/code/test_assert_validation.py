@@ -31,3 +31,9 @@ def test_stays_quiet_on_invariants_and_outside_the_api(places):
     }
 
     assert places({}, after) == []
+
+
+def test_a_recipe_is_no_api(places):
+    checks = "def f(x):\n    assert x > 0\n"
+
+    assert places({}, {"recipes/train.py": checks, "app/train.py": checks}) == ["app/train.py:2"]

@@ -264,3 +264,28 @@ def test_stays_quiet_on_a_folder_that_a_generator_writes(places):
     }
 
     assert places({"app/__init__.py": ""}, after) == []
+
+
+def test_a_library_is_not_taken_for_a_removed_package_of_the_same_name(places):
+    before = {
+        "app/gym/__init__.py": "import sys\nsys.modules[__name__] = Lazy()\n",
+        "app/gym/tools.py": "",
+        "examples/play.py": "import sys\nsys.path.append('app')\nimport gym.core\nimport gym.tools\n",
+    }
+    after = {"app/gym/__init__.py": None, "app/gym/tools.py": None}
+
+    assert places(PACKAGE | before, after) == ["examples/play.py:4"]
+
+
+def test_a_sample_app_is_not_the_program(check):
+    importers = {
+        "test_apps/shop/main.py": "from app.core import Engine\n",
+        "apps/shop/main.py": "from app.core import run\n",
+    }
+
+    findings = check(PACKAGE | importers, {"app/core.py": ""})
+
+    assert {each.places[0].path: each.severity for each in findings} == {
+        "test_apps/shop/main.py": "P1",
+        "apps/shop/main.py": "P0",
+    }

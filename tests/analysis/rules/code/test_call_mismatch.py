@@ -404,3 +404,17 @@ def test_signatures_agree_with_python(one, other, positional, keywords):
     assert fits == takes(one[1], positional, keywords)
     if fits and read_signature(other[0]).covers(signature):
         assert takes(other[1], positional, keywords)
+
+
+def test_a_call_in_a_test_that_is_switched_off_never_runs(places):
+    text = """\
+from lib import run
+@pytest.mark.skip(reason="later")
+def test_skipped(): run()
+def _test_hidden(): run()
+def _test_shared(): run()
+@pytest.mark.skipif(WINDOWS, reason="paths")
+def test_mostly(): _test_shared(), run()
+"""
+
+    assert places({"lib.py": "def run(job): ...\n"}, {"test_a.py": text}) == ["test_a.py:5", "test_a.py:7"]

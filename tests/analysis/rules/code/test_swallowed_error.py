@@ -64,3 +64,34 @@ def test_a_copy_of_a_siblings_handler_is_not_new(places):
     text = handling("pass", guarded=f"data = read({'option, ' * 12})")
 
     assert places({"gpu.py": text}, {"npu.py": f"import npu\n{text}"}) == []
+
+
+def test_a_log_line_that_was_never_reached_reported_nothing(places):
+    before = {
+        "dead.py": handling("return None\n        logger.warning('lost')"),
+        "live.py": handling("logger.warning('lost')\n        return None"),
+    }
+
+    assert places(before, dict.fromkeys(before, handling("return None"))) == ["live.py:4"]
+
+
+def test_a_handler_may_move_into_a_helper_with_its_fallback(places):
+    old = handling("data = None", guarded="data = import_module(name).version")
+    caller = "def load():\n    data = find()\n"
+    after = {
+        "same.py": handling("return None", function="find") + caller,
+        "other.py": handling("return 0", function="find") + caller,
+    }
+
+    assert places(dict.fromkeys(after, old), after) == ["other.py:4"]
+
+
+def test_stays_quiet_on_a_caption_and_on_a_look_that_answers_no(places):
+    after = {
+        "caption.py": handling("description = 'A tool'"),
+        "look.py": handling("return False", guarded="kind = value.kind.lower()"),
+        "setting.py": handling("backend = 'cpu'"),
+        "write.py": handling("return False", guarded="self.data = read()"),
+    }
+
+    assert places({}, after) == ["setting.py:4", "write.py:4"]

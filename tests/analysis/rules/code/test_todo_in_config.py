@@ -18,3 +18,9 @@ def test_stays_quiet_on_explanations_and_unshipped_files(places):
     }
 
     assert places({}, after) == []
+
+
+def test_what_only_developers_use_is_not_shipped(places):
+    files = ["pixi.toml", "mypy.ini", "configs/dev/a.yaml", "configs/devices/a.yaml"]
+
+    assert places({}, dict.fromkeys(files, "# FIXME\n")) == ["configs/devices/a.yaml:1"]

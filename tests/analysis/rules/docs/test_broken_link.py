@@ -138,3 +138,10 @@ def test_a_site_may_have_only_variants_of_the_mkdocs_settings(places):
     before = {"mkdocs-online.yml": "site_name: A\n", "docs/types/size.md": "# Size\n"}
 
     assert places(before, {"docs/styles/width.md": page}) == ["docs/styles/width.md:2"]
+
+
+def test_a_translation_may_link_to_pages_that_are_not_translated_yet(places):
+    before = dict.fromkeys(["docs/en/index.md", "docs/en/tour.md", "docs/en/a.png"], "")
+    page = "[a](./tour)\n[b](tour.md)\n[c](absent.md)\n![d](a.png)\n"
+
+    assert places(before, {"docs/pt-BR/index.md": page}) == ["docs/pt-BR/index.md:3", "docs/pt-BR/index.md:4"]

@@ -49,3 +49,14 @@ def test_stays_quiet_on_what_is_documented_elsewhere_or_private(places):
     }
 
     assert places({}, after) == []
+
+
+def test_a_docstring_may_be_copied_from_an_edited_file_but_twins_excuse_nothing(places):
+    docstring = f'    """{"Scales the rows. " * 6}\n\n    Args:\n        rows: The data.\n    """\n'
+    gap, whole = f"def scale(rows, by):\n{docstring}", f"def shift(rows):\n{docstring}"
+    twins = ["one.py", "two.py"]
+
+    assert places({"model.py": gap}, {"model.py": f"{gap}a = 1\n", "copy.py": gap}) == []
+    assert places(
+        dict.fromkeys(twins, whole), dict.fromkeys(twins, whole.replace("(rows)", "(rows, by)"))
+    ) == ["one.py:1", "two.py:1"]

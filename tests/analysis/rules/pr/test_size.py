@@ -62,3 +62,11 @@ def test_a_table_in_python_is_data(check):
     rows = "".join(f"    Task(number={number}),\n" for number in range(600))
 
     assert check({"tasks.py": "TASKS = [\n]\n"}, {"tasks.py": f"TASKS = [\n{rows}]\n"}) == ()
+
+
+def test_work_on_one_old_plug_in_is_one_piece_but_not_on_several(check):
+    one = {"app/models/a/layers.py": lines("a", 300), "app/models/a/builders.py": lines("b", 300)}
+    several = {"app/models/c.py": lines("c", 300), "app/models/d.py": lines("d", 300)}
+
+    assert check(dict.fromkeys(one | several, "x = 1\n"), one) == ()
+    assert len(check({}, several)) == 1

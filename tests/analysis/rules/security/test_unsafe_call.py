@@ -48,3 +48,32 @@ def test_trusts_the_default_of_a_recent_pytorch(places):
     after = {"a.py": "torch.load(path)\ntorch.load(path, weights_only=False)\n"}
 
     assert places({"requirements.txt": "torch>=2.10\n"}, after) == ["a.py:2"]
+
+
+def test_a_constant_of_the_module_is_a_literal(places):
+    uses = "def f():\n    os.system(SETUP)\n    os.system(f'{SETUP} -v')\n"
+    after = {
+        "fixed.py": f"SETUP = 'make'\n{uses}",
+        "grown.py": f"SETUP = 'make'; SETUP += target\n{uses}",
+        "read.py": f"SETUP = input()\n{uses}",
+    }
+
+    assert places({}, after) == ["grown.py:3", "grown.py:4", "read.py:3", "read.py:4"]
+
+
+def test_stays_quiet_only_where_the_caller_has_opted_in(places):
+    bodies = {
+        "under": "if allow_pickle:\n        return pickle.loads(data)",
+        "after": "if not allow_pickle:\n        raise Refused\n    return pickle.loads(data)",
+        "otherwise": "if allow_pickle:\n        pass\n    else:\n        return pickle.loads(data)",
+        "warned": "if not allow_pickle:\n        warn()\n    return pickle.loads(data)",
+    }
+    after = {f"{name}.py": f"def f(data, allow_pickle):\n    {body}\n" for name, body in bodies.items()}
+
+    assert places({}, after) == ["otherwise.py:5", "warned.py:4"]
+
+
+def test_a_script_may_have_a_helper_that_runs_whole_commands(places):
+    text = "def run(command):\n    os.system(command)\n    os.system(f'sudo {command}')\n"
+
+    assert places({}, {"app.py": text, "scripts/a.py": text}) == ["app.py:2", "app.py:3", "scripts/a.py:3"]

@@ -16,3 +16,7 @@ def test_stays_quiet_on_old_gaps_and_files_that_tools_write(places):
 def test_docs_count_only_where_the_project_asks_for_it(places):
     assert places({}, {"a.md": "A", "tests/a.yaml": "a: 1", "examples/a.yaml": "a: 1"}) == []
     assert places({".editorconfig": "[*]\ninsert_final_newline = true\n"}, {"b.md": "B"}) == ["b.md:1"]
+
+
+def test_the_settings_of_docs_count_as_docs(places):
+    assert places({}, {"docs/toc.yml": "a: 1", "docs/conf.py": "a = 1"}) == ["docs/conf.py:1"]

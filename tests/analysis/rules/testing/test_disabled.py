@@ -43,3 +43,16 @@ def test_one_finding_holds_every_skip_that_nothing_tracks(check):
     (finding,) = check({}, after)
 
     assert [place.path for place in finding.places] == ["test_reason.py", "test_vague.py"]
+
+
+def test_a_test_that_was_kept_out_of_ci_loses_nothing(places):
+    before = {"test_out.py": f"@pytest.mark.no_ci\n{TEST}", "test_slow.py": f"@pytest.mark.slow\n{TEST}"}
+
+    assert places(before, dict.fromkeys(before, f"@pytest.mark.skip\n{TEST}")) == ["test_slow.py:1"]
+
+
+def test_a_copied_test_brings_its_explained_skip_along(places):
+    skip = f"# {'The model is gated. ' * 5}\n@pytest.mark.skip\n"
+    after = {"test_copy.py": skip + TEST, "test_other.py": skip + TEST.replace("_it", "_more")}
+
+    assert places({"test_model.py": skip + TEST}, after) == ["test_other.py:2"]

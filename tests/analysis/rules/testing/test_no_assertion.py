@@ -46,3 +46,11 @@ def test_stays_quiet_on_other_ways_to_fail(places):
     }
 
     assert places({}, after) == []
+
+
+def test_an_empty_test_is_not_new_for_being_renamed(places):
+    old = "def test_old(tmp_path):\n    pass\n"
+    new = old.replace("old", "new")
+    before = {"test_renamed.py": old, "test_added.py": old}
+
+    assert places(before, {"test_renamed.py": new, "test_added.py": old + new}) == ["test_added.py:3"]
