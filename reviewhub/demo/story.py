@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewers import identity
+from reviewers.models import Sig
 from reviewhub.demo.cast import Part
 from reviewhub.demo.project import SampleProject
 from reviewhub.jobs.models import Job
@@ -81,6 +82,7 @@ class Story:
         with transaction.atomic():
             Job.objects.all().delete()
             Repository.objects.all().delete()
+            Sig.objects.all().delete()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _write_history(self, project: SampleProject, pulls: list[Script]) -> None:
