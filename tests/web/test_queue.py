@@ -94,6 +94,7 @@ def test_a_longer_list_costs_no_more_queries(project):
 
     open_many(project, [1])
     assignments.assign(project.pull(1).pk, actor=project.admin, handle="reviewer")
+    cost()  # The first use of a token is recorded.
     few = cost()
     open_many(project, range(2, 9))
 
