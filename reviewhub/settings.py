@@ -38,6 +38,7 @@ GITHUB_CLIENT_ID, GITHUB_CLIENT_SECRET = (
     if DEMO
     else environment.secret_pair("REVIEWHUB_GITHUB_CLIENT_ID", "REVIEWHUB_GITHUB_CLIENT_SECRET")
 )
+WEBHOOK_SECRET = "" if DEMO else environment.secret("REVIEWHUB_WEBHOOK_SECRET")
 _database_url = "" if DEMO else environment.secret("DATABASE_URL")
 _redis_url = "" if DEMO else environment.secret("REDIS_URL")
 

@@ -1,6 +1,9 @@
 from django.urls import include, path
 
+from reviewhub.api import webhooks
+
 urlpatterns = [
+    path("-/webhook", webhooks.receive, name="webhook"),
     path("api/v1/", include("reviewhub.api.urls")),
     path("", include("reviewhub.web.urls")),
 ]

@@ -5,6 +5,7 @@ from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import analyze, conflicts, history, readers, route, standards  # noqa: F401
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
+from reviewhub.pipeline.sync import refresh  # noqa: F401
 from reviewhub.pulls import readership, work
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.staging import restage_each

@@ -3,9 +3,13 @@
 from django.db.models import F
 
 from reviewhub.jobs.kinds import JobKind
-from reviewhub.jobs.models import Lane
+from reviewhub.jobs.models import Job, Lane
 from reviewhub.pulls.models import PullRequest, Repository
 
+REFRESH_PULLS = JobKind("refresh-pulls", Lane.QUICK, priority=0)
+REFRESH_CHECKS = JobKind("refresh-checks", Lane.QUICK, priority=0)
+REFRESH_BRANCH_CHECKS = JobKind("refresh-branch-checks", Lane.QUICK, priority=0)
+REFRESH_REPOSITORY = JobKind("refresh-repository", Lane.QUICK, priority=0)
 DELIVER = JobKind("deliver", Lane.QUICK, priority=1)
 RESTAGE = JobKind("restage", Lane.QUICK, priority=2)
 KEEP_IN_STEP = JobKind("keep-in-step", Lane.QUICK, priority=3)
@@ -21,6 +25,7 @@ READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
+REFRESH_GROUP = "github-refresh"  # Apart, so that a webhook never waits for a pass.
 WRITES_GROUP = "github-writes"
 UPKEEP_GROUP = "github-upkeep"  # It pauses apart from people's writes.
 
@@ -44,6 +49,12 @@ def request_closed_paths(repository: Repository) -> None:
 
 def request_analysis(pull: PullRequest) -> None:
     ANALYZE.enqueue(pull.pk, scope=pull.repository.job_scope, order=-pull.updated_at.timestamp())
+
+
+def request_comparison(pull: PullRequest) -> None:
+    """The analysis that sets a push against reviewed code. A stage waits for it, so it goes first."""
+    request_analysis(pull)
+    Job.objects.filter(kind=ANALYZE.name, subject=pull.pk).update(priority=SYNC.priority - 1)
 
 
 def request_routing(pull: PullRequest) -> None:

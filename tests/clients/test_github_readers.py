@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from reviewhub.clients.github.checks import ChecksReader
 from reviewhub.clients.github.errors import GitHubError, NotFound
 from reviewhub.clients.github.graphql import GraphQLReader
 from reviewhub.clients.github.rest import RestReader
@@ -53,7 +54,7 @@ def test_both_apis_give_the_same_facts(github):
     assert {name for name in full if full[name] != plain[name]} == {
         "committed_at",
         "committer",
-        "status",
+        "has_conflict",
         "discussion",
     }
 
@@ -110,8 +111,8 @@ def test_a_gap_is_not_taken_for_nothing(github, fault):
     assert (found.author.login, found.discussion) == ("author", None)
 
 
-@pytest.mark.parametrize("field", ["requestedReviewer", "statusCheckRollup", "committedDate"])
-def test_a_token_that_may_not_see_teams_or_checks_still_gets_the_reviews(github, field):
+@pytest.mark.parametrize("field", ["requestedReviewer", "committedDate"])
+def test_a_token_that_may_not_see_teams_or_commits_still_gets_the_reviews(github, field):
     pull = busy_pull(github)
     github.inject(faults.field_error(field, "FORBIDDEN"))
 
@@ -126,14 +127,27 @@ def test_values_that_github_adds_later_are_harmless(github):
 
     (found,) = first_page(pull).pulls
 
-    assert (found.status.has_conflict, found.discussion.reviews[0].verdict) == (None, "comment")
+    assert (found.has_conflict, found.discussion.reviews[0].verdict) == (None, "comment")
 
 
-def test_the_checks_of_another_commit_are_not_the_heads(github):
+@pytest.mark.parametrize(
+    "fault",
+    [
+        faults.replaced("data", "repository", "p0", "commits", "nodes", 0, "commit", "oid", by="0" * 40),
+        faults.field_error("isRequired"),
+        faults.field_error("checkSuites"),
+        faults.field_error("object"),
+    ],
+)
+def test_another_commits_checks_or_a_part_of_them_are_not_the_heads(github, fault):
     pull = busy_pull(github)
-    github.inject(faults.replaced(*FIRST_NODE, "commits", "nodes", 0, "commit", "oid", by="0" * 40))
+    pull.checks.run("lint", "FAILURE")
+    github.largest_page = 1
+    reader = ChecksReader(Transport(github.url, github.token), pull.repository.id, "acme/widgets")
+    assert [run.name for run in reader.of_pulls([1, 2])[1].runs] == ["CI", "lint"]
+    github.inject(fault, on="graphql")
 
-    assert first_page(pull).pulls[0].status.checks is None
+    assert reader.of_pulls([1]) == {}
 
 
 def test_a_null_anywhere_in_a_reply_gives_a_page_or_one_of_our_own_errors(any_github, settings):

@@ -174,7 +174,12 @@ def test_a_heavy_page_is_halved(github, hosted):
     github.inject(faults.too_heavy(above=3), on="Board")
 
     assert read_whole(read(add(hosted))) == {1, 2, 3}
-    assert [request.query["size"] for request in github.requests if request.is_graphql][:4] == [25, 12, 6, 3]
+    assert [request.query["size"] for request in github.requests if request.name == "Board"][:4] == [
+        25,
+        12,
+        6,
+        3,
+    ]
 
 
 def test_one_that_graphql_can_never_give_is_flagged_and_stops_no_other(github, hosted):
@@ -237,6 +242,7 @@ def test_checks_that_cannot_be_read_keep_their_last_value(github, hosted):
     hosted.pulls[1].checks = "FAILURE"
     repository = read(add(hosted))
     hosted.pulls[1].comment("bob")
+    hosted.pulls[1].checks = "SUCCESS"
     github.inject(faults.field_error("statusCheckRollup", "FORBIDDEN"))
 
     assert read(repository).pulls.get(number=1).ci == "failed"

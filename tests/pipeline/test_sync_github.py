@@ -278,7 +278,8 @@ def test_a_full_page_costs_seven_points(github):
     while "Board" not in github.api_calls:
         run_one_job()
 
-    assert (github.requests[-1].query["size"], github.points) == (25, 7)
+    board = next(request for request in github.requests if request.name == "Board")
+    assert (board.query["size"], board.points) == (25, 7)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from reviewhub.clients.github.queries import TIMELINE_EVENTS
 from reviewhub.clients.github.transport import Json
 from reviewhub.clients.github.values import (
     Account,
-    Checks,
     Discussion,
     RemoteDismissal,
     RemoteEvent,
@@ -16,7 +15,6 @@ from reviewhub.clients.github.values import (
     RemoteReview,
     ReviewRequest,
     State,
-    Status,
 )
 
 _STATES: dict[str, State] = {"OPEN": "open", "MERGED": "merged"}
@@ -24,12 +22,6 @@ _VERDICTS = {"APPROVED": "approve", "CHANGES_REQUESTED": "request_changes", "DIS
 _GATES = {"APPROVED", "CHANGES_REQUESTED", "REVIEW_REQUIRED"}
 _WEB_COMMITTER = "web-flow"  # Commits whatever is done on GitHub's pages, whoever clicked.
 _CONFLICTS = {"MERGEABLE": False, "CONFLICTING": True}
-_CHECKS: dict[str, Checks] = {
-    "SUCCESS": "passed",
-    "FAILURE": "failed",
-    "ERROR": "failed",
-    "PENDING": "running",
-}
 
 
 def items(node: Json, connection: str) -> list[Json]:
@@ -44,9 +36,9 @@ def is_older(node: Json, time: datetime) -> bool:
         return False
 
 
-def pull(node: Json, *, knows_checks: bool) -> RemotePull:
-    committed = _last_commit(node).get("committedDate")
-    committer = _account((_last_commit(node).get("committer") or {}).get("user"))
+def pull(node: Json) -> RemotePull:
+    committed = last_commit(node).get("committedDate")
+    committer = _account((last_commit(node).get("committer") or {}).get("user"))
     return RemotePull(
         number=node["number"],
         title=node["title"],
@@ -72,16 +64,13 @@ def pull(node: Json, *, knows_checks: bool) -> RemotePull:
         committer=committer if committer and committer.login != _WEB_COMMITTER else None,
         gate=node["reviewDecision"].lower() if node["reviewDecision"] in _GATES else "",
         merges_itself=bool(node["autoMergeRequest"]),
-        status=status(node, knows_checks=knows_checks),
+        has_conflict=has_conflict(node),
         discussion=_discussion(node),
     )
 
 
-def status(node: Json, *, knows_checks: bool) -> Status:
-    commit, head = _last_commit(node), node["headRefOid"]
-    rollup = _inner(commit, "statusCheckRollup", "state")
-    checks = _CHECKS.get(rollup, "") if knows_checks and commit.get("oid") == head else None
-    return Status(node["number"], head, _CONFLICTS.get(node["mergeable"]), checks)
+def has_conflict(node: Json) -> bool | None:
+    return _CONFLICTS.get(node["mergeable"])
 
 
 def _discussion(node: Json) -> Discussion:
@@ -170,7 +159,7 @@ def _timeline(node: Json) -> Iterator[RemoteEvent]:
             )
 
 
-def _last_commit(node: Json) -> Json:
+def last_commit(node: Json) -> Json:
     return next((item["commit"] for item in items(node, "commits") if item["commit"]), {})
 
 

@@ -1,5 +1,6 @@
 """Our GraphQL queries. They ask nothing about teams, so a token needs no `read:org` scope."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 _WHO = """
@@ -7,7 +8,7 @@ fragment Who on Actor {
   __typename login
   ... on User { databaseId } ... on Bot { databaseId } ... on Mannequin { databaseId }
 }"""
-_PAGE_INFO = "pageInfo { hasNextPage endCursor }"
+PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Connection:
 
     def selection(self, paging: str = "") -> str:
         paging = paging or f"first: {self.first}"
-        return f"{self.name}({paging} {self.arguments}) {{ {_PAGE_INFO} nodes {{ {self.fields} }} }}"
+        return f"{self.name}({paging} {self.arguments}) {{ {PAGE_INFO} nodes {{ {self.fields} }} }}"
 
     def query_for_more(self) -> str:
         selection = self.selection("first: 100, after: $after")
@@ -88,39 +89,50 @@ PULL_CONNECTIONS = (
     ),
 )
 
-# The checks are read from the commit because older Enterprise Servers lack them on the pull request.
-_STATUS = """
-  number headRefOid mergeable
-  commits(last: 1) { nodes { commit {
-    oid committedDate committer { user { ...Who } } statusCheckRollup { state }
-  } } }"""
 _PULL = f"""
 fragment Pull on PullRequest {{
   id title body state isDraft createdAt updatedAt closedAt baseRefName headRefName
   author {{ ...Who }} mergeCommit {{ oid }} reviewDecision autoMergeRequest {{ enabledAt }}
-  {_STATUS}
+  number headRefOid mergeable
+  commits(last: 1) {{ nodes {{ commit {{ committedDate committer {{ user {{ ...Who }} }} }} }} }}
   {" ".join(connection.selection() for connection in PULL_CONNECTIONS)}
 }}{_WHO}"""
 
 
-def _listing(name: str, fields: str) -> str:
+def listing(name: str, fields: str, *, beside: str = "") -> str:
     return f"""
 query {name}(
   $owner: String!, $name: String!, $size: Int!, $after: String,
   $states: [PullRequestState!]!, $order: IssueOrder!
 ) {{
   repository(owner: $owner, name: $name) {{
-    databaseId
+    databaseId {beside}
     pullRequests(first: $size, after: $after, states: $states, orderBy: $order) {{
-      totalCount {_PAGE_INFO} nodes {{ {fields} }}
+      totalCount {PAGE_INFO} nodes {{ {fields} }}
     }}
   }}
 }}"""
 
 
-BOARD = _listing("Board", "...Pull") + _PULL
-NUMBERS = _listing("Numbers", "number")
-PULSE = _listing("Pulse", _STATUS) + _WHO
+def batch(name: str, count: int, fields: Callable[[str], str]) -> str:
+    """Asks for the pull requests numbered `$p0`, `$p1` and so on. `fields` is given each one's variable."""
+    aliases = [f"p{index}" for index in range(count)]
+    variables = ", ".join(f"${alias}: Int!" for alias in aliases)
+    pulls = " ".join(
+        f"{alias}: pullRequest(number: ${alias}) {{ {fields(f'${alias}')} }}" for alias in aliases
+    )
+    return f"""
+query {name}($owner: String!, $name: String!, {variables}) {{
+  repository(owner: $owner, name: $name) {{ databaseId {pulls} }}
+}}"""
+
+
+def some_pulls(count: int) -> str:
+    return batch("SomePulls", count, lambda _: "...Pull") + _PULL
+
+
+BOARD = listing("Board", "...Pull") + _PULL
+NUMBERS = listing("Numbers", "number")
 ONE_PULL = (
     """
 query OnePull($owner: String!, $name: String!, $number: Int!) {

@@ -1,6 +1,7 @@
 """GitHub's REST API: all that can be read without a token."""
 
 import re
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from reviewhub.clients.github.accounts import account
@@ -47,7 +48,8 @@ def find_repository(transport: Transport, full_name: str, github_id: int | None 
 class RestReader:
     def __init__(self, transport: Transport, repository_id: int) -> None:
         self._transport = transport
-        self._pulls = f"/repositories/{repository_id}/pulls"
+        self._repository = f"/repositories/{repository_id}"
+        self._pulls = f"{self._repository}/pulls"
 
     @parsing()
     def page(self, listing: Listing, cursor: str, size: int, since: datetime = EVER) -> Page:
@@ -76,16 +78,24 @@ class RestReader:
     def pull(self, number: int) -> RemotePull:
         return _pull(self._transport.get(f"{self._pulls}/{number}").body)
 
+    def pulls(self, numbers: Sequence[int]) -> list[RemotePull]:
+        return []  # REST has no way to ask for several
+
     @parsing()
     def paths(self, number: int) -> list[str]:
-        paths: list[str] = []
+        files = self._every(f"{self._pulls}/{number}/files")
+        return [path for file in files for path in (file["filename"], file.get("previous_filename")) if path]
+
+    @parsing()
+    def labels(self) -> list[str]:
+        return [str(label["name"]) for label in self._every(f"{self._repository}/labels")]
+
+    def _every(self, path: str) -> Iterator[Json]:
         page: int | None = 1
         while page:
-            reply = self._transport.get(f"{self._pulls}/{number}/files", per_page=PAGE_SIZE, page=page)
-            for file in _items(reply):
-                paths += filter(None, (file["filename"], file.get("previous_filename")))
+            reply = self._transport.get(path, per_page=PAGE_SIZE, page=page)
+            yield from _items(reply)
             page = _linked_page(reply, "next")
-        return paths
 
 
 def _items(reply: Reply) -> list[Json]:

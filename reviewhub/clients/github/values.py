@@ -7,8 +7,8 @@ from enum import Enum, auto
 from typing import Literal, Protocol
 
 State = Literal["open", "closed", "merged"]
-Checks = Literal["passed", "failed", "running", ""]
 
+OWN_CHECK = "ReviewHub"  # It reports findings, and is no part of CI.
 EVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -82,7 +82,31 @@ class Status:
     number: int
     head: str
     has_conflict: bool | None  # None while GitHub is working it out.
-    checks: Checks | None  # None if GitHub would not say.
+    checks_summary: str | None  # None if GitHub would not say.
+
+
+@dataclass(frozen=True)
+class Pulse:
+    statuses: Sequence[Status]
+    default_branch_summary: str | None
+    cursor: str  # Empty after the last page.
+
+
+@dataclass(frozen=True)
+class RemoteRun:
+    name: str
+    state: str
+    started_at: datetime | None  # None while it is queued.
+    ended_at: datetime | None = None
+    is_required: bool = False
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class RemoteChecks:
+    head: str
+    summary: str  # Empty if it cannot be relied on to change with the runs.
+    runs: Sequence[RemoteRun]
 
 
 @dataclass(frozen=True)
@@ -114,7 +138,7 @@ class RemotePull:
     committer: Account | None = None
     gate: str = ""  # What GitHub's own rule on reviews says.
     merges_itself: bool = False
-    status: Status | None = None
+    has_conflict: bool | None = None  # None also while GitHub is working it out.
     discussion: Discussion | None = None
 
 
@@ -140,3 +164,6 @@ class PullReader(Protocol):
         """Leaves out those last updated before `since`."""
 
     def pull(self, number: int) -> RemotePull: ...
+
+    def pulls(self, numbers: Sequence[int]) -> list[RemotePull]:
+        """Those that can be had whole from one request. Ask for each of the others by itself."""

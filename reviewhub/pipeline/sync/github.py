@@ -1,6 +1,7 @@
 """A pass over a repository on GitHub, one request's worth at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -8,13 +9,10 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from reviewhub.clients.github.errors import BadCursor, NameChanged, NotFound, Rejected, TooHeavy, Unavailable
-from reviewhub.clients.github.graphql import GraphQLReader
-from reviewhub.clients.github.rest import RestReader, find_repository
-from reviewhub.clients.github.values import EVER, Listing, Page, PullReader
-from reviewhub.pipeline import access
+from reviewhub.clients.github.errors import BadCursor, NameChanged, Rejected, TooHeavy, Unavailable
+from reviewhub.clients.github.values import EVER, Listing, Page
 from reviewhub.pipeline.sync import github_repository
-from reviewhub.pipeline.sync.github_store import GitHubStore
+from reviewhub.pipeline.sync.github_reading import GitHubReading
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository, SyncState
 
@@ -30,11 +28,13 @@ OVERLAP = timedelta(minutes=5)
 
 class Step(StrEnum):
     IDENTIFY = "identify"
+    BRANCH_CHECKS = "branch_checks"
     NEWEST = "newest"
     CHANGES = "changes"
     SWEEP = "sweep"
     STRAGGLERS = "stragglers"
     CLOSED = "closed"
+    LABELS = "labels"
     PULSE = "pulse"
     RETRY = "retry"
 
@@ -43,11 +43,9 @@ class GitHubPass:
     """Each step's method does a little of its work, and returns True when none is left."""
 
     def __init__(self, repository: Repository, state: SyncState) -> None:
-        if not access.is_on_our_github(repository):
-            raise Rejected(f"It was added from {repository.location}. Set REVIEWHUB_GITHUB_URL to that site.")
         self.repository, self.state = repository, state
-        self.transport = access.github(repository.full_name)
-        self.store = GitHubStore(repository)
+        self.reading = GitHubReading(repository)
+        self.transport, self.store = self.reading.transport, self.reading.store
 
     def advance(self) -> bool:
         """Do a little, and save the position. True when the pass is over."""
@@ -88,11 +86,13 @@ class GitHubPass:
     def _take(self, step: Step) -> bool:
         methods: dict[Step, Callable[[], bool]] = {
             Step.IDENTIFY: self._identify,
+            Step.BRANCH_CHECKS: self._read_branch_checks,
             Step.NEWEST: self._read_newest,
             Step.CHANGES: self._read_changes,
             Step.SWEEP: self._sweep,
             Step.STRAGGLERS: self._read_straggler,
             Step.CLOSED: self._read_closed,
+            Step.LABELS: self._read_labels,
             Step.PULSE: self._take_pulse,
             Step.RETRY: self._retry,
         }
@@ -120,17 +120,31 @@ class GitHubPass:
             with transaction.atomic():
                 repository.save(update_fields=["reads_reviews"])
                 state.save()
+                if not repository.reads_reviews:
+                    self.store.forget_what_needs_a_token()
         if state.watermark is None:
             work.request_history(repository)
         state.steps = [Step.IDENTIFY, *self._plan(), Step.RETRY]
         return True
 
     def _plan(self) -> list[Step]:
+        has_token = self.transport.has_token
+        # The default branch comes first, so that nobody is blamed for what is red there too.
+        branch_checks = [Step.BRANCH_CHECKS] if has_token else []
         if self.state.watermark is None:
-            return [Step.NEWEST, Step.SWEEP, Step.STRAGGLERS, Step.CLOSED]
+            return [*branch_checks, Step.NEWEST, Step.SWEEP, Step.STRAGGLERS, Step.CLOSED, Step.LABELS]
         if self.state.swept_at is None or self.state.swept_at < timezone.now() - SWEEP_EVERY:
-            return [Step.CHANGES, Step.SWEEP, Step.STRAGGLERS]
-        return [Step.CHANGES, Step.PULSE] if self.transport.has_token else [Step.CHANGES]
+            return [*branch_checks, Step.CHANGES, Step.SWEEP, Step.STRAGGLERS, Step.LABELS]
+        return [Step.CHANGES, Step.PULSE] if has_token else [Step.CHANGES]
+
+    def _read_branch_checks(self) -> bool:
+        self.state.default_branch_summary = self.reading.read_default_branch_checks()
+        return True
+
+    def _read_labels(self) -> bool:
+        with suppress(Rejected, Unavailable):  # those that pull requests bear will do until tomorrow
+            github_repository.save_labels(self.repository, self.reading.rest.labels())
+        return True
 
     def _read_newest(self) -> bool:
         is_first_page = not self.state.cursor
@@ -175,14 +189,18 @@ class GitHubPass:
         return False
 
     def _take_pulse(self) -> bool:
-        statuses, self.state.cursor = self._graphql().statuses(self.state.cursor, 4 * self.state.page_size)
-        self.store.save_statuses(statuses)
+        state = self.state
+        pulse = self.reading.checks.pulse(state.cursor, 4 * state.page_size)
+        if not state.cursor and pulse.default_branch_summary not in (None, state.default_branch_summary):
+            self._read_branch_checks()
+        self.reading.read_checks(self.store.save_statuses(pulse.statuses))
+        state.cursor = pulse.cursor
         self._grow_page()
         return not self.state.cursor
 
     def _read(self, listing: Listing, since: datetime = EVER) -> Page:
         state = self.state
-        page = self._reader().page(listing, state.cursor, state.page_size, since)
+        page = self.reading.pulls.page(listing, state.cursor, state.page_size, since)
         if not state.cursor and listing in (Listing.NEWEST_OPEN, Listing.CHANGED):
             # GitHub's clock, not its newest change: in a quiet spell, the overlap must move on too.
             newest = max((pull.updated_at for pull in page.pulls), default=state.started_at)
@@ -195,6 +213,11 @@ class GitHubPass:
         for number in page.unreadable:
             self.store.save_unreadable(number)
             self._note(number, is_read=False)
+        numbers = [pull.number for pull in page.pulls]
+        # No summary tells of a change in which checks are required, so the sweep reads them all.
+        self.reading.read_checks(
+            numbers if listing == Listing.ALL_OPEN else self.store.lacking_checks(numbers)
+        )
         state.cursor = page.cursor
         state.read_in_step += len(page.pulls)
         self._grow_page()
@@ -202,17 +225,8 @@ class GitHubPass:
 
     def _read_one(self, number: int) -> bool:
         """False if it has to be read again."""
-        try:
-            is_read = self.store.save(self._reader().pull(number))
-        except NameChanged:
-            raise
-        except (Rejected, Unavailable) as error:
-            # If the trouble is not with this pull request alone, this raises.
-            find_repository(self.transport, self.repository.full_name, self.repository.github_id)
-            if is_read := isinstance(error, NotFound):
-                self.store.save_disappearance(number)
-            else:
-                self.store.save_unreadable(number)
+        is_read = self.reading.read_pull(number)
+        self.reading.read_checks(self.store.lacking_checks([number]))
         self._note(number, is_read=is_read)
         return is_read
 
@@ -222,14 +236,3 @@ class GitHubPass:
 
     def _grow_page(self) -> None:
         self.state.page_size = min(self.state.page_size + 1, LARGEST_PAGE)
-
-    def _reader(self) -> PullReader:
-        return self._graphql() if self.transport.has_token else RestReader(self.transport, self._github_id)
-
-    def _graphql(self) -> GraphQLReader:
-        return GraphQLReader(self.transport, self._github_id, self.repository.full_name)
-
-    @property
-    def _github_id(self) -> int:
-        assert self.repository.github_id, "every pass begins by identifying the repository"
-        return self.repository.github_id

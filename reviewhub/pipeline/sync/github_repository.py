@@ -1,12 +1,15 @@
 """Keeps a repository's own facts up to date: above all its name, which can change at any moment."""
 
+from collections.abc import Iterable
+
+from django.db import transaction
 from django.db.models import Q
 
 from reviewhub.clients.github.errors import NotFound, Rejected
 from reviewhub.clients.github.rest import find_repository
 from reviewhub.clients.github.transport import Transport
 from reviewhub.pipeline import access
-from reviewhub.pulls.models import Repository
+from reviewhub.pulls.models import Label, PullRequest, Repository
 
 
 def refresh(repository: Repository, transport: Transport) -> bool:
@@ -36,3 +39,13 @@ def refresh(repository: Repository, transport: Transport) -> bool:
         setattr(repository, name, value)
     repository.save(update_fields=facts)
     return is_renamed
+
+
+@transaction.atomic
+def save_labels(repository: Repository, names: Iterable[str]) -> list[Label]:
+    """Returns those that GitHub no longer has, but that an open pull request still bears."""
+    names = {name[:200] for name in names}
+    Label.objects.bulk_create((Label(repository=repository, name=n) for n in names), ignore_conflicts=True)
+    gone = repository.labels.exclude(name__in=names)
+    gone.exclude(pulls__state=PullRequest.State.OPEN).delete()
+    return list(gone)

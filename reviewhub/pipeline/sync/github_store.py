@@ -1,15 +1,16 @@
 """Stores what GitHub says of pull requests."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from reviewhub.clients.github.values import RemotePull, Status
-from reviewhub.pipeline.sync import echoes, github_assignments, github_discussion, store
+from reviewhub.pipeline.sync import echoes, github_assignments, github_checks, github_discussion, store
 from reviewhub.pipeline.sync.github_people import People
-from reviewhub.pulls import overlay
-from reviewhub.pulls.models import CheckRun, HeadChecks, PullRequest, Repository, RunState
+from reviewhub.pulls import overlay, work
+from reviewhub.pulls.models import HeadChecks, PullRequest, Repository
 from reviewhub.workflow.staging import restage
 
 UNREADABLE = "GitHub could not give all of it, so its stage may be out of date. ReviewHub keeps trying."
@@ -30,15 +31,37 @@ class GitHubStore:
     def save_unreadable(self, number: int) -> None:
         self.repository.pulls.filter(number=number).update(sync_problem=UNREADABLE)
 
-    def save_statuses(self, statuses: Iterable[Status]) -> None:
+    def save_statuses(self, statuses: Iterable[Status]) -> list[int]:
+        """Returns those whose checks have changed. Only a row with news is locked."""
         by_number = {status.number: status for status in statuses}
+        summaries, changed = self._summaries(by_number), []
         stored = self.repository.pulls.filter(number__in=by_number)
-        for seen in stored.only("repository", "number"):
-            with transaction.atomic():
-                pull = PullRequest.objects.locked(seen.pk)
-                if _apply_status(pull, by_number[seen.number]):
-                    pull.save(update_fields=["has_conflict", "conflict_seen_at"])
-                    restage(pull)
+        for pull_id, number, head, has_conflict in stored.values_list("pk", "number", "head", "has_conflict"):
+            status = by_number[number]
+            if status.head == head and status.has_conflict not in (None, has_conflict):
+                _save_conflict(pull_id, status)
+            if status.head == head and status.checks_summary not in (None, summaries.get(number)):
+                changed.append(number)
+        return changed
+
+    def lacking_checks(self, numbers: Collection[int]) -> list[int]:
+        summaries = self._summaries(numbers)
+        return [number for number in numbers if not summaries.get(number)]
+
+    @transaction.atomic
+    def forget_what_needs_a_token(self) -> None:
+        """It could no longer be kept true. Trial merges find the conflicts from now on."""
+        self.repository.pulls.update(
+            github_gate="",
+            merges_itself=False,
+            open_threads=0,
+            has_conflict=None,
+            conflict_seen_at=None,
+            last_trial_merge="",
+        )
+        HeadChecks.objects.filter(pull__repository=self.repository).delete()
+        Repository.objects.filter(pk=self.repository.pk).update(default_branch_checks={})
+        work.request_restaging(self.repository)
 
     @transaction.atomic
     def save_disappearance(self, number: int) -> None:
@@ -81,8 +104,10 @@ class GitHubStore:
             has_timeline=reads_reviews,
         ) as pull:
             overlay.set_labels(pull, remote.labels)
-            if remote.status:
-                _apply_status(pull, remote.status)
+            if remote.has_conflict is not None:
+                pull.note_conflict(remote.has_conflict)
+            if pull.revision and pull.revision.head != pull.head:
+                github_checks.thin_out_old_heads(pull)
             if remote.discussion:
                 github_discussion.save(pull, echoes.without_echoes(pull, remote.discussion), self._people)
                 pull.github_gate, pull.merges_itself = remote.gate, remote.merges_itself
@@ -93,17 +118,18 @@ class GitHubStore:
                 return  # requests mean little without the reviews that answer them
             github_assignments.save(pull, remote, self._people)
 
+    def _summaries(self, numbers: Iterable[int]) -> dict[int, str]:
+        """Of the checks that are stored for each one's head."""
+        rows = HeadChecks.objects.filter(
+            pull__repository=self.repository, pull__number__in=numbers, head=F("pull__head")
+        )
+        return dict(rows.values_list("pull__number", "summary"))
 
-def _apply_status(pull: PullRequest, status: Status) -> bool:
-    """True if it changed anything. What is unknown keeps its last known value."""
-    if status.head != pull.head:
-        return False
-    is_changed = status.has_conflict not in (None, pull.has_conflict)
-    if is_changed:
+
+@transaction.atomic
+def _save_conflict(pull_id: int, status: Status) -> None:
+    pull = PullRequest.objects.locked(pull_id)
+    if pull.head == status.head:
         pull.note_conflict(status.has_conflict)
-    if status.checks is not None and not pull.checks.filter(head=pull.head, summary=status.checks).exists():
-        runs = [CheckRun("Checks", RunState(status.checks), timezone.now())] if status.checks else []
-        facts = {"summary": status.checks, "runs": runs}
-        HeadChecks.objects.update_or_create(pull=pull, head=pull.head, defaults=facts)
-        return True
-    return is_changed
+        pull.save(update_fields=["has_conflict", "conflict_seen_at"])
+        restage(pull)

@@ -6,18 +6,16 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from reviewhub.clients.github.errors import RateLimited
-from reviewhub.jobs.kinds import JobFailed, RunAgain
+from reviewhub.jobs.kinds import RunAgain
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline import access
+from reviewhub.pipeline.sync import pauses
 from reviewhub.pipeline.sync.git import GitPass
 from reviewhub.pipeline.sync.github import GitHubPass
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository, Stage, SyncState
 from reviewhub.workflow.staging import restage_each
 
-FIRST_PAUSE = timedelta(minutes=1)
-MOST_PAUSES = 7
 # Without a token GitHub allows sixty requests an hour, and a pass takes at least two.
 ANONYMOUS_INTERVAL = timedelta(minutes=10)
 
@@ -26,11 +24,8 @@ ANONYMOUS_INTERVAL = timedelta(minutes=10)
 def sync(repository_id: int) -> None:
     state = SyncState.objects.select_related("repository__roster").get(pk=repository_id)
     repository = state.repository
-    with access.explained():
-        try:
-            is_over = (GitHubPass if repository.is_on_github else GitPass)(repository, state).advance()
-        except RateLimited as limit:
-            raise _pause(state, limit) from limit
+    with access.explained(), pauses.respected(state):
+        is_over = (GitHubPass if repository.is_on_github else GitPass)(repository, state).advance()
     SyncState.objects.filter(pk=repository_id).update(error="", paused_until=None, pauses_in_a_row=0)
     if not is_over:
         raise RunAgain  # lets other repositories and urgent work in between pages
@@ -53,20 +48,6 @@ def start_due_syncs() -> None:
             interval = max(interval, ANONYMOUS_INTERVAL)
         if all(time is None or time + interval <= now for time in (state.finished_at, state.failed_at)):
             work.request_sync(state.repository)
-
-
-def _pause(state: SyncState, limit: RateLimited) -> RunAgain | JobFailed:
-    if state.pauses_in_a_row >= MOST_PAUSES:
-        return JobFailed(
-            "GitHub's rate limit does not lift. Is another program using this token?", is_permanent=True
-        )
-    now = timezone.now()
-    until = limit.until if limit.until and limit.until > now else now + FIRST_PAUSE * 2**state.pauses_in_a_row
-    SyncState.objects.filter(pk=state.pk).update(pauses_in_a_row=state.pauses_in_a_row + 1)
-    # The limit is on the credential, so every repository on GitHub waits, and says so.
-    # That is now the reason why nothing is read. An older one that still holds is met again afterwards.
-    SyncState.objects.filter(repository__source=Repository.Source.GITHUB).update(paused_until=until, error="")
-    return RunAgain(until, pause_group=True)
 
 
 def _conclude(repository: Repository) -> None:

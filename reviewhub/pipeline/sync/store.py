@@ -79,6 +79,8 @@ def saving(
         if pull.is_open and not before.is_open:
             pull.assignments.filter(origin=Origin.HERE).delete()  # claims do not outlive a closing
         _follow_head(pull)
+        if pull.is_open and pull.head != before.head and heads_to_compare(pull):
+            work.request_comparison(pull)
         restage(pull)
         is_recast = (pull.title, pull.author_id, pull.state) != (before.title, before.author_id, before.state)
         if pull.is_open and (is_recast or labels_before != list(pull.labels.all())):

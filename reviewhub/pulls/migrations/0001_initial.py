@@ -1,5 +1,4 @@
 import datetime
-
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
@@ -805,6 +804,10 @@ class Migration(migrations.Migration):
                     models.JSONField(blank=True, default=list, help_text="Pull requests to ask for again."),
                 ),
                 (
+                    "default_branch_summary",
+                    models.TextField(blank=True, help_text="Of its checks, when they were read."),
+                ),
+                (
                     "has_merge_refs",
                     models.BooleanField(default=False, help_text="Stays set when the last one goes."),
                 ),
@@ -852,6 +855,28 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="pulls.repository"
             ),
+        ),
+        migrations.CreateModel(
+            name="Hint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(choices=[("pull", "Pull"), ("checks", "Checks")], max_length=10)),
+                ("number", models.PositiveIntegerField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hints",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="CommittedStandards",
@@ -1716,6 +1741,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="hint",
+            constraint=models.UniqueConstraint(fields=("repository", "kind", "number"), name="one_hint_each"),
         ),
         migrations.AddConstraint(
             model_name="committedstandards",

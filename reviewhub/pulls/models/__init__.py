@@ -2,6 +2,7 @@ from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
 from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
 from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
 from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer
+from reviewhub.pulls.models.hints import Hint
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
 from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
 from reviewhub.pulls.models.readers import ReadAccess
@@ -31,6 +32,7 @@ __all__ = [
     "Finding",
     "FindingAnswer",
     "HeadChecks",
+    "Hint",
     "Label",
     "Notice",
     "Origin",

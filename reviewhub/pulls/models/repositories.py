@@ -124,6 +124,7 @@ class SyncState(models.Model):
     next_watermark = models.DateTimeField(null=True, blank=True)
     swept_at = models.DateTimeField(null=True, blank=True)
     unread_numbers = models.JSONField(default=list, blank=True, help_text="Pull requests to ask for again.")
+    default_branch_summary = models.TextField(blank=True, help_text="Of its checks, when they were read.")
 
     # git
     has_merge_refs = models.BooleanField(default=False, help_text="Stays set when the last one goes.")

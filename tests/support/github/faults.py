@@ -40,6 +40,14 @@ empty = answer(Response(200, b""))
 html = answer(Response(200, b"<html>Sign in to the network</html>\n", {"Content-Type": "text/html"}))
 
 
+def older_server(request, usual):
+    """An Enterprise Server whose schema lacks the fields that github.com has gained since."""
+    for field in ("checkRunCountsByState", "statusContextCountsByState", "fullDatabaseId"):
+        if field.encode() in request.body:
+            return Response.json({"errors": [{"message": f"Field '{field}' doesn't exist on this type"}]})
+    return usual()
+
+
 def cut_short(request, usual):
     response = usual()
     return replace(response, body=response.body[: len(response.body) // 2])

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 
+from tests.support.github import runs
 from tests.support.github.accounts import Account
 from tests.support.github.messages import FieldError, timestamp
 
@@ -41,7 +42,17 @@ def _repository(repository):
             raise FieldError("NOT_FOUND", f"Could not resolve to a PullRequest with the number of {number}.")
         return _pull(repository.pulls[number])
 
-    return {"databaseId": repository.id, "pullRequests": pull_requests, "pullRequest": pull_request}
+    def commit(info, oid):
+        return runs.commit_fields(repository, oid, _connection)
+
+    tip = repository.branches.get(repository.default_branch)
+    return {
+        "databaseId": repository.id,
+        "pullRequests": pull_requests,
+        "pullRequest": pull_request,
+        "object": commit,
+        "defaultBranchRef": tip and {"target": lambda info: commit(info, tip)},
+    }
 
 
 def _pull(pull):
@@ -50,10 +61,9 @@ def _pull(pull):
         return _connection(wanted, lambda item: _timeline_item(item, pull.repository))(info, **arguments)
 
     head = {
-        "oid": pull.head,
+        **runs.commit_fields(pull.repository, pull.head, _connection),
         "committedDate": timestamp(pull.committed_at),
         "committer": {"user": _actor(pull.committer) if pull.committer.kind == "User" else None},
-        "statusCheckRollup": pull.checks and {"state": pull.checks},
     }
     return {
         "__typename": "PullRequest",
@@ -147,7 +157,7 @@ def _actor(account):
 def _connection(items, render, positions=None):
     """As on GitHub, a cursor holds the last item's place in the order, and no offset."""
 
-    def page(info, first, after=None, **_):
+    def page(info, first=0, after=None, **_):
         rows = list(zip(positions or ([index] for index in range(len(items))), items, strict=True))
         start = _position(after) if after else []
         remaining = [row for row in rows if row[0] > start]

@@ -55,8 +55,16 @@ class Pull:
         self.threads, self.timeline = [], []
         self.requests = {}  # Whether each reviewer was asked as a code owner.
         self.review_decision, self.merges_itself = None, False
-        # Assign to these two. As on GitHub, that does not count as an update.
-        self.checks, self.mergeable = None, "MERGEABLE"
+        self.mergeable = "MERGEABLE"  # Assign to it. As on GitHub, that does not count as an update.
+
+    @property
+    def checks(self):
+        """Those of its head. Assigning a state, such as "SUCCESS", makes them one commit status."""
+        return self.repository.checks_of(self.head)
+
+    @checks.setter
+    def checks(self, state):
+        self.checks.status("CI", state)
 
     @property
     def ref(self):
@@ -191,7 +199,7 @@ class Pull:
     def _move_head(self, parent, files, by=None):
         self.committer = self._site.account(by or self.author)
         self.head = self.repository.write(self.ref, [parent], files, self.title, self.committer)
-        self.committed_at, self.checks = self._touch(), None
+        self.committed_at = self._touch()
         return self.head
 
     def _comment(self, by, body, review=None):

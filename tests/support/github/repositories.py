@@ -1,4 +1,5 @@
 from tests.support.github.pulls import Pull
+from tests.support.github.runs import Checks
 from tests.support.github.storage import Storage
 
 
@@ -15,6 +16,9 @@ class HostedRepository:
         self.pulls = {}
         self.lost_commits = set()
         self.writers = set()  # The logins of those whose reviews count.
+        self.labels = []  # Besides those that pull requests bear.
+        self.required_checks = set()
+        self._checks = {}
         self._last_number = 0
 
     @property
@@ -23,6 +27,9 @@ class HostedRepository:
 
     def is_readable_by(self, account):
         return not self.private or account is self.site.operator or account in self.site.readers[self]
+
+    def checks_of(self, commit):
+        return self._checks.setdefault(commit, Checks(self.site))
 
     def commit(self, files, message="Change something", *, branch="main", author="maintainer", merging=None):
         parents = [commit for commit in (self.branches.get(branch), merging) if commit]
@@ -53,6 +60,22 @@ class HostedRepository:
 
     def open_pulls(self, count, **details):
         return [self.open_pull(**details) for _ in range(count)]
+
+    def open_many(self, changes):
+        """A pull request for each `(files, author)`, with one call of git for them all."""
+        pulls = []
+        for files, author in changes:
+            number = self._last_number = self._last_number + 1
+            pull = Pull(self, number, f"Change {number}", "", self.site.account(author), "main", False)
+            pull.changes, pull.committer, pull.committed_at = [files], pull.author, pull.created_at
+            pulls.append(pull)
+        base = [self.branches["main"]]
+        heads = self.storage.commit_many(
+            (pull.ref, base, pull.files, pull.title, pull.author.signature, pull.created_at) for pull in pulls
+        )
+        for pull, head in zip(pulls, heads, strict=True):
+            pull.head, self.pulls[pull.number] = head, pull
+        return pulls
 
     def rename(self, full_name):
         """The old name redirects, until another repository takes it."""

@@ -16,6 +16,12 @@ def get_repository(repository, request):
     return Response.json({name: getattr(repository, name) for name in fields})
 
 
+@repository_route("GET", "/labels", "labels")
+def list_labels(repository, request):
+    borne = (name for pull in list(repository.pulls.values()) for name in pull.labels)
+    return paged(repository.site, request, sorted({*repository.labels, *borne}), lambda name: {"name": name})
+
+
 @repository_route("GET", "/pulls", "pulls")
 def list_pulls(repository, request):
     states, order = _STATES[request.query.get("state", "open")], request.query.get("sort", "created")

@@ -23,19 +23,27 @@ class Storage:
 
     def commit(self, ref, parents, files, *, message, signature, at):
         """Point `ref` at a new commit: the first parent's tree with `{path: text, bytes or None}` applied."""
-        script = [
-            f"commit {ref}\nmark :1\ncommitter {signature} {int(at.timestamp())} +0000\n".encode(),
-            _data(message),
-            *(f"from {parent}\n".encode() for parent in parents[:1]),
-            *(f"merge {parent}\n".encode() for parent in parents[1:]),
-        ]
-        for path, content in files.items():
-            is_deleted = content is None
-            script += [f"D {path}\n".encode()] if is_deleted else [_file(path), _data(content)]
-        return self.git("fast-import", "--quiet", "--force", stdin=b"".join([*script, b"\nget-mark :1\n"]))
+        return self.commit_many([(ref, parents, files, message, signature, at)])[0]
+
+    def commit_many(self, commits):
+        script = b"".join(_commit(*commit) for commit in commits)
+        return self.git("fast-import", "--quiet", "--force", stdin=script).split()
 
     def has(self, commit):
         return not self.git("cat-file", "--batch-check", stdin=commit.encode()).endswith("missing")
+
+
+def _commit(ref, parents, files, message, signature, at):
+    script = [
+        f"commit {ref}\nmark :1\ncommitter {signature} {int(at.timestamp())} +0000\n".encode(),
+        _data(message),
+        *(f"from {parent}\n".encode() for parent in parents[:1]),
+        *(f"merge {parent}\n".encode() for parent in parents[1:]),
+    ]
+    for path, content in files.items():
+        is_deleted = content is None
+        script += [f"D {path}\n".encode()] if is_deleted else [_file(path), _data(content)]
+    return b"".join([*script, b"\nget-mark :1\n"])
 
 
 def _file(path):

@@ -1,0 +1,23 @@
+from django.db import models
+from django.utils import timezone
+
+from reviewhub.pulls.models.repositories import Repository
+
+
+class Hint(models.Model):
+    """Word that a pull request, which we may not have yet, should be read again. Losing one loses nothing."""
+
+    class Kind(models.TextChoices):
+        PULL = "pull"
+        CHECKS = "checks"
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="hints")
+    kind = models.CharField(max_length=10, choices=Kind)
+    number = models.PositiveIntegerField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "kind", "number"], name="one_hint_each")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} of #{self.number}"
