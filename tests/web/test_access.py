@@ -1,110 +1,14 @@
-"""Every address, tried by every kind of visitor."""
+"""Getting in: hosts, links and the first admin."""
 
 from datetime import timedelta
 
 import pytest
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 from django.utils import timezone
 
 from reviewers.models import Person, Role
-from reviewhub.accounts.models import ApiToken, SignInLink
-from tests.support.project import BROKEN_IMPORT, NAME
-
-VISITORS = (None, "outsider", "reviewer", "admin")
-ANYONE, REDIRECTS, MISSING = (200, 200, 200, 200), (302, 302, 302, 302), (404, 404, 404, 404)
-ROSTER_OR_ADMIN, ROSTER, ADMIN = (302, 403, 302, 302), (302, 403, 302, 403), (302, 403, 403, 200)
-
-ABOUT_THE_SITE = {
-    "home": ("get", REDIRECTS),
-    "health": ("get", ANYONE),
-    "repositories": ("get", ANYONE),
-    "add-repository": ("get", ADMIN),
-    "rules": ("get", ANYONE),
-    "theme": ("post", REDIRECTS),
-    "sign-in": ("get", ANYONE),
-    "github-sign-in": ("post", MISSING),  # until it is set up; see test_sign_in.py
-    "github-callback": ("get", MISSING),
-    "github-disconnect": ("post", REDIRECTS),
-    "account": ("get", (302, 200, 200, 200)),
-    "revoke-token": ("post", (302, 404, 404, 302)),
-    "use-link": ("get", (403, 302, 302, 302)),
-    "welcome": ("get", REDIRECTS),
-    "sign-out": ("post", REDIRECTS),
-    "play-part": ("post", MISSING),
-}
-ABOUT_A_REPOSITORY = {
-    "repository": ("get", REDIRECTS),
-    "queue": ("get", ANYONE),
-    "queue-status": ("get", ANYONE),
-    "assign-many": ("post", REDIRECTS),
-    "sync": ("post", ROSTER_OR_ADMIN),
-    "repository-rules": ("get", ANYONE),
-    "choose-standards": ("get", ADMIN),
-    "roster": ("get", ANYONE),
-    "roster-import": ("get", ADMIN),
-    "roster-add": ("get", ADMIN),
-    "roster-member": ("get", ADMIN),
-    "pull": ("get", ANYONE),
-    "pull-files": ("get", ANYONE),
-    "pull-file": ("get", ANYONE),
-    "pull-activity": ("get", ANYONE),
-    "assign": ("post", ROSTER_OR_ADMIN),
-    "enrol-and-assign": ("post", ROSTER_OR_ADMIN),
-    "unassign": ("post", ROSTER_OR_ADMIN),
-    "review": ("post", ROSTER),
-    "dismiss": ("post", ROSTER),
-    "restore": ("post", ROSTER),
-    "analyse-again": ("post", ROSTER_OR_ADMIN),
-}
-EXPECTED = ABOUT_THE_SITE | ABOUT_A_REPOSITORY
-
-
-@pytest.fixture
-def visit(project):
-    pull = project.open(1, BROKEN_IMPORT)
-    values = {"full_name": NAME, "number": 1, "secret": "spent", "person_id": project.author.pk}
-    ApiToken.objects.issue(project.author)
-    values["token_id"] = ApiToken.objects.get().pk
-    values["file_id"] = pull.revision.files.get().pk
-    form = {"head": pull.head, "handle": "reviewer", "verdict": "approve", "reason": "Fine", "part": "maya"}
-    form["fingerprint"] = pull.revision.findings.get().fingerprint
-
-    def visit(name, browser):
-        parameters = get_resolver().reverse_dict[name][0][0][1]
-        url = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
-        return browser.post(url, form) if EXPECTED[name][0] == "post" else browser.get(url)
-
-    return visit
-
-
-def test_every_address_has_an_entry():
-    assert {name for name in get_resolver().reverse_dict if isinstance(name, str)} == EXPECTED.keys()
-
-
-def test_each_visitor_gets_what_their_role_allows(project, visit):
-    statuses = {
-        name: tuple(visit(name, project.browser_of(v)).status_code for v in VISITORS) for name in EXPECTED
-    }
-
-    assert statuses == {name: expected for name, (_, expected) in EXPECTED.items()}
-
-
-def test_a_private_repository_does_not_exist_for_outsiders(project, visit):
-    project.set_public(False)
-    outsider = project.browser_of("outsider")
-
-    assert {visit(name, outsider).status_code for name in ABOUT_A_REPOSITORY} == {404}
-    assert NAME not in visit("repositories", outsider).text
-
-
-def test_every_form_needs_its_csrf_token(project, visit):
-    forged = Client(enforce_csrf_checks=True)
-    forged.force_login(project.person("committer"))
-
-    assert {visit(name, forged).status_code for name, (verb, _) in EXPECTED.items() if verb == "post"} == {
-        403
-    }
+from reviewhub.accounts.models import SignInLink
 
 
 @pytest.mark.django_db

@@ -84,3 +84,9 @@ def test_urgency_grows_with_the_wait_but_not_for_a_draft():
 
     assert levels == [Urgency(level) for level in (0, 1, 2, 2, 3, 4)]
     assert History(is_draft=True).wait(days=200).decide().urgency == Urgency.ON_TIME
+
+
+def test_a_design_question_is_a_response():
+    history = History().event(Event.Kind.ESCALATED, REVIEWER, text="Why?")
+
+    assert history.decide().first_response_at == history.now

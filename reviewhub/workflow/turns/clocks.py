@@ -12,6 +12,7 @@ from reviewhub.workflow.turns.conversation import Conversation
 from reviewhub.workflow.turns.moments import Moment, Stretch, earliest, merged, time_within
 
 WARNING_DAYS = 14
+_WORDS = (Event.Kind.COMMENTED, Event.Kind.ESCALATED, Event.Kind.CLOSED_AS_DUPLICATE)
 
 
 class Clocks:
@@ -56,7 +57,7 @@ class Clocks:
     @property
     def first_response_at(self) -> datetime | None:
         timeline, roster = self.talk.timeline, self.talk.roles
-        comments = (e for e in timeline.of_kind(Event.Kind.COMMENTED) if not markers.is_only_commands(e.text))
+        comments = (e for e in timeline.of_kind(*_WORDS) if not markers.is_only_commands(e.text))
         times = [review.at for review in timeline.reviews if review.person in roster]
         return min([*times, *(event.at for event in comments if event.actor in roster)], default=None)
 

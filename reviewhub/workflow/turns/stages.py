@@ -124,7 +124,11 @@ def _outdated(case: Situation, *, are_final: bool) -> Staged | None:
 def _in_review(case: Situation) -> Staged | None:
     # Passing from the pool to one of its members changes no side, so the clock runs on.
     since = _unapproved_since(case)
-    waits = [case.wait(person, Task.REVIEW, "Assigned to review it", since) for person in _assigned(case)]
+    events = {event.person: event.event_id for event in case.timeline.of_kind(Event.Kind.ASSIGNED)}
+    waits = [
+        case.wait(person, Task.REVIEW, "Assigned to review it", replace(since, event_id=events.get(person)))
+        for person in _assigned(case)
+    ]
     return _named(case, Stage.IN_REVIEW, waits)
 
 

@@ -1,0 +1,253 @@
+"""Every address of the pages and the API, tried by every kind of visitor."""
+
+import re
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+from django.utils import timezone
+
+from reviewhub.accounts.models import ApiToken
+from reviewhub.api.urls import api
+from reviewhub.pulls.models import Delivery, Event, Repository, Review
+from reviewhub.workflow.actions import escalations, findings, reviews
+from tests.support.project import BROKEN_IMPORT, NAME
+
+ANYONE = {None, "outsider", "author", "reviewer", "committer", "admin"}
+SIGNED_IN, NOBODY = ANYONE - {None}, set()
+AUTHOR, REVIEWER, COMMITTER, ADMIN = {"author"}, {"reviewer"}, {"committer"}, {"admin"}
+ROSTER = REVIEWER | COMMITTER
+
+PULL, API = f"/{NAME}/pull/1", f"/api/v1/repos/{NAME}/pulls"
+
+# The method, the address, who gets through, and what to send besides the usual fields.
+ABOUT_THE_SITE = [
+    ("GET", "/", ANYONE),
+    ("GET", "/healthz", ANYONE),
+    ("GET", "/-/inbox", SIGNED_IN),
+    ("GET", "/-/authors", ANYONE),
+    ("GET", "/-/authors/author", ANYONE),
+    ("GET", "/-/pulls", ANYONE),
+    ("GET", "/-/repositories", ANYONE),
+    ("GET", "/-/add", ADMIN),
+    ("POST", "/-/add", ADMIN),
+    ("GET", "/-/rules", ANYONE),
+    ("POST", "/-/theme", ANYONE),
+    ("GET", "/-/sign-in", ANYONE),
+    ("GET", "/-/sign-in/spent", SIGNED_IN),
+    ("POST", "/-/sign-in/github", NOBODY),  # until it is set up
+    ("GET", "/-/sign-in/github/callback", NOBODY),
+    ("GET", "/-/welcome", ANYONE),
+    ("POST", "/-/sign-out", ANYONE),
+    ("POST", "/-/play", NOBODY),  # outside the demo
+    ("GET", "/-/account", SIGNED_IN),
+    ("POST", "/-/account/disconnect", SIGNED_IN),
+    ("POST", "/-/account/tokens/{token}/revoke", AUTHOR | ADMIN),
+    ("GET", "/api/v1/", NOBODY),
+    ("GET", "/api/v1/repos/nothing", NOBODY),
+    ("GET", "/api/v1/openapi.json", ANYONE),
+    ("GET", "/api/v1/inbox", SIGNED_IN),
+    ("GET", "/api/v1/authors/author", ANYONE),
+]
+ABOUT_A_REPOSITORY = [
+    ("GET", f"/{NAME}", ANYONE),
+    ("GET", f"/{NAME}/pulls", ANYONE),
+    ("GET", f"/{NAME}/pulls/status", ANYONE),
+    ("POST", f"/{NAME}/pulls/assign", ROSTER | ADMIN),
+    ("POST", f"/{NAME}/sync", ROSTER | ADMIN),
+    ("GET", f"/{NAME}/rules", ANYONE),
+    ("POST", f"/{NAME}/rules/choose", ADMIN),
+    ("GET", f"/{NAME}/roster", ANYONE),
+    ("POST", f"/{NAME}/roster/import", ADMIN),
+    ("POST", f"/{NAME}/roster/add", ADMIN),
+    ("POST", f"/{NAME}/roster/{{person}}", ADMIN),
+    ("POST", f"/{NAME}/roster/sigs/add", ADMIN),
+    ("POST", f"/{NAME}/roster/sigs/{{sig}}", ADMIN),
+    ("POST", f"/{NAME}/roster/sigs/{{sig}}/remove", ADMIN),
+    ("GET", f"/{NAME}/settings", ADMIN),
+    ("POST", f"/{NAME}/settings", ADMIN),
+    ("GET", f"/{NAME}/settings/log", ADMIN),
+    ("GET", PULL, ANYONE),
+    ("GET", f"{PULL}/files", ANYONE),
+    ("GET", f"{PULL}/files/{{file}}", ANYONE),
+    ("GET", f"{PULL}/activity", ANYONE),
+    ("POST", f"{PULL}/viewed", SIGNED_IN),
+    ("POST", f"{PULL}/snooze", SIGNED_IN),
+    ("POST", f"{PULL}/wake", SIGNED_IN),
+    ("POST", f"{PULL}/assign", ROSTER | ADMIN),
+    ("POST", f"{PULL}/enrol", ROSTER | ADMIN),
+    ("POST", f"{PULL}/unassign", ROSTER | ADMIN),
+    ("POST", f"{PULL}/analyse", ROSTER | ADMIN),
+    ("POST", f"{PULL}/claim", ROSTER),
+    ("POST", f"{PULL}/release", ROSTER),
+    ("POST", f"{PULL}/hand-over", ROSTER | AUTHOR),
+    ("POST", f"{PULL}/review", ROSTER),
+    ("POST", f"{PULL}/send-back", COMMITTER, {"to": "reviewers"}),
+    ("POST", f"{PULL}/dismiss-objection", COMMITTER),
+    ("POST", f"{PULL}/escalate", ROSTER),
+    ("POST", f"{PULL}/answer-question", COMMITTER),
+    ("POST", f"{PULL}/withdraw-question", REVIEWER),
+    ("POST", f"{PULL}/start-ci", ROSTER),
+    ("POST", f"{PULL}/add-label", ROSTER),
+    ("POST", f"{PULL}/remove-label", ROSTER),
+    ("POST", f"{PULL}/expedite", ROSTER, {"until": timezone.localdate() + timedelta(days=3)}),
+    ("POST", f"{PULL}/stop-expediting", ROSTER),
+    ("POST", f"{PULL}/close-as-duplicate", ROSTER),
+    ("POST", f"{PULL}/reopen", ROSTER),
+    ("POST", f"{PULL}/retry-delivery", REVIEWER),
+    ("POST", f"{PULL}/dismiss", ROSTER),
+    ("POST", f"{PULL}/restore", ROSTER),
+    ("POST", f"{PULL}/answer-finding", AUTHOR),
+    ("POST", f"{PULL}/accept-answer", ROSTER),
+    ("POST", f"{PULL}/reopen-finding", ROSTER),
+    ("GET", API, ANYONE),
+    ("GET", f"{API}/1", ANYONE),
+    ("GET", f"{API}/1/events", ANYONE),
+    ("GET", f"{API}/1/changes?since={'0' * 40}", ANYONE),
+    ("POST", f"{API}/1/viewed", SIGNED_IN),
+    ("POST", f"{API}/1/snooze", SIGNED_IN),
+    ("DELETE", f"{API}/1/snooze", SIGNED_IN),
+    ("POST", f"{API}/1/reviewers", ROSTER | ADMIN),
+    ("DELETE", f"{API}/1/reviewers/reviewer", ROSTER | ADMIN),
+    ("POST", f"{API}/1/claim", ROSTER),
+    ("DELETE", f"{API}/1/claim", ROSTER),
+    ("POST", f"{API}/1/hand-over", ROSTER | AUTHOR),
+    ("POST", f"{API}/1/comments", ROSTER | AUTHOR),
+    ("POST", f"{API}/1/reviews", ROSTER),
+    ("POST", f"{API}/1/ready", ROSTER),
+    ("POST", f"{API}/1/send-back", COMMITTER),
+    ("POST", f"{API}/1/objections/second-reviewer/dismiss", COMMITTER),
+    ("POST", f"{API}/1/escalations", ROSTER),
+    ("POST", f"{API}/1/escalations/{{question}}/answer", COMMITTER),
+    ("DELETE", f"{API}/1/escalations/{{question}}", REVIEWER),
+    ("POST", f"{API}/1/ci", ROSTER),
+    ("POST", f"{API}/1/labels", ROSTER),
+    ("DELETE", f"{API}/1/labels/bug", ROSTER),
+    ("POST", f"{API}/1/expedite", ROSTER),
+    ("DELETE", f"{API}/1/expedite", ROSTER),
+    ("POST", f"{API}/1/duplicate", ROSTER),
+    ("DELETE", f"{API}/1/duplicate", ROSTER),
+    ("POST", f"{API}/1/writes/{{delivery}}/retry", REVIEWER),
+    ("POST", f"{API}/1/findings/{{fingerprint}}/dismiss", ROSTER),
+    ("POST", f"{API}/1/findings/{{fingerprint}}/restore", ROSTER),
+    ("POST", f"{API}/1/findings/{{fingerprint}}/answer", AUTHOR),
+    ("POST", f"{API}/1/findings/{{fingerprint}}/accept", ROSTER),
+    ("POST", f"{API}/1/findings/{{fingerprint}}/reopen", ROSTER),
+]
+# These rewrite the address without looking anything up.
+REDIRECTS = [("GET", f"{PULL}/commits", ANYONE), ("GET", f"{PULL}/changes", ANYONE)]
+WEBHOOK = ("POST", "/-/webhook", NOBODY)  # It goes by a signature, not by who is signed in.
+EVERYTHING = [*ABOUT_THE_SITE, *ABOUT_A_REPOSITORY, *REDIRECTS, WEBHOOK]
+
+
+class Site:
+    """A pull request on which every action has something to act on. No job runs, so nothing calls GitHub."""
+
+    def __init__(self, project):
+        project.propose(2)
+        pull, reviewer = project.open(1, BROKEN_IMPORT, "A secret plan"), project.person("reviewer")
+        on_github = {"source": "github", "writes_since": timezone.now(), "ci_trigger": "rerun"}
+        Repository.objects.update(**on_github)
+        fingerprint = pull.revision.findings.get().fingerprint
+        objection = {"verdict": Review.Verdict.REQUEST_CHANGES, "seen_head": pull.head, "body": "No"}
+        reviews.review(pull.pk, actor=project.person("second-reviewer"), **objection)
+        findings.answer(pull.pk, actor=project.author, fingerprint=fingerprint, text="Unused")
+        escalations.escalate(pull.pk, actor=reviewer, question="Why?", committer="committer")
+        pull.deliveries.update(state=Delivery.State.REFUSED)
+        pull.revision.comparisons.create(since_head="0" * 40)
+        project.repository.labels.create(name="bug")
+        self.browsers = {who: project.browser_of(who) for who in ANYONE}
+        self.scripts = {who: project.api_of(who).client for who in ANYONE}
+        self.ids = {
+            "token": ApiToken.objects.get(person=project.author).pk,
+            "person": reviewer.pk,
+            "sig": project.repository.roster.sigs.create(name="Core").pk,
+            "file": pull.revision.files.get().pk,
+            "question": str(pull.escalations.get().pk),
+            "delivery": pull.deliveries.last().pk,
+            "fingerprint": fingerprint,
+        }
+        self.fields = {
+            **self.ids,
+            **dict.fromkeys(["reason", "note", "body", "text"], "Because"),
+            **{"head": pull.head, "handle": "second-reviewer", "verdict": "approve", "to": "committer"},
+            **{"name": "bug", "original": 2, "of": 2, "days": 1, "path": "widgets/core.py"},
+            **{"sig": "Core", "decider": "sig:Core", "part": "maya"},
+        }
+
+    def visit(self, who, method, address, extra=None, client=None):
+        """The response, and whether it left an event. Everything is then put back."""
+        url, fields = address.format(**self.ids), self.fields | (extra or {})
+        is_api = url.startswith("/api/")
+        client = client or (self.scripts if is_api else self.browsers)[who]
+        options = {"data": fields} if method == "POST" else {}
+        options |= {"content_type": "application/json"} if is_api and options else {}
+        cookies, events = {name: each.value for name, each in client.cookies.items()}, Event.objects.count()
+        with transaction.atomic():
+            response = getattr(client, method.lower())(url, **options)
+            has_acted = Event.objects.count() > events
+            transaction.set_rollback(True)
+        client.cookies.clear()
+        client.cookies.load(cookies)
+        return response, has_acted
+
+
+@pytest.fixture
+def site(project):
+    return Site(project)
+
+
+def is_turned_away(response):
+    return response.status_code in (401, 403, 404) or response.get("Location", "").startswith("/-/sign-in")
+
+
+def routes(patterns, prefix=""):
+    for each in patterns:
+        route = prefix + str(each.pattern).removeprefix("^")
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+
+def test_every_address_has_an_entry():
+    entered = [(method, re.sub(r"{\w+}", "1", urlsplit(url).path)) for method, url, *_ in EVERYTHING]
+
+    assert {resolve(path).route for _, path in entered} == set(routes(get_resolver().url_patterns))
+    for template, operations in api.get_openapi_schema()["paths"].items():
+        pattern = re.sub(r"{\w+}", "[^/]+", template)
+        assert {m.lower() for m, path in entered if re.fullmatch(pattern, path)} == set(operations), template
+
+
+def test_each_visitor_gets_what_their_role_allows(site):
+    wrong = []
+    for method, address, allowed, *extra in EVERYTHING:
+        for who in ANYONE:
+            response, has_acted = site.visit(who, method, address, *extra)
+            if is_turned_away(response) == (who in allowed) or (has_acted and who not in allowed):
+                wrong.append((method, address, who, response.status_code))
+
+    assert wrong == []
+
+
+def test_a_private_repository_does_not_exist_for_those_off_its_roster(project, site):
+    project.set_public(False)
+
+    for who in (None, "outsider", "author"):
+        for method, address, _, *extra in ABOUT_A_REPOSITORY:
+            response, _ = site.visit(who, method, address, *extra)
+            assert response.status_code == 404 or (who is None and is_turned_away(response)), (who, address)
+        for method, address, _ in ABOUT_THE_SITE:
+            response, _ = site.visit(who, method, address)
+            assert not re.search("widgets|secret plan", response.text + response.get("Location", "")), address
+
+
+def test_no_form_is_taken_without_its_csrf_token(project, site):
+    forged = Client(enforce_csrf_checks=True)
+    forged.force_login(project.admin)
+
+    for method, address, _, *extra in (*ABOUT_THE_SITE, *ABOUT_A_REPOSITORY):
+        if method != "GET":
+            response, _ = site.visit("admin", method, address, *extra, client=forged)
+            is_api = address.startswith("/api/")
+            assert response.status_code == 401 if is_api else "expired" in response.text, address
