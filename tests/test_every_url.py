@@ -23,11 +23,25 @@ ROSTER = REVIEWER | COMMITTER
 
 PULL, API = f"/{NAME}/pull/1", f"/api/v1/repos/{NAME}/pulls"
 
+USUAL_FIELDS = {
+    "handle": "second-reviewer",
+    "verdict": "approve",
+    "to": "committer",
+    "name": "bug",
+    "original": 2,
+    "of": 2,
+    "days": 1,
+    "path": "widgets/core.py",
+    "sig": "Core",
+    "decider": "sig:Core",
+    "part": "maya",
+}
+
 # The method, the address, who gets through, and what to send besides the usual fields.
 ABOUT_THE_SITE = [
     ("GET", "/", ANYONE),
     ("GET", "/healthz", ANYONE),
-    ("GET", "/-/inbox", SIGNED_IN),
+    ("GET", "/-/inbox", ANYONE),  # which leads a visitor to the authors' lists
     ("GET", "/-/authors", ANYONE),
     ("GET", "/-/authors/author", ANYONE),
     ("GET", "/-/pulls", ANYONE),
@@ -170,13 +184,8 @@ class Site:
             "delivery": pull.deliveries.last().pk,
             "fingerprint": fingerprint,
         }
-        self.fields = {
-            **self.ids,
-            **dict.fromkeys(["reason", "note", "body", "text"], "Because"),
-            **{"head": pull.head, "handle": "second-reviewer", "verdict": "approve", "to": "committer"},
-            **{"name": "bug", "original": 2, "of": 2, "days": 1, "path": "widgets/core.py"},
-            **{"sig": "Core", "decider": "sig:Core", "part": "maya"},
-        }
+        words = dict.fromkeys(["reason", "note", "body", "text"], "Because")
+        self.fields = self.ids | words | USUAL_FIELDS | {"head": pull.head}
 
     def visit(self, who, method, address, extra=None, client=None):
         """The response, and whether it left an event. Everything is then put back."""
