@@ -16,7 +16,7 @@ from reviewhub.pulls.piles import Pile
 
 MOST_OF_ONES_OWN = 25
 MOST_ON_OFFER = 5
-ON_OFFER = (Pile.FOR_COMMITTERS, Pile.SUGGESTED, Pile.CI_PERMISSION, Pile.FOR_REVIEWERS)
+ON_OFFER = (Pile.SUGGESTED, Pile.CI_PERMISSION, Pile.FOR_REVIEWERS)
 
 
 @dataclass(frozen=True)

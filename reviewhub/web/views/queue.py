@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
@@ -80,6 +81,8 @@ def _status_context(request: HttpRequest, repository: Repository, *, drawn_at: d
 def assign_many(request: SignedInRequest, full_name: str) -> HttpResponse:
     """Each pull request is an action of its own, so one refusal does not undo the rest."""
     repository = get_repository(request, full_name)
+    if reason := Policy.of(request.user, repository).why_not_triage():
+        raise PermissionDenied(reason)
     choice = request.POST.get("handle", "")
     members = set(repository.roster.members.active().values_list("person", flat=True))
     assigned, refusals = defaultdict(list), defaultdict(list)
