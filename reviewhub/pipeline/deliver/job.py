@@ -1,12 +1,10 @@
 """Sends a pull request's deliveries, in order."""
 
-from contextlib import suppress
-
-from reviewhub.clients.github.errors import GitHubError, Rejected
+from reviewhub.clients.github.errors import Rejected
 from reviewhub.clients.github.oauth import SignInAgain
 from reviewhub.pipeline.deliver import attempts, ci, pace, plans
 from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, reason_for
-from reviewhub.pulls import overlay, work
+from reviewhub.pulls import work
 from reviewhub.pulls.models import Delivery
 from reviewhub.workflow import outbox
 from reviewhub.workflow.actions.deliveries import give_up
@@ -21,12 +19,12 @@ def deliver(pull_id: int) -> None:
             with pace.patience():
                 _advance(delivery)
         except NotToBeSent as reason:
-            _end(delivery, State.KEPT, str(reason))
+            give_up(delivery, State.KEPT, str(reason))
         except SignInAgain as reason:
             if delivery.event.kind in outbox.IN_OWN_NAME:  # anything else is planned again, in our name
-                _end(delivery, State.KEPT, str(reason))
+                give_up(delivery, State.KEPT, str(reason))
         except Rejected as refusal:
-            _end(delivery, State.REFUSED, reason_for(refusal))
+            give_up(delivery, State.REFUSED, reason_for(refusal))
 
 
 @work.DELIVER.on_give_up
@@ -66,11 +64,3 @@ def _advance(delivery: Delivery) -> None:
     if steps[0].starts_ci:
         ci.check_head(line, delivery.event)
     attempts.make(line, steps[0], delivery, is_last=len(steps) == 1)
-
-
-def _end(delivery: Delivery, state: Delivery.State, reason: str) -> None:
-    give_up(delivery, state, reason)
-    if delivery.event.kind in overlay.SHOWN_AT_ONCE:
-        # Nothing has changed there, so no pass would read it again soon.
-        with suppress(GitHubError):
-            Line(delivery.pull).read_back()

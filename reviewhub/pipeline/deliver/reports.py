@@ -8,14 +8,13 @@ from functools import partial
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.clients.github.errors import NotFound, Rejected
 from reviewhub.clients.github.transport import Json
+from reviewhub.clients.github.values import OWN_CHECK
 from reviewhub.clients.github.writer import Receipt
 from reviewhub.pipeline import access
 from reviewhub.pipeline.deliver import attempts, pace, status
 from reviewhub.pipeline.deliver.steps import Line, Step
 from reviewhub.pipeline.sync.echoes import STATUS_MARKER
 from reviewhub.pulls.models import Repository, Upkeep
-
-CHECK_NAME = "ReviewHub"
 
 
 class Report(ABC):
@@ -98,11 +97,11 @@ class CheckReport(Report):
         super().publish()
 
     def find(self) -> int | None:
-        return self.line.writer.find_check(name=CHECK_NAME, head=self.place, key=self._key)
+        return self.line.writer.find_check(name=OWN_CHECK, head=self.place, key=self._key)
 
     def create(self) -> Receipt:
         return self.line.writer.create_check(
-            name=CHECK_NAME, head=self.place, key=self._key, report=self._content
+            name=OWN_CHECK, head=self.place, key=self._key, report=self._content
         )
 
     def edit(self, report_id: int) -> Receipt:

@@ -9,7 +9,7 @@ from reviewhub.jobs import runner
 from reviewhub.jobs.models import Job, Lane
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Delivery, Origin, Repository
-from reviewhub.workflow.actions import rosters
+from reviewhub.workflow.actions import deliveries, reviews, rosters
 from tests.support.github import people, syncing
 from tests.support.jobs import WRITING_GROUPS, let_writes_wait
 from tests.support.project import ROSTER
@@ -71,6 +71,17 @@ class Desk:
     def start_upkeep(self, **settings):
         self.configure(**settings)
         work.START_UPKEEP.handler(self.repository.pk)
+
+    def say(self, text="Hello."):
+        reviews.comment(self.pk, actor=self.reviewer, body=text)
+
+    def retry_first(self):
+        delivery = self.pull().deliveries.first()
+        deliveries.retry(self.pk, actor=delivery.event.actor, delivery_id=delivery.pk)
+
+    @property
+    def said(self):
+        return [comment.body for comment in self.remote.comments]
 
     @property
     def fates(self):
