@@ -48,7 +48,7 @@ def test_switching_on_is_logged_and_brings_open_pull_requests_into_step(site):
 
     assert since is not None
     assert Repository.objects.values_list("writes_since", "ci_input").get() == (since, "")
-    assert Job.objects.get(kind=work.KEEP_IN_STEP.name).subject == pull.pk
+    assert Job.objects.get(kind=work.START_UPKEEP.name).subject == pull.repository_id
     assert changes() == [
         "Writing to GitHub: off → on\nHow CI starts: not set → post an exact comment `/ci run`",
         "Ready label: none → `for-committer`",

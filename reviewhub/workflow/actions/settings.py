@@ -31,8 +31,7 @@ def change(repository: Repository, *, actor: Person, wanted: WriteSettings, cred
     record(repository, Event.Kind.SETTINGS_CHANGED, actor, differences(before.in_words, wanted.in_words))
     work.request_restaging(repository)
     if _upkeep(wanted) != _upkeep(before):
-        for pull in repository.pulls.open().only("repository"):
-            work.request_upkeep(pull)
+        work.request_upkeep_of_all(repository)
 
 
 def _without_leftovers(wanted: WriteSettings) -> WriteSettings:
