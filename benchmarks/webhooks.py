@@ -77,18 +77,24 @@ def _round(timer: Timer, pull: Any) -> dict[str, float]:
         webhooks.about_pull(pull),
         lambda row: row["stage"] == "ready_for_committer",
     )
-    pull.checks.run("job 1", "FAILURE")
-    check = timer.until_listed(
-        pull,
-        "check_run",
-        webhooks.about_check(pull.repository, pull.head),
-        lambda row: any("CI failed" in turn["reason"] for turn in row["turn"]),
-    )
+    check = _fail_check(timer, pull, "job 0")
+    next_check = _fail_check(timer, pull, "job 1")
     pull.push({"more.txt": "More.\n"})
     push = timer.until_listed(
         pull, "pull_request", webhooks.about_pull(pull), lambda row: row["stage"] == "re_review"
     )
-    return {"An approval": review, "A failed check": check, "A push, compared": push}
+    return {
+        "An approval": review,
+        "A failed check": check,
+        "Another right after it": next_check,
+        "A push, compared": push,
+    }
+
+
+def _fail_check(timer: Timer, pull: Any, name: str) -> float:
+    pull.checks.run(name, "FAILURE")
+    payload = webhooks.about_check(pull.repository, pull.head)
+    return timer.until_listed(pull, "check_run", payload, lambda row: name in str(row["turn"]))
 
 
 def _wait(is_done: Callable[[], bool]) -> None:

@@ -8,7 +8,6 @@ from reviewhub.jobs.kinds import JobKind
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Hint, PullRequest, Repository
 
-GATHERING_SECONDS = 2
 BRANCH_GATHERING_SECONDS = 20
 
 
@@ -27,7 +26,7 @@ def refresh_pulls(repository: Repository, numbers: Iterable[int]) -> None:
 
 def refresh_checks(repository: Repository, numbers: Iterable[int]) -> None:
     if repository.reads_reviews:
-        _leave(repository, Hint.Kind.CHECKS, numbers, work.REFRESH_CHECKS, delay=GATHERING_SECONDS)
+        _leave(repository, Hint.Kind.CHECKS, numbers, work.REFRESH_CHECKS)
 
 
 def refresh_default_branch_checks(repository: Repository) -> None:
@@ -40,12 +39,10 @@ def refresh_repository(repository: Repository) -> None:
 
 
 @transaction.atomic
-def _leave(
-    repository: Repository, kind: Hint.Kind, numbers: Iterable[int], job: JobKind, delay: float = 0
-) -> None:
+def _leave(repository: Repository, kind: Hint.Kind, numbers: Iterable[int], job: JobKind) -> None:
     if hints := [Hint(repository=repository, kind=kind, number=number) for number in numbers]:
         Hint.objects.bulk_create(hints, ignore_conflicts=True)
-        _request(repository, job, delay)
+        _request(repository, job)
 
 
 def _request(repository: Repository, job: JobKind, delay: float = 0) -> None:

@@ -1,7 +1,6 @@
 """From a webhook at the door to what is read again."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 from django.test import Client
@@ -13,7 +12,6 @@ from reviewhub.clients.github.user_tokens import UserTokens
 from reviewhub.jobs import runner
 from reviewhub.jobs.models import Job, Lane
 from reviewhub.pulls import hints, work
-from reviewhub.pulls.models import Hint
 from reviewhub.pulls.progress import Progress
 from tests.support.github import faults
 from tests.support.github.syncing import add, read, states
@@ -58,11 +56,6 @@ def deliver(event, payload, **options):
 def run_quick_jobs():
     while runner.run_next(Lane.QUICK, "tests"):
         pass
-
-
-def let_hints_gather():
-    Hint.objects.update(at=timezone.now() - timedelta(minutes=1))
-    end_pauses()
 
 
 def test_only_a_good_signature_gets_in(settings):
@@ -149,12 +142,13 @@ def test_checks_are_found_by_their_commit_and_gathered(github, hosted, repositor
         deliver("check_run", about_check(hosted, commit))
         deliver("status", about_repository(hosted, sha=commit))
     run_quick_jobs()
-    assert not github.requests
+    assert github.api_calls == ["Runs"]
+    assert Job.objects.filter(kind=work.REFRESH_CHECKS.name).exists()  # resting, so that more can gather
 
-    let_hints_gather()
+    end_pauses()
     run_quick_jobs()
 
-    assert sorted(github.api_calls) == ["BranchRuns", "Runs"]
+    assert github.api_calls == ["Runs", "BranchRuns"]
     assert list(repository.pulls.order_by("number").values_list("ci", flat=True)) == [
         "passed",
         "failed_on_base",

@@ -16,6 +16,7 @@ from reviewhub.pulls import hints, work
 from reviewhub.pulls.models import Hint, SyncState
 
 PULLS_AT_ONCE = 10
+REST_AFTER_CHECKS = timedelta(seconds=1)
 
 
 @work.REFRESH_PULLS.handles
@@ -40,14 +41,11 @@ def refresh_checks(repository_id: int) -> None:
     waiting = Hint.objects.filter(repository=repository_id, kind=Hint.Kind.CHECKS).order_by("pk")
     if not (state := _state_if_ready(repository_id)):
         waiting.delete()
-    elif oldest := waiting.first():
-        # While CI runs, its webhooks never stop. This keeps them to one request in a while.
-        if (due := oldest.at + timedelta(seconds=hints.GATHERING_SECONDS)) > timezone.now():
-            raise RunAgain(due)
+    elif waiting.exists():
         with _reading(state) as reading, _taken(waiting[:HEADS_AT_ONCE]) as numbers:
             reading.read_checks(numbers)
-    if waiting.exists():
-        raise RunAgain
+        # While CI runs, its webhooks never stop. Those that come during this rest share one request.
+        raise RunAgain(timezone.now() + REST_AFTER_CHECKS)
 
 
 @work.REFRESH_BRANCH_CHECKS.handles

@@ -868,7 +868,6 @@ class Migration(migrations.Migration):
                 ),
                 ("kind", models.CharField(choices=[("pull", "Pull"), ("checks", "Checks")], max_length=10)),
                 ("number", models.PositiveIntegerField()),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "repository",
                     models.ForeignKey(

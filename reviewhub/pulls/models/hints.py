@@ -1,5 +1,4 @@
 from django.db import models
-from django.utils import timezone
 
 from reviewhub.pulls.models.repositories import Repository
 
@@ -14,7 +13,6 @@ class Hint(models.Model):
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="hints")
     kind = models.CharField(max_length=10, choices=Kind)
     number = models.PositiveIntegerField()
-    at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repository", "kind", "number"], name="one_hint_each")]
