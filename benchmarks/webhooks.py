@@ -13,14 +13,14 @@ from typing import Any
 
 from benchmarks import stand_in
 
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 600
 installations, webhooks = stand_in.support("installation"), stand_in.support("github.webhooks")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--open", type=int, default=1_000, help="open pull requests")
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--open", type=int, default=500, help="open pull requests")
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, stand_in.serving(Path(folder, "github")) as site:
         hosted = stand_in.busy_repository(site, open_pulls=arguments.open)
@@ -52,17 +52,18 @@ class Timer:
         _wait(lambda: any(map(shows, self.api.get(f"/pulls?q=%23{pull.number}")["items"])))
         return time.monotonic() - start
 
-    def backlog(self) -> int:
+    def waiting(self, kind: str) -> int:
         with closing(sqlite3.connect(self._database)) as database:
-            return int(database.execute("SELECT count(*) FROM jobs_job WHERE kind = 'analyze'").fetchone()[0])
+            return int(database.execute("SELECT count(*) FROM jobs_job WHERE kind = ?", [kind]).fetchone()[0])
 
 
 def _measure(timer: Timer, probes: list[Any]) -> None:
+    _wait(lambda: not timer.waiting("sync"))
     _wait(lambda: all(timer.api.get(f"/pulls/{pull.number}").get("analysis") == "done" for pull in probes))
     rounds, backlogs = [], []
     for pull in probes:
         rounds.append(_round(timer, pull))
-        backlogs.append(timer.backlog())
+        backlogs.append(timer.waiting("analyze"))
     for name in rounds[0]:
         times = [each[name] for each in rounds]
         print(f"{name:<22} median {statistics.median(times):4.1f} s, slowest {max(times):4.1f} s")

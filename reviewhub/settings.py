@@ -90,6 +90,7 @@ else:
         "control_folder": str(DATA_DIR / "spool" / "control"),
         "polling_interval": 0.05,
     }
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # Any limit stalls this transport for two seconds once it is met.
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_IMPORTS = ["reviewhub.jobs.tasks", "reviewhub.pipeline.tasks"]
