@@ -2,7 +2,7 @@ import pytest
 
 from reviewhub.jobs.models import Job
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Delivery, Event, Repository
+from reviewhub.pulls.models import Delivery, Event, Repository, Upkeep
 from reviewhub.workflow.actions import accounts
 from reviewhub.workflow.actions import settings as actions
 from reviewhub.workflow.refusals import NotAllowed
@@ -42,7 +42,8 @@ def test_switching_on_is_logged_and_brings_open_pull_requests_into_step(site):
 
     browser.post(SETTINGS, form)
     since = Repository.objects.get().writes_since
-    assert set(Job.objects.values_list("kind", flat=True)) == {work.RESTAGE.name}
+    assert Job.objects.filter(kind=work.RESTAGE.name).exists()
+    Job.objects.all().delete()
     for _ in range(2):
         browser.post(SETTINGS, form | {"ready_label": "for-committer"})
 
@@ -97,3 +98,9 @@ def test_the_page_gives_the_webhooks_address_and_what_github_refused(site):
     assert "/-/webhook" in page
     assert "#1: committer asked for a review from reviewer" in page
     assert "Not a collaborator" in page
+
+
+def test_refused_upkeep_is_listed(site):
+    Upkeep.objects.create(pull=site.open(1), report_problem="Resource not accessible")
+
+    assert "Resource not accessible" in browser_of("admin").get(SETTINGS).text

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from reviewhub.pipeline import access
-from reviewhub.pulls.models import Delivery, Repository
+from reviewhub.pulls.models import Delivery, Repository, Upkeep
 from reviewhub.web.forms import SettingsForm
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.workflow.actions import settings
@@ -38,12 +38,16 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
             return redirect("settings", repository.full_name)
     refused = Delivery.objects.filter(pull__repository=repository, state=Delivery.State.REFUSED)
     refused = refused.select_related("pull__repository", "event__actor", "event__person").order_by("-pk")
+    upkeep = Upkeep.objects.filter(pull__in=repository.pulls.open()).exclude(
+        label_problem="", report_problem=""
+    )
     context = {
         "repository": repository,
         "form": form,
         "why_not_write": why_not_write(repository, credential),
         "webhook_url": request.build_absolute_uri("/-/webhook"),
         "refused": refused[:MOST_REFUSALS],
+        "refused_upkeep": upkeep.select_related("pull__repository").order_by("-pk")[:MOST_REFUSALS],
     }
     return render(request, "settings/page.html", context, status=form.status)
 
