@@ -64,10 +64,12 @@ class Hit:
             self.passage in other.text for other in scope.bystanders([self.name], suffixes=(".py",))
         )
 
-    def problem(self, *, title: str, what: str, why: str, how: str, is_minor: bool = False) -> Problem:
-        """Problems in one function, or outside any in one file, become one finding."""
+    def problem(
+        self, *, title: str, what: str, why: str, how: str, is_minor: bool = False, cause: str = ""
+    ) -> Problem:
+        """Problems in one function, or outside any, become one finding. So do a file's with one `cause`."""
         return Problem(
-            identity=(self.side.file.diff.base_path, self.function),
+            identity=(self.side.file.diff.base_path, f"<{cause}>" if cause else self.function),
             title=title,
             spots=[Spot(self.side.source, self.line, self.end_line)],
             what=what,

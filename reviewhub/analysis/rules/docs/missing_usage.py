@@ -37,7 +37,8 @@ def missing_usage(scope: Scope) -> Iterator[Problem]:
 
     **How to fix it:** add a short page or an example. For a subsystem, add an overview or a diagram too.
 
-    **Stays quiet on:** any change that adds to the docs or examples; moved and private code.
+    **Stays quiet on:** any change that adds to the docs or examples; moved and private code; existing
+    modules that `__all__` now names.
     """
     if any(
         diff.added and (paths.is_public_doc(diff.path) or paths.is_example(diff.path))
@@ -50,7 +51,9 @@ def missing_usage(scope: Scope) -> Iterator[Problem]:
         if paths.is_product(file.path)
     ]
     found = {
-        name: Spot(head, line, anchor=name) for file, head in code for name, line in _entry_points(file, head)
+        name: Spot(head, line, anchor=name)
+        for file, head in code
+        for name, line in (*_entry_points(file, head), *_new_exports(file, head, scope))
     }
     if found:
         removed = [text for file in scope.files for text in file.removed_lines]
@@ -80,8 +83,15 @@ def _entry_points(file: ChangedFile, head: Source) -> Iterator[tuple[str, int]]:
         if text.startswith("class ") and not _has_a_public_method(head, line):
             continue
         yield from ((found[1], line) for pattern in patterns if (found := pattern.match(text)))
+
+
+def _new_exports(file: ChangedFile, head: Source, scope: Scope) -> Iterator[tuple[str, int]]:
+    """A module or subpackage that the base had could be imported before `__all__` named it."""
     before = exports_of(file.base)
-    yield from ((name, line) for name, line in exports_of(head).items() if name not in before)
+    for name, line in exports_of(head).items():
+        module = f"{dirname(file.path)}/{name}"
+        if name not in before and not scope.base_tree.keys() & {f"{module}.py", f"{module}/__init__.py"}:
+            yield name, line
 
 
 def _has_a_public_method(source: Source, line: int) -> bool:

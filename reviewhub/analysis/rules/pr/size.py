@@ -73,8 +73,11 @@ def _bad_rebase(scope: Scope) -> Iterator[Problem]:
             title="The branch seems to carry other people's commits",
             what=f"It holds {count(len(landed), 'commit')} from other pull requests: {numbers}.",
             why=(
-                "This usually follows a rebase that went wrong. "
-                "The diff then shows work that is not part of it."
+                "A merge of another branch does this, and so does a rebase that went wrong. "
+                "The diff then shows their work along with the author's."
             ),
-            how="Run `git rebase --interactive` onto the newest base branch, and keep only your own commits.",
+            how=(
+                "If you mean to bring them in, say so. Otherwise run `git rebase --interactive` "
+                "onto the newest base branch, and keep only your own commits."
+            ),
         )

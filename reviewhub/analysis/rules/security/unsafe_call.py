@@ -5,10 +5,11 @@ from enum import StrEnum
 from tree_sitter import Node
 
 from reviewhub.analysis import paths
-from reviewhub.analysis.hits import Hit
+from reviewhub.analysis.hits import Hit, Side
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.build import Build
-from reviewhub.analysis.python.code import Code, introduced_code
+from reviewhub.analysis.python.code import Code, code_of, introduced_code
+from reviewhub.analysis.python.habits import Habits
 from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
@@ -29,6 +30,7 @@ _ALWAYS_A_SHELL = re.compile(
 )
 _OPT_IN = r"[\w.]*(?i:(?:allow|enable)_\w*(?:pickle|unsafe|insecure|eval|exec|shell)|trust_\w*code)\w*"
 _COMMAND = re.compile(r"(?:self\.\w+\()?(cmd|command|script)\)?")
+_NOT_FROM_DISK = re.compile(r"BytesIO\((?!\w+\.read\(\))|urlopen|download|requests\.|recv|upload", re.I)
 _CLUES = ("eval", "exec", "pickle", "Pickle", "load", "system", "popen", "subprocess")
 
 
@@ -45,11 +47,13 @@ def unsafe_call(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** literals and constants; `model.eval()`; `weights_only=True`, or its default where the
     project requires PyTorch 2.6; safe YAML loaders; quoted shell arguments; unpickling what the same line
     pickled; calls behind an opt-in such as `allow_pickle`; a script's helper that runs the command it is
-    given; tests.
+    given; one more `torch.load` of a file, where the function or most of the package loads that way; tests.
     """
     for hit in introduced_code(scope, _detect, where=paths.is_not_test, clues=_CLUES):
         depends_on_version = hit.subject == "torch.load" and "weights_only" not in hit.code
         if depends_on_version and scope.shared(Build).needs_torch_2_6:
+            continue
+        if hit.subject == "torch.load" and _is_customary(hit):
             continue
         yield hit.problem(
             title=f"`{hit.subject}` can run code from its input",
@@ -61,7 +65,31 @@ def unsafe_call(scope: Scope) -> Iterator[Problem]:
             ),
             how=hit.detail,
             is_minor=depends_on_version or not paths.is_product(hit.path),
+            cause=hit.subject if hit.subject == "torch.load" else "",
         )
+
+
+def _is_customary(load: Hit) -> bool:
+    """The base trusts its files in the same way. That says nothing for data that comes from elsewhere."""
+    scope, file, explicitly = load.side.scope, load.side.file, "weights_only" in load.code
+    if _comes_from_elsewhere(load):
+        return False
+    earlier = _detect(code_of(Side(scope, file, file.base))) if file.base and load.function else ()
+    return any(
+        (old.function, old.subject, "weights_only" in old.code) == (load.function, load.subject, explicitly)
+        for old in earlier
+    ) or scope.shared(Habits).trusts_checkpoints(load.path, explicitly=explicitly)
+
+
+def _comes_from_elsewhere(load: Hit) -> bool:
+    """Judged by what is loaded, and by what the function assigns to the variables in that."""
+    for call, name in code_of(load.side).calls:
+        if name == load.subject and call.start_point.row + 1 == load.line:
+            given, within = nodes.children(nodes.field(call, "arguments"))[0], nodes.function_around(call)
+            values = [value for each in nodes.names_in(given) for value in _values_of(each, within)]
+            if any(_NOT_FROM_DISK.search(text_of(value)) for value in (given, *values)):
+                return True
+    return False
 
 
 def _detect(code: Code) -> Iterator[Hit]:

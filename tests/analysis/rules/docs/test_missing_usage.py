@@ -43,3 +43,12 @@ def test_stays_quiet_on_moved_and_inner_code(check):
     }
 
     assert check({"app/old.py": ROUTE}, after) == ()
+
+
+def test_a_subpackage_that_the_base_had_is_no_new_export(check):
+    before = {"app/__init__.py": "", "app/core/__init__.py": "", "app/io.py": ""}
+    after = {"app/__init__.py": "__all__ = ['core', 'io', 'fresh']\n", "app/fresh.py": ""}
+
+    (finding,) = check(before, after)
+
+    assert "adds `fresh`, but" in finding.what

@@ -51,6 +51,7 @@ def test_commits_of_other_pull_requests_look_like_a_bad_rebase(git_repo):
 
     assert two.findings == ()
     assert "`#3`, `#2` and `#1`" in three.findings[0].what
+    assert "merge of another branch" in three.findings[0].why  # The commits cannot tell which it was.
 
 
 def test_one_new_file_is_one_piece_but_an_old_one_is_not(check):

@@ -77,3 +77,31 @@ def test_a_script_may_have_a_helper_that_runs_whole_commands(places):
     text = "def run(command):\n    os.system(command)\n    os.system(f'sudo {command}')\n"
 
     assert places({}, {"app.py": text, "scripts/a.py": text}) == ["app.py:2", "app.py:3", "scripts/a.py:3"]
+
+
+def test_a_package_that_trusts_its_files_may_load_one_more_but_nothing_else(places):
+    load = "torch.load({}, weights_only=False)\n".format
+    before = {
+        "trusting/old.py": load("path") * 3 + "eval(text)\n" * 3,
+        "careful/old.py": load("path") * 3 + "torch.load(path, weights_only=True)\n" * 3,
+        "default/old.py": "torch.load(path)\n" * 3,
+    }
+    after = {f"{package}/sub/new.py": load("state") for package in ("trusting", "careful", "default")}
+    after["trusting/wire.py"] = f"def f(data):\n    held = io.BytesIO(data)\n    {load('held')}eval(data)\n"
+
+    assert places(before, after) == [
+        "careful/sub/new.py:1",
+        "default/sub/new.py:1",
+        "trusting/wire.py:3",
+        "trusting/wire.py:4",
+    ]
+
+
+def test_a_load_that_splits_in_two_is_old_and_the_new_ones_of_a_file_are_one_finding(check):
+    before = "def read(path):\n    return torch.load(path)\n"
+    split = "def read(at):\n    if zipped:\n        return torch.load(unzip(at))\n    return torch.load(at)\n"
+    new = "def a(one):\n    torch.load(one)\ndef b(two):\n    torch.load(two)\n"
+
+    (finding,) = check({"a.py": before}, {"a.py": split + new})
+
+    assert [place.line for place in finding.places] == [6, 8]
