@@ -135,6 +135,12 @@ def reopen(request: PersonRequest, at: At) -> Json:
     return _act(request, at, triage.reopen)
 
 
+@post(PULL + "/refresh")
+def refresh(request: PersonRequest, at: At) -> Json:
+    """A worker reads it from its source next. The answer is still what was stored."""
+    return _act(request, at, triage.refresh)
+
+
 @post(PULL + "/escalations")
 def escalate(request: PersonRequest, at: At, data: inputs.EscalationIn) -> Json:
     to = {"committer": data.committer or "", "sig": data.sig or ""}
@@ -197,8 +203,8 @@ def hand_over(request: PersonRequest, at: At, data: inputs.HandOverIn) -> Json:
 
 
 @post(PULL + "/snooze")
-def snooze(request: PersonRequest, at: At, data: inputs.Lasting) -> Json:
-    return _act(request, at, attention.snooze, until=data.until)
+def snooze(request: PersonRequest, at: At, data: inputs.Lasting | None = None) -> Json:
+    return _act(request, at, attention.snooze, until=(data or inputs.Lasting()).until)
 
 
 @delete(PULL + "/snooze")

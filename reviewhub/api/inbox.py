@@ -35,7 +35,7 @@ def get_inbox(request: ViewerRequest) -> list[Json]:
 @router.get("/authors/{handle}", response={200: list[SectionOut]} | REFUSALS)
 def get_to_do_list(request: ViewerRequest, handle: str) -> list[Json]:
     """What an author has to do, and what waits for others."""
-    author = Person.objects.called(handle).first() if handle.isprintable() else None
+    author = Person.objects.called(handle[:250]).first() if handle.isprintable() else None
     sections = inbox.authors_sections(author, request.auth) if author else []
     if not any(section.count for section in sections):
         raise Missing("Nobody of that name has an open pull request that you can see.")

@@ -1,4 +1,5 @@
 from http import HTTPStatus
+from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -6,14 +7,22 @@ from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
 
 from reviewhub.api import actions, inbox, pulls
 from reviewhub.api.auth import Bearer
 from reviewhub.errors import BadInput
 from reviewhub.workflow.refusals import Refused
 
+
+class ObjectParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        """Or else a list or a number would pass for a body whose fields are all optional."""
+        return dict(**super().parse_body(request))
+
+
 # Its page of documentation would load scripts from another host; the OpenAPI description stays.
-api = NinjaAPI(title="ReviewHub", version="1", auth=Bearer(), docs_url=None)
+api = NinjaAPI(title="ReviewHub", version="1", auth=Bearer(), parser=ObjectParser(), docs_url=None)
 for module in (pulls, actions, inbox):
     api.add_router("", module.router)
 

@@ -63,7 +63,8 @@ class Site:
             sockets=[self._socket],
             threads=8,
             ident="ReviewHub",
-            max_request_body_size=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            max_request_body_size=2
+            * max(settings.DATA_UPLOAD_MAX_MEMORY_SIZE, settings.LIMITS.webhook_bytes),
         )
         threading.Thread(target=server.run, daemon=True).start()
         try:

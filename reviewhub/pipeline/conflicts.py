@@ -56,6 +56,6 @@ def _store(pull_id: int, tip: str, head: str, has_conflict: bool | None) -> None
     is_news = pull.head == head and has_conflict not in (None, pull.has_conflict)
     if is_news:
         pull.note_conflict(has_conflict)
-    pull.save(update_fields=["last_trial_merge", "has_conflict", "conflict_seen_at"])
+    pull.save(update_fields=["last_trial_merge", *pull.CONFLICT_FIELDS])
     if is_news:
         restage(pull)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from django.conf import settings
 from django.utils import timezone
@@ -17,11 +18,11 @@ from reviewhub.pulls.models import (
     Review,
     RunState,
 )
+from reviewhub.workflow.diff_names import DiffNames
 from reviewhub.workflow.turns import markers
 from reviewhub.workflow.turns.conventions import Conventions
 from reviewhub.workflow.turns.facts import (
     AssignmentFact,
-    DiffFact,
     DismissalFact,
     EscalationFact,
     EventFact,
@@ -68,8 +69,9 @@ def facts_of(pull: PullRequest) -> Facts:
     people = [pull.author, *(review.reviewer for review in reviews), *(each.person for each in assignments)]
     bots = {person.pk for person in people if person and is_machine(person)}
     revisions = pull.revisions.order_by("pk").only(
-        "pull", "head", "base", "exact_fingerprint", "changed_lines_fingerprint", "error"
+        "pull", "head", "base_branch", "base", "exact_fingerprint", "changed_lines_fingerprint", "error"
     )
+    names = DiffNames(pull, list(revisions), events)
     checks = {row.head: row.runs for row in pull.checks.all()} if repository.reads_reviews else {}
     on_base = repository.default_branch_checks if pull.base_branch == repository.default_branch else {}
     expects_ci = repository.ci_trigger or repository.workflow.get("required_checks")
@@ -89,21 +91,16 @@ def facts_of(pull: PullRequest) -> Facts:
         areas=set(pull.areas.values_list("area", flat=True)),
         code_owners=[OwnerRule(**rule) for rule in pull.code_owners],
         open_dependencies=open_dependencies(pull),
-        reviews=list(_review_facts(reviews, events)),
-        events=[_event_fact(event) for event in events],
+        reviews=list(_review_facts(reviews, events, names)),
+        events=[_event_fact(event, names) for event in events],
         assignments=[AssignmentFact(a.person_id, Assignment.Kind(a.kind), a.at) for a in assignments],
         escalations=list(_escalation_facts(pull, events)),
-        diffs={
-            revision.head: DiffFact(
-                revision.base, revision.exact_fingerprint, revision.changed_lines_fingerprint
-            )
-            for revision in revisions
-            if revision.exact_fingerprint
-        },
+        diffs=names.diffs,
         is_reading_head=pull.analysis == Analysis.PENDING
         and not any(revision.error for revision in revisions if revision.pk == pull.revision_id),
         has_conflict=pull.has_conflict,
         conflict_seen_at=pull.conflict_seen_at,
+        past_conflicts=[tuple(map(datetime.fromisoformat, each)) for each in pull.past_conflicts],
         merges_itself=pull.merges_itself,
         github_gate=pull.github_gate,
         has_ci=repository.reads_reviews and bool(expects_ci or on_base or any(checks.values())),
@@ -118,14 +115,16 @@ def _sponsor(assignments: Sequence[Assignment], bots: set[int]) -> int | None:
     return next((person for person in assignees if person not in bots), None)
 
 
-def _review_facts(reviews: Sequence[Review], events: Sequence[Event]) -> Iterator[ReviewFact]:
+def _review_facts(
+    reviews: Sequence[Review], events: Sequence[Event], names: DiffNames
+) -> Iterator[ReviewFact]:
     givings = {event.review_id: event.pk for event in events if event.kind != Event.Kind.REVIEW_DISMISSED}
     for review in reviews:
         yield ReviewFact(
             person=review.reviewer_id,
             verdict=Review.Verdict(review.verdict),
             at=review.at,
-            head=review.head,
+            head=names.at(review.head, review.at),
             has_content=bool(review.body.strip()) or review.opens_thread,
             is_hand_off=review.is_hand_off,
             counts_on_github=review.counts_on_github,
@@ -143,7 +142,7 @@ def _dismissal_fact(review: Review) -> DismissalFact | None:
     )
 
 
-def _event_fact(event: Event) -> EventFact:
+def _event_fact(event: Event, names: DiffNames) -> EventFact:
     return EventFact(
         kind=Event.Kind(event.kind),
         at=event.at,
@@ -151,7 +150,8 @@ def _event_fact(event: Event) -> EventFact:
         person=event.person_id,
         subject=event.subject,
         text=event.text,
-        head=event.head,
+        head=names.at(event.head, event.at),
+        is_from_here=event.origin == Origin.HERE,
         time_is_estimate=event.time_is_estimate,
         event_id=event.pk,
     )

@@ -7,9 +7,10 @@ from typing import Self
 from django.conf import settings
 
 from reviewers.models import Person, Role
-from reviewhub.pulls.models import Delivery, Escalation, PullRequest, Repository
+from reviewhub.pulls.models import Delivery, Escalation, Event, PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.workflow import outbox
+from reviewhub.workflow.gathering import conventions_of
 
 _SIGN_IN = "Sign in first."
 _OFF_ROSTER = "Only reviewers and committers on this repository's roster can {}."
@@ -82,6 +83,18 @@ class Policy:
 
     def why_not_label(self, pull: PullRequest) -> str | None:
         return _why_ended(pull) or self._why_no_role("change labels")
+
+    def why_not_remove_label(self, pull: PullRequest, name: str) -> str | None:
+        rules = conventions_of(pull.repository)
+        if self.is_author_of(pull) and name.lower() in {
+            *rules.hold_labels,
+            rules.rfc_label,
+            rules.action_label,
+        }:
+            added = pull.events.filter(kind=Event.Kind.LABELED, subject__iexact=name).last()
+            if added is None or added.actor != self.person:
+                return f"You cannot lift {name} from your own pull request. Ask whoever added it."
+        return self.why_not_label(pull)
 
     def why_not_escalate(self, pull: PullRequest) -> str | None:
         return _why_ended(pull) or self._why_no_role("escalate a question")

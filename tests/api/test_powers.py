@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from reviewhub.pulls.models import Expedite, Snooze
-from tests.support.project import BROKEN_IMPORT
+from tests.support.jobs import run_jobs
+from tests.support.project import BROKEN_IMPORT, NAME
 
 
 @pytest.fixture
@@ -59,6 +60,8 @@ def test_a_committer_sends_it_back_and_dismisses_an_objection(head, reviewer, se
     assert second.post("/pulls/1/send-back", head=head, note="Again").status_code == 403
     assert turn(committer.post("/pulls/1/send-back", head=head, note="Again")) == ("re_review", ["reviewer"])
 
+    assert turn(reviewer.post("/pulls/1/claim")) == ("re_review", ["reviewer"])
+
     reviewer.post("/pulls/1/reviews", verdict="request_changes", head=head, body="It is used")
     assert second.post("/pulls/1/objections/reviewer/dismiss", reason="No").status_code == 403
     assert committer.post("/pulls/1/objections/committer/dismiss", reason="No").status_code == 404
@@ -73,8 +76,17 @@ def test_labels_move_the_stage(head, reviewer):
 
     assert (turn(held), held.json()["labels"]) == (("on_hold", ["reviewer"]), ["do-not-merge/hold"])
     assert reviewer.delete("/pulls/1/labels/Do-Not-Merge/hold").json()["stage"] == "needs_reviewer"
-    for name in ("", "..", "two\nlines", "x" * 51):
+    for name in ("", "..", "two\nlines", "x" * 51, "x" * 60_000):
         assert reviewer.post("/pulls/1/labels", name=name).status_code == 422
+
+
+def test_an_author_on_the_roster_lifts_only_their_own_hold(project, reviewer, committer):
+    project.open(by="reviewer")
+    committer.post("/pulls/1/labels", name="rfc-required")
+    reviewer.post("/pulls/1/labels", name="hold")
+
+    assert reviewer.delete("/pulls/1/labels/rfc-required").status_code == 403
+    assert reviewer.delete("/pulls/1/labels/hold").json()["labels"] == ["rfc-required"]
 
 
 def test_an_expedite_flag_needs_a_reason_and_runs_out(head, reviewer):
@@ -173,7 +185,8 @@ def test_a_snooze_is_private_and_ends_at_a_mention_or_on_its_date(head, reviewer
     reviewer.post("/pulls/1/claim")
     events = reviewer.get("/pulls/1/events").json()
 
-    assert turn(reviewer.post("/pulls/1/snooze")) == ("in_review", ["reviewer"])
+    with_no_body = reviewer.client.generic("POST", f"/api/v1/repos/{NAME}/pulls/1/snooze")
+    assert turn(with_no_body) == ("in_review", ["reviewer"])
     assert (inbox_of(reviewer), reviewer.get("/pulls/1/events").json()) == ({"snoozed": [1]}, events)
     assert second.get("/pulls/1").json()["you"]["snoozed_until"] is None
     author.post("/pulls/1/comments", body="Any news?")
@@ -198,6 +211,16 @@ def test_a_file_is_viewed_until_its_edits_change(project, head, reviewer):
     project.push(1, {"tests/test_core.py": "x = 2\n"})
 
     assert unviewed() == ["tests/test_core.py"]
+
+
+def test_a_refresh_finds_a_merge_that_no_webhook_told_of(project, head, reviewer):
+    reviewer.post("/pulls/1/claim")
+    project.git.git("merge", "--quiet", "--no-ff", "--no-edit", head)
+
+    reviewer.post("/pulls/1/refresh")
+    run_jobs()
+
+    assert (project.pull().stage, inbox_of(reviewer)) == ("merged", {})
 
 
 def test_it_explains_what_one_cannot_do(head, reviewer):

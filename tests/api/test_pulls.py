@@ -139,7 +139,8 @@ def test_refusals_have_their_status_and_a_sentence(project):
         "search": (422, reviewer.get("/pulls", q="colour:red")),
         "limit": (422, reviewer.get("/pulls", limit=-1)),
         "not JSON": (422, reviewer.client.post(f"{url}/ready", "{", content_type="application/json")),
-        "a list": (422, reviewer.client.post(f"{url}/ready", "[]", content_type="application/json")),
+        "a huge name": (404, Client().get(f"/api/v1/repos/a/{'x' * 60_000}/pulls")),
+        "a list": (422, reviewer.client.post(f"{url}/hand-over", "[]", content_type="application/json")),
     }
 
     assert {name: reply.status_code for name, (_, reply) in replies.items()} == {

@@ -90,3 +90,18 @@ def test_a_design_question_is_a_response():
     history = History().event(Event.Kind.ESCALATED, REVIEWER, text="Why?")
 
     assert history.decide().first_response_at == history.now
+
+
+def test_approving_again_keeps_the_committers_clock():
+    history = History().approve(REVIEWER)
+    approved_at = history.now
+
+    assert history.wait(days=10).approve(REVIEWER, is_hand_off=True).since == approved_at
+    assert history.edit().approve(REVIEWER).since == history.now
+
+
+def test_a_conflict_after_the_final_approval_is_not_the_approvers_wait():
+    history = History().approve(COMMITTER).wait(hours=1)
+    history.having(past_conflicts=[(history.now, history.wait(days=20).now)])
+
+    assert history.now - history.since == HOUR

@@ -2,8 +2,11 @@
 
 import pytest
 
+from reviewers import identity
+from reviewers.models import Role
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Stage, Task
+from tests.support.github.syncing import follow, sync
 from tests.support.jobs import run_one_job
 
 GUARDED = "def spin():\n    if ready():\n        warm_up()\n        return 2\n"
@@ -101,3 +104,20 @@ def test_a_snooze_outlasts_a_bot_and_a_merge_from_main_but_not_new_code(project,
     project.push(1, {"more.txt": "New\n"})
 
     assert not approved.snoozes.exists()
+
+
+def test_a_change_of_base_branch_outdates_it_only_if_the_diff_changes(db, github):
+    hosted = github.create_repository()
+    for branch in ("twin", "stack"):
+        hosted.create_branch(branch)
+    hosted.commit({"unreviewed.txt": "New\n"}, branch="stack")
+    same, grown = hosted.open_pull(base="twin"), hosted.open_pull(base="stack")
+    repository = follow(hosted)
+    repository.roster.members.create(person=identity.for_handle("reviewer"), role=Role.REVIEWER)
+    for pull in (same, grown):
+        pull.review("reviewer")
+        pull.retarget("main")
+
+    stages = sync(repository).pulls.order_by("number").values_list("stage", flat=True)
+
+    assert list(stages) == [Stage.READY_FOR_COMMITTER, Stage.RE_REVIEW]

@@ -28,6 +28,8 @@ from tests.workflow.history import (
     History,
 )
 
+CLAIM = Assignment.Kind.CLAIM
+
 CASES = {
     "untouched": (History(), NEEDS_REVIEWER),
     "merged": (History(state=PullRequest.State.MERGED).assign(REVIEWER), (Stage.MERGED, [])),
@@ -52,6 +54,19 @@ CASES = {
         BACK_WITH_REVIEWER,
     ),
     "objection, then a comment": (History().object(REVIEWER).ask(REVIEWER), WITH_AUTHOR),
+    "objection, then a command by mention": (
+        History().object(REVIEWER).say(AUTHOR, "@Mergifyio rebase"),
+        WITH_AUTHOR,
+    ),
+    "objection, then the author assigns themselves": (
+        History().object(REVIEWER).event(Event.Kind.ASSIGNED, AUTHOR, person=AUTHOR),
+        WITH_AUTHOR,
+    ),
+    "objection, then two rebases, one never read": (
+        History().object(REVIEWER).event(Event.Kind.PUSHED, AUTHOR, head="unread").rebase(),
+        WITH_AUTHOR,
+    ),
+    "asked again, then a question": (History().approve(REVIEWER).assign(REVIEWER).ask(REVIEWER), WITH_AUTHOR),
     "question": (History().ask(REVIEWER), WITH_AUTHOR),
     "question, answered": (History().ask(REVIEWER).say(AUTHOR), BACK_WITH_REVIEWER),
     "question, then an approval": (History().ask(REVIEWER).approve(OTHER_REVIEWER), READY),
@@ -124,6 +139,22 @@ CASES = {
         History().object(REVIEWER).say(AUTHOR).hand_over(AUTHOR, AUTHOR).edit(),
         BACK_WITH_REVIEWER,
     ),
+    "handed to a pool, and claimed": (
+        History().assign(REVIEWER).hand_over(REVIEWER, "reviewers").assign(OTHER_REVIEWER, CLAIM),
+        (Stage.IN_REVIEW, [OTHER_REVIEWER]),
+    ),
+    "handed on, then silence": (
+        History().wait(days=30).hand_over(AUTHOR, REVIEWER).wait(days=7),
+        (Stage.NEEDS_REVIEWER, [REVIEWER, Pool.REVIEWERS]),
+    ),
+    "a question is not handed away": (
+        History().escalate(COMMITTER).hand_over(AUTHOR, REVIEWER),
+        (Stage.ON_HOLD, [COMMITTER, REVIEWER]),
+    ),
+    "but its decider can pass it on": (
+        History().escalate(COMMITTER).hand_over(COMMITTER, OTHER_COMMITTER),
+        (Stage.ON_HOLD, [OTHER_COMMITTER]),
+    ),
     # Marks that come off
     "action label removed": (
         History().label(REVIEWER, "action-required").unlabel(REVIEWER, "action-required"),
@@ -141,6 +172,18 @@ CASES = {
         NEEDS_REVIEWER,
     ),
     # Who stands in
+    "silent objector, and a committer claims": (
+        History().object(REVIEWER).edit().wait(days=8).assign(COMMITTER, CLAIM),
+        (Stage.RE_REVIEW, [REVIEWER, COMMITTER]),
+    ),
+    "silent approver": (
+        History().approve(COMMITTER).wait(days=7),
+        (Stage.APPROVED, [COMMITTER, Pool.COMMITTERS]),
+    ),
+    "auto-merge that GitHub blocks": (
+        History(merges_itself=True, github_gate="changes_requested").object(REVIEWER).approve(COMMITTER),
+        APPROVED,
+    ),
     "sponsored bot": (History(author=BOT, bots={BOT}, sponsor=AUTHOR).object(REVIEWER), WITH_AUTHOR),
     "sponsor answers": (
         History(author=BOT, bots={BOT}, sponsor=AUTHOR).object(REVIEWER).say(AUTHOR),
@@ -240,6 +283,18 @@ def test_an_approval_that_github_dismissed_over_a_rebase_is_asked_for_again():
         (REVIEWER, Task.CONFIRM),
     ]
     assert dismissed_after(History.edit).turn() == NEEDS_REVIEWER
+
+
+def test_such_a_dismissal_brings_back_nothing_against_the_author():
+    histories = {
+        REVIEWER: History().approve(REVIEWER).ask(REVIEWER),
+        COMMITTER: History().object(REVIEWER).approve(COMMITTER),
+    }
+
+    for person, history in histories.items():
+        assert (person, Task.CONFIRM) in history.rebase().have_dismissed(
+            person, AUTHOR, is_by_push=True
+        ).tasks()
 
 
 def test_a_project_may_decide_otherwise():

@@ -131,5 +131,5 @@ def _save_conflict(pull_id: int, status: Status) -> None:
     pull = PullRequest.objects.locked(pull_id)
     if pull.head == status.head:
         pull.note_conflict(status.has_conflict)
-        pull.save(update_fields=["has_conflict", "conflict_seen_at"])
+        pull.save(update_fields=pull.CONFLICT_FIELDS)
         restage(pull)

@@ -78,6 +78,10 @@ class Migration(migrations.Migration):
                 ),
                 ("conflict_seen_at", models.DateTimeField(blank=True, null=True)),
                 (
+                    "past_conflicts",
+                    models.JSONField(blank=True, default=list, help_text="Each one's start and end."),
+                ),
+                (
                     "github_gate",
                     models.CharField(
                         blank=True,

@@ -89,6 +89,8 @@ class PullRequest(models.Model):
         BLOCKED = "changes_requested"
         WAITING = "review_required"
 
+    CONFLICT_FIELDS = ("has_conflict", "conflict_seen_at", "past_conflicts")
+
     # Facts
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="pulls")
     number = models.PositiveIntegerField()
@@ -106,6 +108,7 @@ class PullRequest(models.Model):
     merge_commit = models.CharField(max_length=64, blank=True)
     has_conflict = models.BooleanField(null=True, blank=True, help_text="The last known answer.")
     conflict_seen_at = models.DateTimeField(null=True, blank=True)
+    past_conflicts = models.JSONField(default=list, blank=True, help_text="Each one's start and end.")
     github_gate = models.CharField(max_length=20, choices=Gate, blank=True)
     merges_itself = models.BooleanField(default=False, help_text="Auto-merge is on.")
     open_threads = models.PositiveIntegerField(default=0)
@@ -168,6 +171,8 @@ class PullRequest(models.Model):
         return reverse("pull", args=[self.repository.full_name, self.number])
 
     def note_conflict(self, has_conflict: bool | None) -> None:
+        if self.conflict_seen_at and not has_conflict:
+            self.past_conflicts.append([self.conflict_seen_at.isoformat(), timezone.now().isoformat()])
         if not (has_conflict and self.has_conflict):
             self.conflict_seen_at = timezone.now() if has_conflict else None
         self.has_conflict = has_conflict

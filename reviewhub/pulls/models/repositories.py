@@ -28,7 +28,7 @@ class RepositoryQuerySet(models.QuerySet["Repository"]):
 
     def named(self, full_name: str) -> "Repository | None":
         """By its name in any letter case, or else by the one it had before a rename."""
-        if "\0" in full_name:
+        if "\0" in full_name or len(full_name) > Repository.LONGEST_NAME:
             return None
         current = self.filter(full_name__iexact=full_name).first()
         return current or self.filter(former_name__iexact=full_name).exclude(former_name="").first()
@@ -50,7 +50,9 @@ class Repository(models.Model):
         COMMENT = "comment", "One comment, edited in place"
         CHECK = "check", "One check run"
 
-    full_name = models.CharField(max_length=250, help_text="owner/name")
+    LONGEST_NAME = 250
+
+    full_name = models.CharField(max_length=LONGEST_NAME, help_text="owner/name")
     former_name = models.CharField(max_length=250, blank=True)
     source = models.CharField(max_length=10, choices=Source)
     location = models.TextField(help_text="The URL or folder that git reads.")

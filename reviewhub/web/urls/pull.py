@@ -32,6 +32,7 @@ urlpatterns = [
     path("stop-expediting", triage.stop_expediting, name="stop-expediting"),
     path("close-as-duplicate", triage.close_as_duplicate, name="close-as-duplicate"),
     path("reopen", triage.reopen, name="reopen"),
+    path("refresh", triage.refresh, name="refresh"),
     path("retry-delivery", triage.retry_delivery, name="retry-delivery"),
     path("dismiss", findings.dismiss, name="dismiss"),
     path("restore", findings.restore, name="restore"),

@@ -4,12 +4,12 @@ from reviewers.models import Person, Role
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Stage, Stance, Task
 from reviewhub.workflow.actions import rosters
-from reviewhub.workflow.actions.steps import begin, clean, record
+from reviewhub.workflow.actions.steps import begin, clean_name, record
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Outdated
 from reviewhub.workflow.staging import restage
 
-_LOOKS = (Task.REVIEW, Task.REVIEW_AGAIN, Task.FINAL_LOOK)
+_LOOKS = (Task.REVIEW, Task.REVIEW_AGAIN, Task.FINAL_LOOK, Task.RESPOND)
 _FINAL_STAGES = (Stage.READY_FOR_COMMITTER, Stage.APPROVED)
 
 
@@ -32,7 +32,7 @@ def assign(
 def claim(pull_id: int, *, actor: Person, seen_head: str | None = None) -> None:
     """Take it on, unless somebody else has. To join them instead, assign yourself."""
     pull = begin(pull_id, actor, Policy.why_not_claim, seen_head)
-    if pull.assignments.filter(person=actor, kind=Assignment.Kind.CLAIM).exists():
+    if pull.assignments.filter(person=actor, kind=Assignment.Kind.CLAIM).exists() and not _is_on_offer(pull):
         return
     if rival := claimant_of(pull):
         raise Outdated(f"{rival} has claimed {pull}. To review it as well, assign yourself.")
@@ -48,19 +48,19 @@ def release(pull_id: int, *, actor: Person, seen_head: str | None = None) -> Non
 @transaction.atomic
 def unassign(pull_id: int, *, actor: Person, handle: str, seen_head: str | None = None) -> None:
     pull = begin(pull_id, actor, Policy.why_not_assign, seen_head)
-    if held := pull.assignments.filter(person__in=Person.objects.called(clean(handle))).first():
+    if held := pull.assignments.filter(person__in=Person.objects.called(clean_name(handle))).first():
         _withdraw(pull, actor, held.person)
 
 
 def claimant_of(pull: PullRequest) -> Person | None:
     """Whoever has claimed the look that it needs now. Approving spends a claim, and so does silence."""
-    if pull.stage == Stage.NEEDS_REVIEWER or pull.turns.exclude(pool="").filter(task__in=_LOOKS).exists():
+    if _is_on_offer(pull):
         return None
     roles = [Role.COMMITTER] if pull.stage in _FINAL_STAGES else [Role.COMMITTER, Role.REVIEWER]
     members = pull.repository.roster.members.filter(role__in=roles).exclude(person=pull.author_id)
     spent = pull.stances.filter(kind=Stance.Kind.APPROVAL)
     claims = pull.assignments.filter(kind=Assignment.Kind.CLAIM, person__in=members.values("person"))
-    held = claims.exclude(person__in=spent.values("person")).first()
+    held = claims.exclude(person__in=spent.values("person")).last()
     return held.person if held else None
 
 
@@ -70,6 +70,10 @@ def ask_to_review(pull: PullRequest, actor: Person, person: Person) -> None:
     pull.assignments.update_or_create(
         person=person, origin=Origin.HERE, defaults={"kind": kind, "at": event.at}
     )
+
+
+def _is_on_offer(pull: PullRequest) -> bool:
+    return pull.stage == Stage.NEEDS_REVIEWER or pull.turns.exclude(pool="").filter(task__in=_LOOKS).exists()
 
 
 def _withdraw(pull: PullRequest, actor: Person, person: Person) -> None:
@@ -86,7 +90,7 @@ def _withdraw(pull: PullRequest, actor: Person, person: Person) -> None:
 
 
 def _reviewer_called(handle: str, pull: PullRequest, actor: Person, *, enrol: bool) -> Person:
-    handle = clean(handle, if_empty="Choose a reviewer.")
+    handle = clean_name(handle, if_empty="Choose a reviewer.")
     roster = pull.repository.roster
     people = Person.objects.called(handle)
     member = roster.members.active().filter(person__in=people).select_related("person").first()

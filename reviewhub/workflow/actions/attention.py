@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls.models import ChangedFile, Event, Pool, PullRequest
-from reviewhub.workflow.actions.steps import begin, check_end, clean, is_repeat, record, written
+from reviewhub.workflow.actions.steps import begin, check_end, clean, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing
 from reviewhub.workflow.staging import restage
@@ -23,7 +23,7 @@ def hand_over(
 ) -> None:
     """`to` is a handle or a pool. Empty, it means the other side: the author, or from them the project."""
     pull = begin(pull_id, actor, Policy.why_not_hand_over, seen_head)
-    to = clean(to)
+    to = clean_name(to)
     said = _recipient(pull, actor, to) | {
         "text": written(pull, reason, if_empty=to and "Say why it is theirs.")
     }

@@ -2,7 +2,7 @@ from django.db import transaction
 
 from reviewers.models import Person, Role, Sig
 from reviewhub.pulls.models import Escalation, Event, PullRequest
-from reviewhub.workflow.actions.steps import begin, clean, is_repeat, record, written
+from reviewhub.workflow.actions.steps import begin, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing, Outdated, forbid
 from reviewhub.workflow.staging import restage
@@ -21,7 +21,7 @@ def escalate(
     """Put the pull request on hold until one committer, or someone in one SIG, has answered."""
     pull = begin(pull_id, actor, Policy.why_not_escalate, seen_head)
     question = written(pull, question, if_empty="Write the question first.")
-    committer, sig = clean(committer), clean(sig)
+    committer, sig = clean_name(committer), clean_name(sig)
     if bool(committer) == bool(sig):
         raise Invalid("Choose either a committer or a SIG.")
     person = _committer_called(committer, pull, actor) if committer else None

@@ -3,9 +3,9 @@ from django.db import transaction
 from reviewers.models import Person
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Event, Label, PullRequest
-from reviewhub.workflow.actions.steps import begin, clean, record
+from reviewhub.workflow.actions.steps import begin, clean_name, record
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Invalid, NotAllowed
+from reviewhub.workflow.refusals import Invalid, NotAllowed, forbid
 from reviewhub.workflow.staging import restage
 
 LONGEST_NAME = 50  # GitHub's limit
@@ -26,6 +26,7 @@ def add(pull_id: int, *, actor: Person, name: str, seen_head: str | None = None)
 def remove(pull_id: int, *, actor: Person, name: str, seen_head: str | None = None) -> None:
     pull = begin(pull_id, actor, Policy.why_not_label, seen_head)
     if label := pull.labels.filter(name__iexact=_name(pull, name)).first():
+        forbid(Policy.of(actor, pull.repository).why_not_remove_label(pull, label.name))
         pull.labels.remove(label)
         _conclude(pull, Event.Kind.UNLABELED, actor, label)
 
@@ -36,7 +37,7 @@ def is_usable_name(name: str) -> bool:
 
 
 def _name(pull: PullRequest, text: str) -> str:
-    name = clean(text, if_empty="Name a label.")
+    name = clean_name(text, if_empty="Name a label.")
     if pull.repository.writes and name.lower() == pull.repository.ready_label.lower():
         raise Invalid(f"ReviewHub keeps the label {name} in step with the stage. Change the stage instead.")
     return name

@@ -4,7 +4,7 @@ from django.utils import timezone
 from reviewers.models import Person
 from reviewhub.pulls.models import Event, PullRequest, Review, Stage, Stance
 from reviewhub.workflow.actions.assignments import ask_to_review
-from reviewhub.workflow.actions.steps import begin, clean, is_repeat, record, written
+from reviewhub.workflow.actions.steps import begin, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing
 from reviewhub.workflow.staging import restage
@@ -68,7 +68,7 @@ def dismiss_objection(
     """The objector is left with no verdict, and is told."""
     pull = begin(pull_id, actor, Policy.why_not_dismiss_objection, seen_head)
     reason = written(pull, reason, if_empty="Say why the objection no longer holds.")
-    stance = pull.stances.filter(person__in=Person.objects.called(clean(handle))).first()
+    stance = pull.stances.filter(person__in=Person.objects.called(clean_name(handle))).first()
     if stance and stance.review.former_verdict == Verdict.REQUEST_CHANGES:
         return
     if stance is None or stance.review.verdict != Verdict.REQUEST_CHANGES:

@@ -13,6 +13,8 @@ from reviewhub.workflow import outbox
 from reviewhub.workflow.policy import Check, Policy
 from reviewhub.workflow.refusals import Invalid, Outdated, forbid
 
+LONGEST_NAME = 250
+
 
 def begin(pull_id: int, actor: Person, why_not: Check, seen_head: str | None) -> PullRequest:
     """Lock the pull request, once sure that the actor may act on it and saw it as it is."""
@@ -36,6 +38,14 @@ def clean(text: str, *, if_empty: str | None = None) -> str:
     if "\0" in text or text.encode(errors="replace").decode() != text:
         raise Invalid("The text holds a character that cannot be stored. Paste it again as plain text.")
     return text
+
+
+def clean_name(text: str, *, if_empty: str | None = None) -> str:
+    """A handle, a label or the like, ready to look up."""
+    name = clean(text, if_empty=if_empty)
+    if len(name) > LONGEST_NAME:
+        raise Invalid(f"Nothing here has a name of {len(name):,} characters. Check it.")
+    return name
 
 
 def written(pull: PullRequest, text: str, *, if_empty: str | None = None) -> str:

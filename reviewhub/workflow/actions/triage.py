@@ -1,4 +1,4 @@
-"""Starting CI, calling for early attention, and closing duplicates."""
+"""Starting CI, calling for early attention, closing duplicates, and reading the source again."""
 
 from datetime import datetime, timedelta
 
@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewers.models import Person
-from reviewhub.pulls import overlay, work
+from reviewhub.pulls import hints, overlay, work
 from reviewhub.pulls.models import Delivery, Event, Expedite, Origin, PullRequest
 from reviewhub.workflow.actions.steps import begin, check_end, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
@@ -80,6 +80,12 @@ def reopen(pull_id: int, *, actor: Person) -> None:
     _set_state(pull, PullRequest.State.OPEN, None)
     work.request_analysis(pull)
     work.request_routing(pull)
+
+
+@transaction.atomic
+def refresh(pull_id: int, *, actor: Person) -> None:
+    """Read it from its source now, as after a webhook."""
+    hints.refresh_pull(begin(pull_id, actor, lambda policy, pull: policy.why_not_triage(), None))
 
 
 def can_be_reopened(pull: PullRequest) -> bool:

@@ -105,5 +105,5 @@ def _all_news(case: Situation) -> Iterator[News]:
             yield News(person, f"{by} dismissed your review", dismissal.at)
     objections = [ask.made.at for ask in case.talk.asks if ask.is_objection]
     for approval in case.talk.approvals:
-        if approval.is_final and objections and objections[-1] > approval.given.at:
+        if approval.is_final and objections and objections[-1] > case.talk.verdicts[approval.person].at:
             yield News(approval.person, "Changes were requested after you approved", objections[-1])

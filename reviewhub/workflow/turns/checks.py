@@ -64,7 +64,7 @@ class Checks:
                 continue
             start = run.ended_at or run.started_at
             pushes = (push for push in self.talk.timeline.pushes if push.at > run.started_at)
-            handed = (event for event in self.talk.hand_overs if not self.talk.is_for_author(event))
+            handed = (event for event in self.talk.hand_overs if not self.talk.timeline.is_for_author(event))
             end = earliest(
                 *(Moment(later.started_at) for later in runs[index + 1 :] if later.name == run.name),
                 *(Moment.of(push) for push in pushes if push.head != head and head != self.facts.head),

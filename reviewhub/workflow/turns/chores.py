@@ -6,11 +6,12 @@ from datetime import timedelta
 
 from reviewers.models import Role
 from reviewhub.analysis.wording import in_words
-from reviewhub.pulls.models import CheckRun, Ci, Pool, Review, Task
+from reviewhub.pulls.models import CheckRun, Ci, Pool, PullRequest, Review, Task
 from reviewhub.workflow.turns.facts import OwnerRule
 from reviewhub.workflow.turns.moments import Moment
 from reviewhub.workflow.turns.situation import Situation, Wait
 from reviewhub.workflow.turns.stages import flagged
+from reviewhub.workflow.turns.stand_ins import or_pool
 
 
 def with_chores(case: Situation, waits: Sequence[Wait]) -> list[Wait]:
@@ -27,7 +28,7 @@ def turn_when_approved(case: Situation) -> list[Wait]:
     waits = [*_owners_waits(case, approved)]
 
     def for_approvers(task: Task, reason: str) -> list[Wait]:
-        return [case.wait(approval.person, task, reason, approved) for approval in approvals]
+        return or_pool(case, [case.wait(approval.person, task, reason, approved) for approval in approvals])
 
     if case.checks.state == Ci.NOT_RUN:
         may_start = case.authors_role or case.conventions.ci_label in case.timeline.labels
@@ -39,6 +40,8 @@ def turn_when_approved(case: Situation) -> list[Wait]:
         waits += for_approvers(Task.START_CI, "Approved, but CI needs a maintainer's permission")
     elif obstacle := _ci_obstacle(case):
         waits += for_approvers(Task.UNBLOCK, obstacle)
+    if facts.merges_itself and facts.github_gate in (PullRequest.Gate.BLOCKED, PullRequest.Gate.WAITING):
+        waits += for_approvers(Task.UNBLOCK, "Approved, but GitHub's rule on reviews holds up the auto-merge")
     if waits or facts.has_conflict or facts.merges_itself or case.checks.state == Ci.RUNNING:
         return waits
     if unknown := _unknown(case):

@@ -1,6 +1,6 @@
 """Since when a turn has lasted, and how long the project has kept a pull request waiting."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -16,7 +16,7 @@ _WORDS = (Event.Kind.COMMENTED, Event.Kind.ESCALATED, Event.Kind.CLOSED_AS_DUPLI
 
 
 class Clocks:
-    """A clock restarts when the turn changes sides or tiers, and pauses while it is closed or red."""
+    """A clock restarts when the turn changes sides or tiers, and pauses while it is closed or blocked."""
 
     def __init__(self, talk: Conversation, checks: Checks) -> None:
         self.talk, timeline, conventions = talk, talk.timeline, talk.conventions
@@ -29,7 +29,7 @@ class Clocks:
             ]
         )
         self._closures = timeline.closures
-        self._pauses = [*timeline.closures, *checks.failures]
+        self._pauses = [*timeline.closures, *checks.failures, *_blocking_conflicts(talk)]
         returns = [stretch.end for stretch in self._aside if stretch.end]
         returns += [Moment(each.ended_at) for each in talk.facts.escalations if each.ended_at]
         self._last_return = max([timeline.opening, *returns])
@@ -60,6 +60,15 @@ class Clocks:
         comments = (e for e in timeline.of_kind(*_WORDS) if not markers.is_only_commands(e.text))
         times = [review.at for review in timeline.reviews if review.person in roster]
         return min([*times, *(event.at for event in comments if event.actor in roster)], default=None)
+
+
+def _blocking_conflicts(talk: Conversation) -> Iterator[Stretch]:
+    """Past ones, for as long as they left it with the author alone."""
+    finals = [approval.given.at for approval in talk.approvals if approval.is_final]
+    blocks_from = talk.facts.created_at if talk.conventions.conflicts_hide else min(finals, default=None)
+    for start, end in talk.facts.past_conflicts:
+        if blocks_from and end > blocks_from:
+            yield Stretch(Moment(max(start, blocks_from)), Moment(end))
 
 
 def urgency(waited: timedelta, conventions: Conventions) -> Urgency:

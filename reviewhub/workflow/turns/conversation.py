@@ -1,13 +1,12 @@
-"""Reads a pull request's history as verdicts, asks and answers."""
+"""Reads a pull request's history as verdicts and asks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property
 
 from reviewers.models import Role
 from reviewhub.pulls.models import Assignment, Event, Review
-from reviewhub.workflow.turns import markers
+from reviewhub.workflow.turns.answers import Answers
 from reviewhub.workflow.turns.facts import EventFact, ReviewFact, Team
 from reviewhub.workflow.turns.moments import Moment, earliest
 from reviewhub.workflow.turns.pushes import PushClass
@@ -38,6 +37,7 @@ class Conversation:
     def __init__(self, timeline: Timeline, team: Team) -> None:
         self.timeline, self.facts, self.conventions = timeline, timeline.facts, timeline.conventions
         self.roles = {person: role for person, role in team.roles.items() if person != self.facts.author}
+        self.answers = Answers(timeline)
         self._by_members = [(r.person, r) for r in timeline.reviews if r.person in self.roles]
 
     @cached_property
@@ -76,50 +76,9 @@ class Conversation:
         events = self.timeline.of_kind(Kind.HANDED_OVER)
         return [event for event in events if event.actor in self.roles or event.actor == self.facts.author]
 
-    def is_for_author(self, hand_over: EventFact) -> bool:
-        return hand_over.person is not None and hand_over.person == self.facts.author
-
-    def answer(self, asker: int | None, asked_at: datetime, head: str = "") -> Moment | None:
-        """The first thing after `asked_at` by which the author gives the turn back."""
-        facts, timeline = self.facts, self.timeline
-        if facts.author is None:
-            return None
-        speakers = {facts.author, facts.sponsor} - {None, asker, *facts.bots}
-        own = [event for event in timeline.events if event.actor in speakers and event.at > asked_at]
-        replies: list[EventFact | ReviewFact] = [
-            *(e for e in own if e.kind == Kind.COMMENTED and not markers.is_only_commands(e.text)),
-            *(r for r in timeline.reviews if r.person in speakers and r.at > asked_at),
-        ]
-        changes = timeline.changing_pushes(head or timeline.head_at(asked_at), after=asked_at)
-        pushes = [push for push in changes if push.actor in (facts.author, facts.sponsor, None)]
-        if pushes:
-            what = "The author replied and pushed" if replies else "The author pushed, with no reply"
-        else:
-            what = "The author replied; the code is unchanged"
-        return earliest(
-            *(Moment.of(reply, what) for reply in replies),
-            *(Moment.of(push, what) for push in pushes if self.conventions.pushes_answer),
-            *(Moment.of(e, "The author asked for another review") for e in own if e.kind == Kind.ASSIGNED),
-            *(
-                Moment.of(event, "The author handed it back")
-                for event in own
-                if event.kind == Kind.HANDED_OVER and not self.is_for_author(event)
-            ),
-            *(
-                replace(draft.end, what="The author marked it ready for review")
-                for draft in timeline.drafts
-                if draft.end and draft.end.at > asked_at
-            ),
-        )
-
     def _approval(self, person: int, review: ReviewFact) -> Approval:
         since_then = self.timeline.compare(review.head, self.facts.head)
-        causes = [
-            Moment(assignment.at, "Asked to review again")
-            for assignment in self.facts.assignments
-            if (assignment.person, assignment.kind) == (person, Assignment.Kind.REQUEST)
-            and assignment.at > review.at
-        ]
+        causes = [request for request in self._requests_to(person) if request.at > review.at]
         if not since_then.keeps_approval and self.conventions.edits_outdate_approvals:
             push = next(self.timeline.changing_pushes(review.head, after=review.at), None)
             what = (
@@ -128,8 +87,36 @@ class Conversation:
                 else "A push came after the approval, and could not be compared with it"
             )
             causes.append(Moment.of(push or review, what))
-        is_final = self.roles[person] == Role.COMMITTER and not review.is_hand_off
-        return Approval(person, Moment.of(review), is_final, since_then, earliest(*causes))
+        given = Moment.of(self._first_of_run(person, review))
+        return Approval(person, given, self._is_final(person, review), since_then, earliest(*causes))
+
+    def _first_of_run(self, person: int, latest: ReviewFact) -> ReviewFact:
+        """Approving again what one has approved restarts no clock."""
+        own = [each for by, each in self._by_members if by == person and each.verdict != Verdict.COMMENT]
+        first = latest
+        for earlier in reversed(own[:-1]):
+            is_same_tier = self._is_final(person, earlier) == self._is_final(person, latest)
+            if not (is_same_tier and self._still_approves(person, earlier, first)):
+                break
+            first = earlier
+        return first
+
+    def _is_final(self, person: int, review: ReviewFact) -> bool:
+        return self.roles[person] == Role.COMMITTER and not review.is_hand_off
+
+    def _requests_to(self, person: int) -> Iterator[Moment]:
+        """One made here stands until its maker withdraws it. One on GitHub, while GitHub lists it."""
+        what, timeline = "Asked to review again", self.timeline
+        events = [
+            e for e in timeline.of_kind(Kind.ASSIGNED, Kind.UNASSIGNED) if e.person == person != e.actor
+        ]
+        for index, event in enumerate(events):
+            is_withdrawn = any((e.kind, e.actor) == (Kind.UNASSIGNED, event.actor) for e in events[index:])
+            if event.is_from_here and not is_withdrawn:
+                yield Moment.of(event, what)
+        for assignment in self.facts.assignments:
+            if (assignment.person, assignment.kind) == (person, Assignment.Kind.REQUEST):
+                yield Moment(assignment.at, what)
 
     def _objections(self) -> Iterator[Ask]:
         """A committer's later approval overrules a reviewer. Nothing overrules a committer."""
@@ -141,22 +128,32 @@ class Conversation:
             if review.dismissal:
                 ends.append(Moment(review.dismissal.at))
             if self.roles[person] == Role.REVIEWER:
-                ends += [each.given for each in self.approvals if each.is_final and each.given.at > review.at]
+                ends += [Moment.of(each) for each in self._overrulings if each.at > review.at]
             made = Moment.of(review, "Changes were requested")
-            yield Ask(person, made, True, self.answer(person, review.at, review.head), earliest(*ends))
+            yield Ask(person, made, True, self.answers.first(person, review.at, review.head), earliest(*ends))
+
+    @cached_property
+    def _overrulings(self) -> list[ReviewFact]:
+        return [
+            review
+            for person, review in self._by_members
+            if review.original_verdict == Verdict.APPROVE
+            and self._is_final(person, review)
+            and (review.dismissal is None or review.dismissal.is_by_push)
+        ]
 
     def _questions(self) -> Iterator[Ask]:
         held: dict[int, ReviewFact] = {}
         for person, review in self._by_members:
             if review.verdict != Verdict.COMMENT:
                 held[person] = review
-            elif review.has_content and not self._still_approves(held.get(person), review.head):
+            elif review.has_content and not self._still_approves(person, held.get(person), review):
                 made = Moment.of(review, "A reviewer's comments seem to need an answer")
                 yield self._lapsing_ask(person, made, head=review.head)
 
     def _other_asks(self) -> Iterator[Ask]:
         for event in self.hand_overs:
-            if event.actor in self.roles and self.is_for_author(event):
+            if event.actor in self.roles and self.timeline.is_for_author(event):
                 yield self._lapsing_ask(event.actor, Moment.of(event, "It was handed to the author"))
         label = self.conventions.action_label
         adders = {event.at: event.actor for event in self.timeline.of_kind(Kind.LABELED, subject=label)}
@@ -170,10 +167,13 @@ class Conversation:
     ) -> Ask:
         approvals = (r for _, r in self._by_members if r.original_verdict == Verdict.APPROVE)
         end = earliest(withdrawn, *(Moment.of(review) for review in approvals if review.at > made.at))
-        return Ask(person, made, False, self.answer(person, made.at, head), end)
+        return Ask(person, made, False, self.answers.first(person, made.at, head), end)
 
-    def _still_approves(self, verdict: ReviewFact | None, head: str) -> bool:
-        if verdict is None or verdict.verdict != Verdict.APPROVE:
+    def _still_approves(self, person: int, verdict: ReviewFact | None, later: ReviewFact) -> bool:
+        """Whether their verdict was a current approval when they gave the later review."""
+        if verdict is None or verdict.original_verdict != Verdict.APPROVE:
             return False
-        is_same = self.timeline.compare(verdict.head, head).keeps_approval
-        return is_same or not self.conventions.edits_outdate_approvals
+        ends = [request.at for request in self._requests_to(person) if request.at > verdict.at]
+        ends += [verdict.dismissal.at] if verdict.dismissal else []
+        is_same = self.timeline.compare(verdict.head, later.head).keeps_approval
+        return (is_same or not self.conventions.edits_outdate_approvals) and all(at > later.at for at in ends)

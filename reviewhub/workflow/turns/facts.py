@@ -49,6 +49,7 @@ class EventFact:
     subject: str = ""
     text: str = ""
     head: str = ""
+    is_from_here: bool = False
     time_is_estimate: bool = False
     event_id: int | None = pointer()
 
@@ -116,6 +117,7 @@ class Facts:
 
     has_conflict: bool | None = False
     conflict_seen_at: datetime | None = None
+    past_conflicts: Sequence[Sequence[datetime]] = ()  # Each one's start and end.
     merges_itself: bool = False
     github_gate: str = ""
     has_ci: bool = False

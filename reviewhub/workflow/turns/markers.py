@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 
 _LEADING_TAG = re.compile(r"\s*(?:\[([^\]]*)\]|\(([^)]*)\)|([\w ]+):)")
+_COMMAND = re.compile(r"(?:/[a-z][\w-]*|@(?i:mergify(?:io)?|bors|[\w-]*bot))(?:\s+\S+){0,3}")
 _DEPENDENCY = re.compile(r"\b(?:depends on|blocked by):?((?:(?:[ ,]|and)*#\d{1,9}\b)+)", re.IGNORECASE)
 
 
@@ -18,9 +19,9 @@ def title_marks_draft(title: str, markers: Set[str]) -> bool:
 
 
 def is_only_commands(comment: str) -> bool:
-    """Like `/ci run`: addressed to a bot, so no answer to a reviewer."""
+    """Like `/ci run` or `@mergifyio rebase`: addressed to a bot, so no answer to a reviewer."""
     lines = [line.strip() for line in comment.splitlines() if line.strip()]
-    return bool(lines) and all(re.fullmatch(r"/[a-z][\w-]*(?:\s+\S+){0,3}", line) for line in lines)
+    return bool(lines) and all(map(_COMMAND.fullmatch, lines))
 
 
 def declared_dependencies(body: str) -> set[int]:

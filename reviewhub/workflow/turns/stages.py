@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 from typing import NamedTuple
 
 from reviewers.models import Role
-from reviewhub.pulls.models import Assignment, Event, Pool, PullRequest, Review, Stage, Task
+from reviewhub.pulls.models import Event, Pool, PullRequest, Review, Stage, Task
 from reviewhub.workflow.turns.conversation import Approval
 from reviewhub.workflow.turns.moments import Moment
 from reviewhub.workflow.turns.pushes import PushClass
 from reviewhub.workflow.turns.situation import Situation, Wait
+from reviewhub.workflow.turns.stand_ins import assigned, or_pool
 
 
 class Staged(NamedTuple):
@@ -57,7 +57,7 @@ def _on_hold(case: Situation) -> Staged | None:
             asked, reason = Moment(question.at, event_id=question.event_id), "A design question is open"
             deciders = sorted(case.talk.roles.keys() & question.deciders)
             named = [case.wait(who, Task.DECIDE, reason, asked) for who in deciders]
-            waits += _or_pool(case, named, Pool.COMMITTERS) or [
+            waits += or_pool(case, named, Pool.COMMITTERS) or [
                 case.wait(Pool.COMMITTERS, Task.DECIDE, reason, asked)
             ]
     for label in sorted(case.timeline.labels):
@@ -102,7 +102,7 @@ def _ready(case: Situation) -> Staged | None:
         return None
     reason = flagged("A reviewer approved; it needs a final look", approvals)
     handed_off = {approval.person for approval in approvals}
-    for people in (_assigned(case), _of_the_area(case, Role.COMMITTER)):
+    for people in (assigned(case), _of_the_area(case, Role.COMMITTER)):
         committers = [person for person in people if case.is_committer(person) and person not in handed_off]
         waits = [case.wait(person, Task.FINAL_LOOK, reason, approvals[0].given) for person in committers]
         if staged := _named(case, Stage.READY_FOR_COMMITTER, waits):
@@ -127,7 +127,7 @@ def _in_review(case: Situation) -> Staged | None:
     events = {event.person: event.event_id for event in case.timeline.of_kind(Event.Kind.ASSIGNED)}
     waits = [
         case.wait(person, Task.REVIEW, "Assigned to review it", replace(since, event_id=events.get(person)))
-        for person in _assigned(case)
+        for person in assigned(case)
     ]
     return _named(case, Stage.IN_REVIEW, waits)
 
@@ -160,18 +160,6 @@ def _unapproved_since(case: Situation) -> Moment:
     return max([case.timeline.opening, *dismissals])
 
 
-def _assigned(case: Situation) -> list[int]:
-    reopened = case.timeline.latest(Event.Kind.REOPENED)
-    people = {
-        assignment.person
-        for assignment in case.facts.assignments
-        # An automatic request is a hint, not somebody taking it on.
-        if assignment.kind != Assignment.Kind.CODE_OWNER
-        and not (assignment.kind == Assignment.Kind.CLAIM and reopened and assignment.at < reopened.at)
-    }
-    return sorted(people & case.talk.roles.keys())
-
-
 def _of_the_area(case: Situation, role: Role) -> list[int]:
     team = case.team
     return sorted(
@@ -182,21 +170,4 @@ def _of_the_area(case: Situation, role: Role) -> list[int]:
 
 
 def _named(case: Situation, stage: Stage, waits: list[Wait], pool: Pool | None = None) -> Staged | None:
-    return Staged(stage, _or_pool(case, waits, pool)) if waits else None
-
-
-def _or_pool(case: Situation, waits: list[Wait], pool: Pool | None) -> list[Wait]:
-    """A turn of named people. If all of them are away or silent, their pool is offered it too."""
-    people = {wait.who: wait for wait in waits if isinstance(wait.who, int)}
-    if not people or not all(_is_absent(case, person, wait) for person, wait in people.items()):
-        return waits
-    are_committers = all(map(case.is_committer, people))
-    reason = f"Whoever has it is away, or has been silent for {case.conventions.patience_days} days"
-    pool = pool or (Pool.COMMITTERS if are_committers else Pool.REVIEWERS)
-    return [*waits, replace(waits[0], who=pool, reason=reason)]
-
-
-def _is_absent(case: Situation, person: int, wait: Wait) -> bool:
-    assigned = (assignment.at for assignment in case.facts.assignments if assignment.person == person)
-    quiet_since = max([wait.since, case.timeline.last_word_of(person) or wait.since, *assigned])
-    return person in case.team.away or case.now - quiet_since >= timedelta(case.conventions.patience_days)
+    return Staged(stage, or_pool(case, waits, pool)) if waits else None

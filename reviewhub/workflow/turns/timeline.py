@@ -23,7 +23,7 @@ class Timeline:
         # `repr` breaks ties, so that the order of arrival can never matter.
         self.reviews = sorted(facts.reviews, key=lambda review: (review.at, repr(review)))
         self.events = sorted(map(self._dated, facts.events), key=lambda event: (event.at, repr(event)))
-        self.pushes = list(self.of_kind(Kind.PUSHED))
+        self.pushes = list(self.of_kind(Kind.PUSHED, Kind.RETARGETED))  # Either can change the diff.
 
     def of_kind(self, *kinds: Event.Kind, subject: str | None = None) -> Iterator[EventFact]:
         return (e for e in self.events if e.kind in kinds and subject in (None, e.subject.lower()))
@@ -36,6 +36,9 @@ class Timeline:
         times += [event.at for event in self.events if event.actor == person]
         return max(times, default=None)
 
+    def is_for_author(self, event: EventFact) -> bool:
+        return event.person is not None and event.person == self.facts.author
+
     def head_at(self, time: datetime) -> str:
         return next((push.head for push in reversed(self.pushes) if push.at <= time), "")
 
@@ -43,8 +46,12 @@ class Timeline:
         return compare(before, after, self._diffs)
 
     def changing_pushes(self, head: str, *, after: datetime) -> Iterator[EventFact]:
-        later = (push for push in self.pushes if push.at > after)
-        return (push for push in later if not self.compare(head, push.head).keeps_approval)
+        """A head that was replaced before it was read is judged by the next one that was."""
+        later = [push for push in self.pushes if push.at > after]
+        for index, push in enumerate(later):
+            judged = next((each for each in later[index:] if each.head in self._diffs), push)
+            if push.head != head and not self.compare(head, judged.head).keeps_approval:
+                yield push
 
     @cached_property
     def is_comparing(self) -> bool:

@@ -52,6 +52,12 @@ def reopen(pull: PullRequest, actor: Person, said: Said) -> str:
     return f"Reopened {pull}."
 
 
+@form_action()
+def refresh(pull: PullRequest, actor: Person, said: Said) -> str:
+    triage.refresh(pull.pk, actor=actor)
+    return f"Reading {pull} again. Reload in a moment."
+
+
 @form_action(forms.DeliveryForm)
 def retry_delivery(pull: PullRequest, actor: Person, said: Said) -> str:
     deliveries.retry(pull.pk, actor=actor, delivery_id=said["delivery"])
