@@ -67,7 +67,7 @@ def count_by(pulls: PullRequestQuerySet, column: str) -> dict[str | int, int]:
 
 
 def with_turns(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
-    turns = Prefetch("turns", Turn.objects.select_related("person"))
+    turns = Prefetch("turns", Turn.objects.select_related("person", "evidence__actor"))
     return pulls.select_related("author", "expedite__event__actor").prefetch_related(turns)
 
 

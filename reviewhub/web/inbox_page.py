@@ -11,7 +11,6 @@ from reviewers.models import Member, Person, Role
 from reviewhub.pulls import piles
 from reviewhub.pulls.models import (
     Comparison,
-    Event,
     Notice,
     Pool,
     PullRequest,
@@ -187,13 +186,15 @@ class InboxPage:
         return dict(rosters)
 
     def _details(self) -> list[Prefetch]:  # type: ignore[type-arg]
-        evidence = Prefetch("turns__evidence", Event.objects.select_related("actor"))
         if not self._is_personal:
-            return [evidence]
+            return []
         return [
-            evidence,
             Prefetch("finding_answers", piles.waiting_answers().select_related("answer"), "waiting_answers"),
-            Prefetch("notices", Notice.objects.filter(person=self._person), "own_notices"),
+            Prefetch(
+                "notices",
+                Notice.objects.filter(person=self._person).select_related("evidence__actor"),
+                "own_notices",
+            ),
             Prefetch("snoozes", Snooze.objects.in_force().filter(person=self._person), "own_snoozes"),
         ]
 

@@ -19,6 +19,7 @@ IN_OUR_NAME = frozenset(
         Kind.CI_REQUESTED,
         Kind.CLOSED_AS_DUPLICATE,
         Kind.REOPENED,
+        Kind.SENT_BACK,
         Kind.REVIEW_DISMISSED,
         Kind.ESCALATED,
         Kind.ESCALATION_ANSWERED,
@@ -41,8 +42,12 @@ def why_not_send(event: Event) -> str | None:
     if since is None or event.at < since:
         return WRITING_WAS_OFF
     if event.kind in IN_OWN_NAME and not GitHubToken.objects.usable().filter(person=event.actor_id).exists():
-        return f"{event.actor} had not signed in with GitHub, and nobody else can speak for them there."
+        return no_token(event)
     return "A later action has replaced it." if _is_overtaken(event) else None
+
+
+def no_token(event: Event) -> str:
+    return f"{event.actor} had not signed in with GitHub, and nobody else can speak for them there."
 
 
 def _is_overtaken(event: Event) -> bool:

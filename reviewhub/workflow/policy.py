@@ -145,6 +145,8 @@ class Policy:
             return "It has been sent, or is on its way."
         if self.person is None or self.person.pk != delivery.event.actor_id:
             return f"Only {delivery.event.actor} can send it again."
+        if delivery.event.kind == Event.Kind.CI_REQUESTED and delivery.event.head != delivery.pull.head:
+            return "That was for an older head."
         is_entitled = self.role or self.is_admin or self.is_author_of(delivery.pull)
         return outbox.why_not_send(delivery.event) if is_entitled else self._why_no_role("do this")
 

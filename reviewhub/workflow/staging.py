@@ -58,7 +58,8 @@ def _store_rows(pull: PullRequest, outcome: Outcome) -> None:
         for each in outcome.positions
     )
     Notice.objects.bulk_create(
-        Notice(pull=pull, person_id=item.person, text=item.text, at=item.at) for item in outcome.news
+        Notice(pull=pull, person_id=item.person, text=item.text, evidence_id=item.evidence, at=item.at)
+        for item in outcome.news
     )
 
 

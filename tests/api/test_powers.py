@@ -54,12 +54,13 @@ def test_a_claim_is_exclusive_until_it_is_released_or_spent(head, reviewer, seco
     assert turn(committer.post("/pulls/1/claim")) == ("ready_for_committer", ["committer"])
 
 
-def test_a_committer_sends_it_back_and_dismisses_an_objection(head, reviewer, second, committer):
+def test_a_committer_sends_it_back_and_dismisses_an_objection(project, head, reviewer, second, committer):
     assert committer.post("/pulls/1/send-back", head=head, note="Again").status_code == 422
     reviewer.post("/pulls/1/ready", head=head, note="Dead code")
     assert second.post("/pulls/1/send-back", head=head, note="Again").status_code == 403
     assert turn(committer.post("/pulls/1/send-back", head=head, note="Again")) == ("re_review", ["reviewer"])
 
+    assert "committer:</bdi> Again" in project.browser_of("reviewer").get("/-/inbox").text
     assert turn(reviewer.post("/pulls/1/claim")) == ("re_review", ["reviewer"])
 
     reviewer.post("/pulls/1/reviews", verdict="request_changes", head=head, body="It is used")
@@ -69,6 +70,7 @@ def test_a_committer_sends_it_back_and_dismisses_an_objection(head, reviewer, se
 
     assert [(each["handle"], each["kind"]) for each in dismissed["verdicts"]] == [("reviewer", "dismissed")]
     assert dismissed["stage"] == "in_review"
+    assert "committer:</bdi> It is not" in project.browser_of("reviewer").get("/-/inbox").text
 
 
 def test_labels_move_the_stage(head, reviewer):
@@ -160,7 +162,9 @@ def test_an_author_answers_a_finding_and_a_reviewer_rules(head, reviewer, author
     assert state(author.post(f"{path}/answer", body="Dead code")) == ("waiting", 1)
     assert author.post(f"{path}/accept").status_code == 403
     assert state(reviewer.post(f"{path}/reopen", reason="cli.py runs it")) == ("reopened", 1)
+    assert "notices" in inbox_of(author)
     assert state(author.post(f"{path}/answer", body="cli.py goes next")) == ("waiting", 1)
+    assert "notices" not in inbox_of(author)
     assert state(reviewer.post(f"{path}/accept")) == ("accepted", 0)
 
 
@@ -178,6 +182,17 @@ def test_either_side_hands_the_turn_over(head, reviewer, author):
         handed.json()["turn"][0]["evidence_id"],
         "reviewer",
         "Beyond me",
+    )
+
+
+def test_handing_on_a_first_look_passes_the_assignment(head, reviewer):
+    reviewer.post("/pulls/1/claim")
+
+    handed = reviewer.post("/pulls/1/hand-over", to="second-reviewer", reason="Knows it")
+
+    assert (turn(handed), handed.json()["reviewers"]) == (
+        ("in_review", ["second-reviewer"]),
+        ["second-reviewer"],
     )
 
 

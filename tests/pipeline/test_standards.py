@@ -8,7 +8,7 @@ from django.utils import timezone
 from reviewhub.analysis.standards import Choice
 from reviewhub.pipeline import analyze
 from reviewhub.pipeline.sources import add_repository
-from reviewhub.pulls.models import Event, Origin, StandardsChoice
+from reviewhub.pulls.models import Assignment, Event, Origin, StandardsChoice
 from reviewhub.workflow.actions import standards
 from reviewhub.workflow.refusals import Invalid, NotAllowed
 from tests.support.github.syncing import follow, sync
@@ -247,8 +247,8 @@ def test_the_workflow_table_sets_the_turn_rules(project):
     project.open(1, title="[Spike] Try it")
     project.open(2, days_ago=9)
     project.api_of("admin").post("/pulls/2/reviewers", handle="reviewer")
-    for rows in (project.pull(2).assignments, project.pull(2).events):
-        rows.update(at=timezone.now() - timedelta(days=3))
+    for model in (Assignment, Event):
+        model._base_manager.filter(pull__number=2).update(at=timezone.now() - timedelta(days=3))
 
     commit_standards(project, "[workflow]\ndraft_markers = 'SPIKE'\npatience_days = 2")
     assert project.pull(1).stage == "draft"

@@ -28,9 +28,9 @@ def leaks(pull, client):
     rows = [row for model in apps.get_models() for row in model.objects.all()]
     api = f"/api/v1/repos/{pull.repository}/pulls"
     pages = [f"{pull.get_absolute_url()}{tab}" for tab in ("", "/files", "/activity")]
-    replies = [client.get(url) for url in (*pages, pull.repository.get_absolute_url(), api, f"{api}/1")]
-    assert {reply.status_code for reply in replies} == {200}
-    everything = serializers.serialize("json", rows) + "".join(reply.text for reply in replies)
+    comments = [client.get(url) for url in (*pages, pull.repository.get_absolute_url(), api, f"{api}/1")]
+    assert {reply.status_code for reply in comments} == {200}
+    everything = serializers.serialize("json", rows) + "".join(reply.text for reply in comments)
     return [secret for secret in SECRETS if secret in everything]
 
 
@@ -59,13 +59,13 @@ def test_what_people_write_here_is_masked(project, client):
     pull = project.open(1, FILES, f"Add {TOKEN}")
     reviewer, finding = project.api_of("reviewer"), pull.revision.findings.first()
 
-    replies = [
+    comments = [
         reviewer.post("/pulls/1/reviews", verdict="comment", head=pull.head, body=f"Drop {PASSWORD}"),
         reviewer.post(f"/pulls/1/findings/{finding.fingerprint}/dismiss", reason=f"{PASSWORD} is old"),
-        project.api_of("author").post("/pulls/1/replies", body=f"I use {TOKEN}"),
+        project.api_of("author").post("/pulls/1/comments", body=f"I use {TOKEN}"),
     ]
 
-    assert [reply.status_code for reply in replies] == [200] * 3
+    assert [reply.status_code for reply in comments] == [200] * 3
     assert leaks(pull, client) == []
 
 

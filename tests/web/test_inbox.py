@@ -110,7 +110,7 @@ def test_a_reviewer_sees_what_they_owe_apart_from_what_is_on_offer(site):
     assert f"/pull/2/activity#event-{site.pull(2).events.last().pk}" in markup(page, 2)
     assert "Unused author: A plug-in calls it." in words(page, 3)
     assert "CI cannot be started from here. Writing to GitHub is off" in words(page, 4)
-    assert "dismissed your review" in words(page, 5)
+    assert "Your review was dismissed" in words(page, 5)
     for key, numbers in sections(page).items():
         assert queue_of(browser, f"inbox:{key}") == {"": numbers}
     assert "answers" not in sections(browser_of("second-reviewer").get(INBOX))

@@ -53,6 +53,7 @@ def test_a_review_says_where_it_goes_and_then_what_became_of_it(hosted, github):
     assert "only your own sign-in with GitHub can send it" in page.text
     page = page.press("Approve")
     assert "Recorded here only. reviewer had not signed in with GitHub" in page.text
+    assert "Connect GitHub" in hosted.see("reviewer").text
     assert "2 actions recorded here only" in hosted.see("committer", "/files").text
 
     people.connect(github, hosted.reviewer)

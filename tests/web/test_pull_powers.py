@@ -53,7 +53,7 @@ def test_from_claim_to_merge_each_person_is_urged_to_one_step(project, see):
     assert see("reviewer").press("Request changes", body="A caller breaks.").primary == []
     assert "A caller breaks." in see("committer").text
     see("committer").press("Dismiss an objection", handle="reviewer", reason="That caller is gone.")
-    assert "dismissed your review" in see("reviewer").text
+    assert "Your review was dismissed" in see("reviewer").text
     see("second-reviewer").press("Approve")
     assert "Waiting on author" in see("committer").press("Send it back", note="Add a test.").text
     assert "Merge it with git" in see("committer").press("Give final approval").text

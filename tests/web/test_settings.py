@@ -93,11 +93,11 @@ def test_the_page_gives_the_webhooks_address_and_what_github_refused(site):
     assign(site.open(1), "reviewer")
     Delivery.objects.update(state=Delivery.State.REFUSED, reason="Not a collaborator")
 
-    page = browser_of("admin").get(SETTINGS).text
+    page = Page(None, browser_of("admin").get(SETTINGS))
 
-    assert "/-/webhook" in page
-    assert "#1: committer asked for a review from reviewer" in page
-    assert "Not a collaborator" in page
+    assert "/-/webhook" in page.html
+    assert "committer asked for a review from reviewer" in page.text
+    assert "Not a collaborator" in page.text
 
 
 def test_refused_upkeep_is_listed(site):

@@ -56,6 +56,10 @@ def _comment(line: Line, event: Event, tried: Tried) -> list[Step]:
     return [line.comment(event.text, speaker=event.actor)]
 
 
+def _send_back(line: Line, event: Event, tried: Tried) -> list[Step]:
+    return [line.comment(wording.send_back(event))]
+
+
 def _question(line: Line, event: Event, tried: Tried) -> list[Step]:
     return [line.comment(wording.question(event))]
 
@@ -123,6 +127,7 @@ def _nothing_left(tried: Tried, reason: str) -> list[Step]:
 _PLANS: dict[Kind, Callable[[Line, Event, Tried], list[Step]]] = {
     Kind.REVIEWED: _review,
     Kind.MARKED_READY: _review,
+    Kind.SENT_BACK: _send_back,
     Kind.REVIEW_DISMISSED: _dismissal,
     Kind.COMMENTED: _comment,
     Kind.ESCALATED: _question,

@@ -36,6 +36,10 @@ def duplicate(event: Event) -> str:
     return _relayed(f"Duplicate of {event.subject}\n\nClosed by {_name(event)} in ReviewHub.", event)
 
 
+def send_back(event: Event) -> str:
+    return _relayed(f"Sent back to its reviewers by {_name(event)} in ReviewHub:", event)
+
+
 def dismissal(event: Event) -> str:
     return _relayed(f"Dismissed by {_name(event)} in ReviewHub:", event)
 

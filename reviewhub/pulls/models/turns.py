@@ -99,6 +99,7 @@ class Notice(models.Model):
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="notices")
     person = models.ForeignKey(Person, models.CASCADE, related_name="notices")
     text = models.TextField()
+    evidence = models.ForeignKey(Event, models.SET_NULL, null=True, blank=True, related_name="+")
     at = models.DateTimeField()
 
     class Meta:

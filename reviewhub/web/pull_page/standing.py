@@ -70,7 +70,8 @@ class Standing:
 
     @cached_property
     def notices(self) -> list[Notice]:
-        return list(self.pull.notices.filter(person=self._policy.person)) if self._policy.person else []
+        own = Notice.objects.filter(pull=self.pull, person=self._policy.person)
+        return list(own.select_related("evidence__actor")) if self._policy.person else []
 
     @cached_property
     def snooze(self) -> Snooze | None:
@@ -100,9 +101,9 @@ class Standing:
         return next((view for view in self.questions if not view.why_not_answer), None)
 
     @property
-    def is_held_up(self) -> bool:
-        """By CI or a conflict, of which the analysis knows nothing."""
-        return self.pull.is_open and (bool(self.pull.has_conflict) or self.pull.ci not in ("", Ci.PASSED))
+    def is_ready_to_merge(self) -> bool:
+        """By its reviews, CI and conflicts, of which the analysis knows nothing."""
+        return any(turn.task == Task.MERGE for turn in self.pull.turns.all())
 
     @cached_property
     def failed_checks(self) -> list[CheckRun]:

@@ -35,12 +35,19 @@ class Write:
         return self.policy.why_not_retry(self.delivery)
 
     @property
+    def lacks_token(self) -> bool:
+        """It is the viewer's, and would go if they connected their GitHub account."""
+        is_kept = self.is_own and self.delivery.state == State.KEPT
+        return is_kept and self.why_not_retry == outbox.no_token(self.delivery.event)
+
+    @property
     def is_news(self) -> bool:
         state = State(self.delivery.state)
         if state == State.SENDING:
             return True
         is_recent = timezone.now() - (self.delivery.sent_at or self.delivery.event.at) < _NEWS_FOR[state]
-        return self.is_own and is_recent and not (state == State.KEPT and self.why_not_retry)
+        is_final = state == State.KEPT and self.why_not_retry and not self.lacks_token
+        return self.is_own and is_recent and not is_final
 
 
 class Writes:
@@ -60,7 +67,11 @@ class Writes:
 
     @property
     def news(self) -> list[Write]:
-        return [write for write in self._latest if write.is_news]
+        """Of those that need nothing, or all the same thing, the last speaks for the rest."""
+        news = [write for write in self._latest if write.is_news]
+        sent = [write for write in news if write.delivery.state == State.SENT]
+        unsigned = [write for write in news if write.lacks_token]
+        return [write for write in news if write not in (*sent[:-1], *unsigned[:-1])]
 
     @property
     def refused(self) -> list[Delivery]:

@@ -37,7 +37,9 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
             messages.success(request, "Saved the settings.")
             return redirect("settings", repository.full_name)
     refused = Delivery.objects.filter(pull__repository=repository, state=Delivery.State.REFUSED)
-    refused = refused.select_related("pull__repository", "event__actor", "event__person").order_by("-pk")
+    refused = refused.select_related(
+        "pull__repository", "event__actor", "event__person", "event__review"
+    ).order_by("-pk")
     upkeep = Upkeep.objects.filter(pull__in=repository.pulls.open()).exclude(
         label_problem="", report_problem=""
     )

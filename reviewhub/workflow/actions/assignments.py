@@ -72,6 +72,16 @@ def ask_to_review(pull: PullRequest, actor: Person, person: Person) -> None:
     )
 
 
+def pass_assignment(pull: PullRequest, actor: Person, colleague: Person) -> None:
+    """Whoever hands on a first look is done with it. Later turns follow from verdicts, not assignments."""
+    own = pull.assignments.filter(person=actor)
+    if pull.stage != Stage.IN_REVIEW or not own.exists():
+        return
+    ask_to_review(pull, actor, colleague)
+    if (own if pull.repository.writes else own.filter(origin=Origin.HERE)).delete()[0]:
+        record(pull, Event.Kind.UNASSIGNED, actor, person=actor)
+
+
 def _is_on_offer(pull: PullRequest) -> bool:
     return pull.stage == Stage.NEEDS_REVIEWER or pull.turns.exclude(pool="").filter(task__in=_LOOKS).exists()
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls.models import ChangedFile, Event, Pool, PullRequest
+from reviewhub.workflow.actions.assignments import pass_assignment
 from reviewhub.workflow.actions.steps import begin, check_end, clean, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing
@@ -28,6 +29,8 @@ def hand_over(
         "text": written(pull, reason, if_empty=to and "Say why it is theirs.")
     }
     if not is_repeat(pull, Event.Kind.HANDED_OVER, actor, **said):
+        if (colleague := said.get("person")) and colleague not in (actor, pull.author):
+            pass_assignment(pull, actor, colleague)
         record(pull, Event.Kind.HANDED_OVER, actor, **said)
         restage(pull)
 

@@ -2,7 +2,7 @@ from django.db import transaction
 
 from reviewers.models import Person
 from reviewhub.pulls import hints, overlay, work
-from reviewhub.pulls.models import Delivery, PullRequest
+from reviewhub.pulls.models import Delivery, Event, PullRequest
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Missing, forbid
 from reviewhub.workflow.staging import restage
@@ -31,8 +31,8 @@ def give_up(delivery: Delivery, state: Delivery.State, reason: str) -> None:
     is_void = state == Delivery.State.REFUSED or delivery.event.kind in overlay.CLOSINGS
     if waiting.update(state=state, reason=reason) and is_void:
         _show(pull, delivery, as_done=False)
-    if delivery.event.kind in overlay.SHOWN_AT_ONCE:
-        # Nothing has changed on GitHub, so no pass would read it again soon.
+    if delivery.event.kind in (*overlay.SHOWN_AT_ONCE, Event.Kind.CI_REQUESTED):
+        # What we show was wrong, and no pass may read it again soon.
         hints.refresh_pulls(pull.repository, [pull.number])
 
 

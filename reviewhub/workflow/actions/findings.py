@@ -6,6 +6,7 @@ from reviewhub.pulls.models import Analysis, Event, Finding, FindingAnswer, Pull
 from reviewhub.workflow.actions.steps import begin, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing
+from reviewhub.workflow.staging import restage
 
 
 @transaction.atomic
@@ -41,6 +42,7 @@ def answer(pull_id: int, *, actor: Person, fingerprint: str, text: str, seen_hea
         event = record(pull, Event.Kind.FINDING_ANSWERED, actor, subject=finding.title, text=text)
         said = {"state": FindingAnswer.State.WAITING, "answer": event, "ruling": None}
         pull.finding_answers.update_or_create(fingerprint=fingerprint, defaults=said)
+        restage(pull)
 
 
 @transaction.atomic
@@ -96,6 +98,7 @@ def _reopen(pull: PullRequest, finding: Finding, event: Event) -> None:
 def _conclude(pull: PullRequest, finding: Finding, ruling: Event, state: FindingAnswer.State) -> None:
     pull.finding_answers.filter(fingerprint=finding.fingerprint).update(state=state, ruling=ruling)
     analyses.summarise(pull)
+    restage(pull)  # for the author's notice; findings move no stage
 
 
 def _answer_to(pull: PullRequest, finding: Finding) -> FindingAnswer:

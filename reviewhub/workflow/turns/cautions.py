@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from reviewhub.pulls.models import PullRequest, Review, Stage, Stance
+from reviewhub.pulls.models import Event, PullRequest, Review, Stage, Stance
 from reviewhub.workflow.turns.chores import names_of
 from reviewhub.workflow.turns.facts import ReviewFact, pointer
 from reviewhub.workflow.turns.pushes import PushClass
@@ -32,6 +32,7 @@ class News:
     person: int
     text: str
     at: datetime
+    evidence: int | None = pointer()
 
 
 def positions(case: Situation) -> list[Position]:
@@ -101,8 +102,14 @@ def _all_news(case: Situation) -> Iterator[News]:
     for person, review in sorted(case.talk.verdicts.items()):
         dismissal = review.dismissal
         if dismissal and dismissal.by != person and person in case.talk.roles:
-            by = "GitHub, after a push," if dismissal.is_by_push else "Someone else"
-            yield News(person, f"{by} dismissed your review", dismissal.at)
+            events = case.timeline.of_kind(Event.Kind.REVIEW_DISMISSED)
+            evidence = {event.person: event.event_id for event in events}.get(person)
+            by = " by GitHub, after a push" if dismissal.is_by_push else ""
+            yield News(person, f"Your review was dismissed{by}", dismissal.at, evidence)
+    if (reopened := case.timeline.latest(Event.Kind.FINDING_REOPENED)) and case.facts.author is not None:
+        yield News(
+            case.facts.author, "A finding that you answered is open again", reopened.at, reopened.event_id
+        )
     objections = [ask.made.at for ask in case.talk.asks if ask.is_objection]
     for approval in case.talk.approvals:
         if approval.is_final and objections and objections[-1] > case.talk.verdicts[approval.person].at:

@@ -79,6 +79,8 @@ class Conversation:
     def _approval(self, person: int, review: ReviewFact) -> Approval:
         since_then = self.timeline.compare(review.head, self.facts.head)
         causes = [request for request in self._requests_to(person) if request.at > review.at]
+        if causes and (sent_back := self.timeline.latest(Kind.SENT_BACK)) and sent_back.at > review.at:
+            causes = [Moment.of(sent_back, "A committer sent it back")]
         if not since_then.keeps_approval and self.conventions.edits_outdate_approvals:
             push = next(self.timeline.changing_pushes(review.head, after=review.at), None)
             what = (

@@ -2,7 +2,8 @@ import pytest
 
 from reviewhub.accounts.models import GitHubToken
 from reviewhub.pulls.models import Repository
-from reviewhub.workflow.actions import labels, triage
+from reviewhub.workflow.actions import deliveries, labels, triage
+from reviewhub.workflow.refusals import NotAllowed
 from tests.support.github import faults
 from tests.support.github.automation import automation_of
 from tests.support.github.writing import too_late
@@ -92,20 +93,24 @@ def test_only_the_waiting_runs_of_the_head_that_was_seen_are_approved(desk):
 
 
 def test_nothing_starts_ci_once_the_head_has_moved(desk):
-    seen = desk.remote.head
-    for conclusion, workflow in (("failure", "ci.yml"), ("action_required", "docs.yml")):
-        automation_of(desk.hosted).run(workflow, seen, conclusion)
-    moved = desk.remote.push({"surprise.py": "import os\n"})
+    def push_unseen():
+        for conclusion, workflow in (("failure", "ci.yml"), ("action_required", "docs.yml")):
+            automation_of(desk.hosted).run(workflow, desk.remote.head, conclusion)
+        desk.remote.push({"surprise.py": f"# After {desk.remote.head}\n"})
 
     for trigger in Repository.CiTrigger:
         desk.configure(ci_trigger=trigger, ci_argument="ci.yml")
+        push_unseen()
         start_ci(desk)
         desk.finish()
+        assert desk.pull().head == desk.remote.head
     desk.configure(ci_trigger="label", ci_argument="run-ci")
+    push_unseen()
     for name in ("Run-CI", "ready"):
         labels.add(desk.pk, actor=desk.committer, name=name)
     desk.finish()
 
-    refusal = f"refused: The head has moved from {seen[:8]} to {moved[:8]}, so CI was not started"
-    assert [fate.partition(". ")[0] for fate in desk.fates] == [refusal] * 7
+    assert [fate.startswith("refused: The head has moved") for fate in desk.fates] == [True] * 7
     assert (desk.written, desk.pull().labels.count()) == ([], 0)
+    with pytest.raises(NotAllowed, match="older head"):
+        deliveries.retry(desk.pk, actor=desk.reviewer, delivery_id=desk.pull().deliveries.first().pk)

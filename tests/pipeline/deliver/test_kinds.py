@@ -168,6 +168,18 @@ def test_an_objection_is_dismissed_there_only_if_it_got_there(desk):
     assert [each.dismissed_by for each in desk.pull().reviews.all()] == [desk.committer] * 2
 
 
+def test_a_send_back_asks_again_and_passes_the_note_on(desk):
+    head = desk.pull().head
+    reviews.mark_ready(desk.pk, actor=desk.reviewer, seen_head=head)
+    reviews.send_back(desk.pk, actor=desk.committer, seen_head=head, note="See the lock.")
+
+    desk.finish()
+
+    assert [account.login for account in desk.remote.requests] == ["reviewer"]
+    assert [each.body.splitlines()[-1] for each in desk.remote.comments] == ["> See the lock."]
+    assert (heard_from_github(desk), desk.pull().stage) == ([], "re_review")
+
+
 def test_a_design_question_and_its_answer_name_who_spoke_and_command_nobody(desk):
     desk.configure(ci_trigger="comment", ci_argument="ok to test")
     escalations.escalate(

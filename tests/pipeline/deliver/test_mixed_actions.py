@@ -14,5 +14,7 @@ def test_mixed_actions_arrive_exactly_once_though_one_reply_in_five_fails(db, gi
     events = [event for pull in stormy.end["here"].values() for event in pull["events"]]
     assert {kind for kind, origin, *_ in events if origin == "source"} == {"pushed"}
     # The seed must make it a real test.
-    assert stormy.kinds == outbox.IN_OWN_NAME | outbox.IN_OUR_NAME
+    assert stormy.kinds == (outbox.IN_OWN_NAME | outbox.IN_OUR_NAME) - {
+        "sent_back"
+    }  # which needs a certain stage
     assert {is_late for _, is_late in stormy.struck} == {True, False}

@@ -1,4 +1,4 @@
-"""Plays a seeded mix of every action that is sent, through a GitHub that may fail any request."""
+"""Plays a seeded mix of the actions that are sent, through a GitHub that may fail any request."""
 
 import random
 from collections import Counter
