@@ -7,6 +7,7 @@ from reviewhub.workflow.actions import accounts
 from reviewhub.workflow.actions import settings as actions
 from reviewhub.workflow.refusals import NotAllowed
 from reviewhub.workflow.write_settings import Credential, WriteSettings
+from tests.support.pages import Page
 from tests.support.project import NAME
 from tests.support.stored import StoredRepository, assign, browser_of, person
 
