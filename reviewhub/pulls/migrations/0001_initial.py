@@ -166,7 +166,7 @@ class Migration(migrations.Migration):
                             (1, "Update due"),
                             (2, "Overdue"),
                             (3, "Going stale"),
-                            (4, "Near closure as stale"),
+                            (4, "Long stale"),
                         ],
                         default=0,
                     ),

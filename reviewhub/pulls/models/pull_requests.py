@@ -50,7 +50,7 @@ class Urgency(models.IntegerChoices):
     DUE = 1, "Update due"
     OVERDUE = 2, "Overdue"
     STALE = 3, "Going stale"
-    CLOSING = 4, "Near closure as stale"
+    CLOSING = 4, "Long stale"
 
 
 class Label(models.Model):

@@ -51,7 +51,7 @@ _URGENCY_WORDS = {
     Urgency.DUE: "due,",
     Urgency.OVERDUE: "overdue,",
     Urgency.STALE: "going stale,",
-    Urgency.CLOSING: "near closure,",
+    Urgency.CLOSING: "long stale,",
 }
 _AGE_UNITS = (("y", 365 * 86_400, 2), ("d", 86_400, 1), ("h", 3_600, 1), ("m", 60, 1))
 
