@@ -53,6 +53,12 @@ class Change:
             return []
         return history.log(self.repo, self.head, f"^{self.base}", limit=_MOST_COMMITS)
 
+    def earlier_commits(self, limit: int) -> list[LoggedCommit]:
+        """The newest of the base, with merges."""
+        if not (self.repo and self.has_commits):
+            return []
+        return history.log(self.repo, self.base, merges=True, limit=limit)
+
     def untouched_files(self) -> dict[str, Entry]:
         entries = tree.list_tree(self.repo, self.head or self.base) if self.repo else {}
         for path in self._touched():

@@ -53,7 +53,8 @@ _ACCESSORY = _matching(
 _VENDORED = _matching(folders=r"_?vendor(?:ed)?|(?:third|3rd)[_-]?party|node_modules|site-packages")
 _GENERATED = _matching(
     folders=r"_*generated_*",
-    names=r"[^/]*(?:_pb2(?:_grpc)?\.pyi?|\.pb\.\w+|\.min\.\w+|\.lock|-lock\.(?:json|yaml))",
+    names=r"[^/]*(?:_pb2(?:_grpc)?\.pyi?|\.pb\.\w+|\.min\.\w+|\.lock|-lock\.(?:json|yaml))"
+    r"|LC_MESSAGES/[^/]*\.js",  # Compiled from the `.po` file beside it.
 )
 _FOR_AGENTS = _matching(folders=r"\.agents|\.claude|\.codex|\.cursor|skills", names=r"AGENTS\.md|CLAUDE\.md")
 _TEST_MODULE = re.compile(r"(?:^|/)(?:test_[^/]*|tests|[^/]*_test)\.py\Z")

@@ -23,7 +23,8 @@ _PATH = re.compile(
 _PLACEHOLDER = re.compile(r"[$%<{\[*…]|^\.\.\.|^(?:path|x{3,}|foo|bar)$|^(?:your|my|some)", re.IGNORECASE)
 _STOCK_ACCOUNT = re.compile(
     r"user(?:[_-]?name)?\d?|name|me|you|example|alice|bob|j(?:ohn|ane)?[._-]?doe|john|jane|shared|public|default"
-    r"|admin|ubuntu|ec2-user|runner|jovyan|vscode|node|app(?:user)?|docker|vagrant|linuxbrew|git|pi|dev",
+    r"|admin|ubuntu|ec2-user|runner|jovyan|vscode|node|app(?:user)?|docker|vagrant|linuxbrew|git|pi|dev"
+    r"|(?:test|dummy|fake)(?:[_-]?user)?\d?",
     re.IGNORECASE,
 )
 _PART_OF_A_SITE = re.compile(

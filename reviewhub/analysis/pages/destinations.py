@@ -86,7 +86,8 @@ class Destinations:
 
     def _readings(self, page: str, link: Link) -> Iterator[str]:
         yield (path := self.path_of(page, link))
-        if not (self.site_of(page) or link.is_page_name):
+        is_built = link.target.endswith(".html") and self._is_built_from_the_root(page)
+        if not (self.site_of(page) or link.is_page_name or is_built):
             return
         # A site serves `a/b.md` as `a/b/`, so what it leaves to the browser starts one folder deeper.
         as_served = normpath(join(splitext(page)[0], link.target))
@@ -97,6 +98,17 @@ class Destinations:
             yield from (stem + suffix for suffix in _PAGE_SUFFIXES)
             if stem.endswith("/index"):
                 yield join(dirname(stem), "README.md")
+
+    def _is_built_from_the_root(self, page: str) -> bool:
+        """With its settings in `docs/` and its first page above, Sphinx takes pages from anywhere."""
+        if splitext(page)[0] == "README" or not self._has_index(""):  # People read that one on the code host.
+            return False
+        return any(
+            f"{each}/conf.py" in self._entries and not self._has_index(each) for each in ("doc", "docs")
+        )
+
+    def _has_index(self, folder: str) -> bool:
+        return any(join(folder, f"index{suffix}") in self._entries for suffix in SUFFIXES)
 
     def _sites_around(self, page: str) -> Iterator[Site]:
         for folder in (*folders_above(page), ""):

@@ -28,6 +28,11 @@ _STATISTIC = re.compile(r"(?:\b|_)(?:size|bytes|ms|stats?|total|elapsed|duration
 _CAPTION = re.compile(r"(?:\w+_)?(?:description|title|caption|tooltip|hint) = [\"']")
 _LOOPS = frozenset({"for_statement", "while_statement"})
 _ON_PURPOSE = re.compile(r"#.*(?:best.effort|optional|non.?(?:critical|fatal)|fall.?back)", re.IGNORECASE)
+_WAIVED = re.compile(
+    r"# *(?:noqa:[\w ,]*\b(?:BLE001|S11[02])|nosec[: ][\w ,]*\bB11[02]"
+    r"|pylint: *disable=[\w ,-]*\bbroad-except)"
+)
+_ASKS_THE_DEVICE = re.compile(r"get_device_\w+|mem_get_info|device_count|current_device|is_available")
 _TELLS_THE_CALLER = re.compile(r"error|fail|invalid", re.IGNORECASE)
 _ASKS_WHETHER = re.compile(
     r"^_*(?:is|has|can|looks_like|supports?|try|safe|probe)_|_(?:available|supported)$|^__repr__$"
@@ -126,6 +131,17 @@ class Handler:
     def only_words_a_caption(self) -> bool:
         """People see the stand-in text, and no result depends on it."""
         return bool(self.body) and all(_CAPTION.match(text_of(each)) for each in self.body)
+
+    @property
+    def only_asks_the_device(self) -> bool:
+        """Such queries fail in many ways where the hardware or its driver is absent."""
+        methods = [nodes.method_of(call) for call in _calls_in(self.guarded)]
+        return bool(methods) and all(map(_ASKS_THE_DEVICE.fullmatch, methods))
+
+    @property
+    def is_waived(self) -> bool:
+        """A linter has raised this very point, and the author has answered it on the line."""
+        return bool(_WAIVED.search(self.code.side.source.line(self.node.start_point.row + 1)))
 
     @property
     def answers_no(self) -> bool:

@@ -1,6 +1,7 @@
 """Tells the Python that does something from the Python that only declares data."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -18,15 +19,20 @@ _CONTROL = frozenset(
 _ACTIONS = frozenset({"expression_statement", "return_statement", "raise_statement", "assert_statement"})
 _NAMES = frozenset({"identifier", "attribute"})
 _LOGS = re.compile(r"(?:\w+\.)*_?(?:log|logger|logging|warnings)\.\w+\(|print\(", re.IGNORECASE)
+_RECEIVER = re.compile(r"\b(?:self|cls)\._?")
 
 
-def count_steps(source: Source) -> int:
-    """Branches and loops, and statements that do more than to log or pass a value on. Layout is ignored."""
-    steps = 0
+def steps_in(source: Source) -> Counter[str]:
+    """Branches and loops, and statements that do more than to log or pass a value on.
+
+    Each goes by its first line, without `self`, so it stays the same when a method becomes a function.
+    """
+    steps = Counter[str]()
     pending = [node for node in _outer_statements(source) if not _declares(node)]
     while pending:
         node = pending.pop()
-        steps += node.type in _CONTROL or (node.type in _ACTIONS and not _is_plumbing(node))
+        if node.type in _CONTROL or (node.type in _ACTIONS and not _is_plumbing(node)):
+            steps[_RECEIVER.sub("", text_of(node).partition("\n")[0])] += 1
         pending += node.named_children
     return steps
 

@@ -14,6 +14,14 @@ from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import Source
 
 _POSTPONES_ANNOTATIONS = re.compile(r"^from __future__ import .*\bannotations\b", re.MULTILINE)
+_WAIVED = re.compile(r"# *noqa:[\w ,]*\bF821\b")
+# Only Python 3.14 and later have this module, so older ones never get past its import.
+_NEEDS_ANNOTATIONLIB = re.compile(
+    r"^(?:from|import) annotationlib\b"
+    r"|^try:\n +(?:from|import) annotationlib\b.*\nexcept\b.*\n +(?:raise\b|pytest\.skip\()",
+    re.MULTILINE,
+)
+_REQUIRED_PYTHON = re.compile(r"""^requires-python *= *["'][>~=]= *3\.(\d{1,3})""", re.MULTILINE)
 _GIVEN_BY_TOOLS = frozenset({"get_ipython", "get_config", "reveal_type", "__IPYTHON__"})
 _PYTHON_2_BUILTINS = frozenset({"basestring", "file", "long", "raw_input", "unichr", "unicode", "xrange"})
 _FUNCTIONS = frozenset({"function_definition", "lambda"})
@@ -35,17 +43,28 @@ def undefined_uses(source: Source, scope: Scope) -> Iterator[UndefinedUse]:
     outline = Outline(source)
     rebindings = _rebindings(outline.root)
     postpones_annotations = bool(_POSTPONES_ANNOTATIONS.search(source.text))
+    is_lazy = bool(_NEEDS_ANNOTATIONLIB.search(source.text)) or scope.shared(_has_lazy_annotations)
     for diagnostic in diagnostics:
         scope.seconds_left()
         name = diagnostic.message.split("`")[1]
         nodes = outline.around(diagnostic.line, diagnostic.column)
+        code = source.line(diagnostic.line).strip()
+        is_forward_reference = is_lazy and bool(_WAIVED.search(code))
         if not (
             _comes_from_outside(name, nodes)
-            or _is_never_evaluated(nodes, postpones_annotations)
+            or _is_never_evaluated(nodes, postpones_annotations or is_forward_reference)
             or any(_may_be_bound_in_time(statement, nodes) for statement in rebindings[name])
         ):
-            code = source.line(diagnostic.line).strip()
             yield UndefinedUse(name, qualified_name(nodes), diagnostic.line, code)
+
+
+def _has_lazy_annotations(scope: Scope) -> bool:
+    """Python has them from 3.14. The base decides, so that a change cannot excuse itself."""
+    entry = scope.base_tree.get("pyproject.toml")
+    settings = scope.read({"pyproject.toml": entry} if entry else {}, may_be_data=True)
+    return any(
+        int(minor) >= 14 for each in settings.values() for minor in _REQUIRED_PYTHON.findall(each.text)
+    )
 
 
 def _comes_from_outside(name: str, nodes: list[Node]) -> bool:

@@ -20,7 +20,8 @@ def swallowed_error(scope: Scope) -> Iterator[Problem]:
 
     **Stays quiet on:** handlers that raise, log or keep the error, or get the value in another way;
     clean-up and finalizers; optional imports; probes such as `is_available`; polling; logging, captions
-    and statistics; steps that a comment calls best-effort or a fallback; copies of a handler that the
+    and statistics; steps that a comment calls best-effort or a fallback; queries of a device; a line
+    that waives a linter's rule on broad handlers, outside benchmarks; copies of a handler that the
     project has, and one that moves into a helper; tests and examples.
     """
     for hit in introduced_code(scope, _detect, where=_is_relied_on, clues=("except", "suppress")):
@@ -48,7 +49,8 @@ def _swallows(handler: Handler) -> bool:
 
 def _is_incidental(handler: Handler) -> bool:
     is_harmless = handler.only_takes_statistics or handler.only_words_a_caption or handler.answers_no
-    return is_harmless and not paths.is_benchmark(handler.code.path)
+    is_meant = handler.only_asks_the_device or handler.is_waived
+    return (is_harmless or is_meant) and not paths.is_benchmark(handler.code.path)
 
 
 def _was_extracted(handler: Handler) -> bool:

@@ -24,7 +24,8 @@ def undefined_name(scope: Scope) -> Iterator[Problem]:
     """Python code uses a name that nothing defines or imports.
 
     This includes untouched lines whose import or definition the change removed. There is one finding
-    for each function. `# noqa` comments do not silence it.
+    for each function. `# noqa` comments do not silence it, except `# noqa: F821` on an annotation in code
+    that needs Python 3.14, where it raises nothing.
 
     **Why it matters:** the line raises `NameError` when it runs, often on a path that no test takes.
 

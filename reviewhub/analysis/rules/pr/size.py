@@ -2,6 +2,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from posixpath import dirname
+from statistics import median
 
 from reviewhub.analysis.new_code import new_code
 from reviewhub.analysis.report import Severity
@@ -9,18 +10,21 @@ from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.wording import count, listing
 from reviewhub.git.diff import FileStatus
+from reviewhub.git.history import LoggedCommit
 
 MOST_LINES = 500
 
 _PLUG_IN = re.compile(r"/(?:model|backend|plugin|driver|provider|adapter|integration|task|tuner)s/")
 _LANDED_COMMITS = 3
+_RECENT_COMMITS = 30
 
 
 @rule("pr/size", Severity.P3)
 def size(scope: Scope) -> Iterator[Problem]:
     """The change has over 500 new lines of code outside tests, or looks like a bad rebase.
 
-    A bad rebase shows as three or more commits of other pull requests, by several authors.
+    A bad rebase shows as three or more commits of other pull requests, by several authors. Numbers far
+    below the project's recent ones are those of a fork, and do not count.
 
     **Why it matters:** large changes wait longer, and are read less closely.
 
@@ -64,8 +68,16 @@ def _is_one_piece(sizes: Counter[str], scope: Scope) -> bool:
     return sizes.total() - largest <= MOST_LINES / 2 and largest <= MOST_LINES * 2
 
 
+def _landed_here(scope: Scope) -> list[LoggedCommit]:
+    """A fork in which a feature is developed numbers its own pull requests, from 1."""
+    numbered = [(commit, commit.pull_number) for commit in scope.change.commits() if commit.pull_number]
+    earlier = scope.change.earlier_commits(_RECENT_COMMITS) if numbered else []
+    usual = median([commit.pull_number for commit in earlier if commit.pull_number] or [0])
+    return [commit for commit, number in numbered if number >= usual / 4]
+
+
 def _bad_rebase(scope: Scope) -> Iterator[Problem]:
-    landed = [commit for commit in scope.change.commits() if commit.pull_number]
+    landed = _landed_here(scope)
     if len(landed) >= _LANDED_COMMITS and len({commit.author.email for commit in landed}) > 1:
         numbers = listing(f"#{commit.pull_number}" for commit in landed)
         yield Problem(

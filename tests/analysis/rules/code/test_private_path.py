@@ -28,3 +28,9 @@ def test_stays_quiet_on_placeholders_containers_and_moves(places):
     }
 
     assert places(before, after) == []
+
+
+def test_a_dummy_account_is_nobodys_but_a_real_one_counts_in_tests_too(places):
+    text = "".join(f"home('/home/{name}/.cache')\n" for name in ("test", "fake_user", "testa"))
+
+    assert places({}, {"tests/test_a.py": text}) == ["tests/test_a.py:3"]

@@ -95,3 +95,19 @@ def test_stays_quiet_on_a_caption_and_on_a_look_that_answers_no(places):
     }
 
     assert places({}, after) == ["setting.py:4", "write.py:4"]
+
+
+def test_stays_quiet_on_a_waiver_of_this_very_point_and_on_device_queries(places):
+    def marked(comment):
+        return handling("pass").replace("Exception:", f"Exception:  # {comment}")
+
+    after = {
+        "benchmarks/run.py": marked("noqa: BLE001"),
+        "device.py": handling("pass", guarded="major = cuda.get_device_capability()[0]"),
+        "device_and_work.py": handling("pass", guarded="data = read(cuda.current_device())"),
+        "other_waiver.py": marked("noqa: E501"),
+        "pylint.py": marked("pylint: disable=broad-exception-caught"),
+        "ruff.py": marked("noqa: E501, BLE001"),
+    }
+
+    assert places({}, after) == ["benchmarks/run.py:4", "device_and_work.py:4", "other_waiver.py:4"]

@@ -55,3 +55,18 @@ def test_stays_quiet_on_names_that_cannot_fail_for_sure(places):
     }
 
     assert places({}, after) == []
+
+
+def test_a_waiver_counts_only_on_an_annotation_that_cannot_raise(places):
+    waived = "def f(x: Later): ...  # noqa: F821\n"
+    guard = "try:\n    import annotationlib\nexcept ImportError:\n    {}\n"
+    after = {
+        "any_python.py": waived,
+        "guarded.py": "import pytest\n" + guard.format("pytest.skip(allow_module_level=True)") + waived,
+        "new.py": f"import annotationlib\n{waived}def g(x: Typo): ...\nlost()  # noqa: F821\n",
+        "optional.py": guard.format("pass") + waived,
+        "pyproject.toml": '[project]\nrequires-python = ">=3.14"\n',
+    }
+
+    assert places({}, after) == ["any_python.py:1", "new.py:3", "new.py:4", "optional.py:5"]
+    assert places({}, {"later.py": waived}) == []

@@ -145,3 +145,11 @@ def test_a_translation_may_link_to_pages_that_are_not_translated_yet(places):
     page = "[a](./tour)\n[b](tour.md)\n[c](absent.md)\n![d](a.png)\n"
 
     assert places(before, {"docs/pt-BR/index.md": page}) == ["docs/pt-BR/index.md:3", "docs/pt-BR/index.md:4"]
+
+
+def test_sphinx_may_build_pages_outside_the_folder_of_its_settings(places):
+    page = "`a <docs/guide.html#top>`_\n`b <docs/absent.html>`_\n"
+    after = {"index.rst": page, "README.rst": page, "examples/a.md": "[a](../docs/guide.html)\n"}
+
+    assert places(FILES | {"docs/conf.py": ""}, after) == ["README.rst:1", "README.rst:2", "index.rst:2"]
+    assert places({"docs/index.rst": ""}, {"b.md": "[a](docs/guide.html)\n"}) == ["b.md:1"]

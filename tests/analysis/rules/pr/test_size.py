@@ -71,3 +71,19 @@ def test_work_on_one_old_plug_in_is_one_piece_but_not_on_several(check):
 
     assert check(dict.fromkeys(one | several, "x = 1\n"), one) == ()
     assert len(check({}, several)) == 1
+
+
+def test_the_pull_requests_of_a_fork_are_no_bad_rebase(git_repo):
+    base = git_repo.commit({}, "Release (#3400)")
+    heads = [
+        git_repo.commit({f"{number}.txt": "a\n"}, f"Fix (#{number})", author=noreply(f"user{number}"))
+        for number in (47, 48, 49, 3100, 3401, 3402)
+    ]
+
+    forked, rebased = (
+        analyze(Change.between(Repo(git_repo.path), base, head, Limits()), Limits(), load_pack("default"))
+        for head in (heads[2], heads[-1])
+    )
+
+    assert forked.findings == ()
+    assert "holds 3 commits" in rebased.findings[0].what

@@ -20,3 +20,9 @@ def test_docs_count_only_where_the_project_asks_for_it(places):
 
 def test_the_settings_of_docs_count_as_docs(places):
     assert places({}, {"docs/toc.yml": "a: 1", "docs/conf.py": "a = 1"}) == ["docs/conf.py:1"]
+
+
+def test_a_compiled_translation_catalogue_is_generated(places):
+    after = dict.fromkeys(["locale/nb/LC_MESSAGES/app.js", "locale/plural.js"], "add({});")
+
+    assert places({}, after) == ["locale/plural.js:1"]

@@ -92,3 +92,12 @@ def test_a_deletion_elsewhere_does_not_hide_new_logic(check):
     before = {"app/a.py": code(200, "other_{0} = guess(n{0})\n")}
 
     assert len(check(before, {"app/a.py": None, "app/b.py": code(40)})) == 1
+
+
+def test_methods_that_become_functions_elsewhere_are_moved_code(check):
+    step = "value_{0} = compute(self.first_{0})\n"
+    before = {"app/a.py": code(0) + "    pass\n" + code(40, step)}
+    moved = code(40, step).replace("self.", "")
+
+    assert check(before, {"app/a.py": code(0) + "    pass\n", "app/b.py": moved}) == ()
+    assert len(check({}, {"app/c.py": moved})) == 1  # A copy, which no file loses.
