@@ -29,7 +29,7 @@ def hand_over(
         "text": written(pull, reason, if_empty=to and "Say why it is theirs.")
     }
     if not is_repeat(pull, Event.Kind.HANDED_OVER, actor, **said):
-        if (colleague := said.get("person")) and colleague not in (actor, pull.author):
+        if isinstance(colleague := said.get("person"), Person) and colleague not in (actor, pull.author):
             pass_assignment(pull, actor, colleague)
         record(pull, Event.Kind.HANDED_OVER, actor, **said)
         restage(pull)
