@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Comparison",
+            name="Repository",
             fields=[
                 (
                     "id",
@@ -25,12 +25,254 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("since_head", models.CharField(max_length=64)),
-                ("added", models.PositiveIntegerField(default=0)),
-                ("removed", models.PositiveIntegerField(default=0)),
-                ("file_count", models.PositiveIntegerField(default=0)),
-                ("problem", models.TextField(blank=True, help_text="Why the two could not be compared.")),
+                ("full_name", models.CharField(help_text="owner/name", max_length=250)),
+                ("former_name", models.CharField(blank=True, max_length=250)),
+                ("source", models.CharField(choices=[("github", "GitHub"), ("git", "git")], max_length=10)),
+                ("location", models.TextField(help_text="The URL or folder that git reads.")),
+                ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
+                ("default_branch", models.TextField(blank=True)),
+                ("is_public", models.BooleanField(default=False)),
+                (
+                    "reads_reviews",
+                    models.BooleanField(default=False, help_text="The source gives reviews and checks."),
+                ),
+                (
+                    "default_branch_checks",
+                    models.JSONField(blank=True, default=dict, help_text="Each one's state, by name."),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="repositories",
+                        to="reviewers.roster",
+                    ),
+                ),
+                (
+                    "routing_epoch",
+                    models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
+                ),
+                (
+                    "staging_epoch",
+                    models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale."),
+                ),
+                (
+                    "workflow",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What its standards set of the turn rules."
+                    ),
+                ),
+                (
+                    "areas_fingerprint",
+                    models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
+                ),
+                (
+                    "writes_since",
+                    models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
+                ),
+                (
+                    "ci_trigger",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("label", "Add a label"),
+                            ("comment", "Post an exact comment"),
+                            ("dispatch", "Dispatch a workflow"),
+                            ("rerun", "Re-run the head's workflows"),
+                            ("approve_run", "Approve a fork's waiting runs"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "ci_argument",
+                    models.CharField(
+                        blank=True, help_text="The label, comment or workflow file.", max_length=200
+                    ),
+                ),
+                (
+                    "ci_input",
+                    models.CharField(
+                        blank=True, help_text="The input that takes the number.", max_length=100
+                    ),
+                ),
+                (
+                    "ready_label",
+                    models.CharField(blank=True, help_text="Kept in step with the stage.", max_length=50),
+                ),
+                (
+                    "status_report",
+                    models.CharField(
+                        blank=True,
+                        choices=[("comment", "One comment, edited in place"), ("check", "One check run")],
+                        max_length=10,
+                    ),
+                ),
             ],
+            options={
+                "verbose_name_plural": "repositories",
+                "ordering": [django.db.models.functions.text.Lower("full_name")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("full_name"), name="one_repository_per_name"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="WritePace",
+            fields=[
+                (
+                    "holder",
+                    models.BigIntegerField(
+                        help_text="Everyone, or a person with their own token.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "recent",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The times of the last hour's writes."
+                    ),
+                ),
+                ("paused_until", models.DateTimeField(blank=True, null=True)),
+                (
+                    "setbacks",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Since the last write that arrived."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BaseBranch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="base_branches",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("tip", models.CharField(max_length=64)),
+                ("code_owners", models.TextField(blank=True)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "name"), name="one_branch_per_name")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Commit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="commits",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("sha", models.CharField(max_length=64)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("pull_number", models.PositiveIntegerField(blank=True, null=True)),
+                ("paths", models.JSONField(default=list)),
+                ("at", models.DateTimeField()),
+                (
+                    "reviewers",
+                    models.ManyToManyField(blank=True, related_name="+", to=settings.AUTH_USER_MODEL),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "sha"), name="one_commit_per_sha")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="CommittedStandards",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="committed_standards",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("branch", models.TextField()),
+                (
+                    "text",
+                    models.TextField(blank=True, help_text="The last valid version. Empty if there is none."),
+                ),
+                (
+                    "mistake",
+                    models.TextField(blank=True, help_text="What is wrong with the present version."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "committed standards",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("repository", "branch"), name="one_standards_file_per_branch"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Hint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hints",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("kind", models.CharField(choices=[("pull", "Pull"), ("checks", "Checks")], max_length=10)),
+                ("number", models.PositiveIntegerField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "kind", "number"), name="one_hint_each")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Label",
@@ -41,11 +283,127 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="labels",
+                        to="pulls.repository",
+                    ),
+                ),
                 ("name", models.CharField(max_length=200)),
             ],
             options={
                 "ordering": ["name"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name")
+                ],
             },
+        ),
+        migrations.CreateModel(
+            name="ReadAccess",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="readers",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="read_access",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("can_read", models.BooleanField()),
+                ("checked_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("person", "repository"), name="one_answer_per_reader")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="StandardsChoice",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("name", models.CharField(help_text="Of the pack or the file.", max_length=200)),
+                ("text", models.TextField(blank=True, help_text="Null for a pack.", null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SyncState",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="sync",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
+                ),
+                (
+                    "open_total",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="As the source counts them.", null=True
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("failed_at", models.DateTimeField(blank=True, null=True)),
+                ("paused_until", models.DateTimeField(blank=True, help_text="By a rate limit.", null=True)),
+                ("pauses_in_a_row", models.PositiveSmallIntegerField(default=0)),
+                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
+                ("cursor", models.TextField(blank=True)),
+                ("read_in_step", models.PositiveIntegerField(default=0)),
+                ("page_size", models.PositiveSmallIntegerField(default=25)),
+                (
+                    "watermark",
+                    models.DateTimeField(
+                        blank=True, help_text="All changes before it are stored.", null=True
+                    ),
+                ),
+                ("next_watermark", models.DateTimeField(blank=True, null=True)),
+                ("swept_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "unread_numbers",
+                    models.JSONField(blank=True, default=list, help_text="Pull requests to ask for again."),
+                ),
+                (
+                    "default_branch_summary",
+                    models.TextField(blank=True, help_text="Of its checks, when they were read."),
+                ),
+                (
+                    "has_merge_refs",
+                    models.BooleanField(default=False, help_text="Stays set when the last one goes."),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="PullRequest",
@@ -56,9 +414,28 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pulls",
+                        to="pulls.repository",
+                    ),
+                ),
                 ("number", models.PositiveIntegerField()),
                 ("title", models.TextField()),
                 ("body", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty if deleted.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="pulls",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
@@ -221,146 +598,22 @@ class Migration(migrations.Migration):
                     "concluded_at",
                     models.DateTimeField(blank=True, help_text="When its row last changed.", null=True),
                 ),
-                (
-                    "author",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty if deleted.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="pulls",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
                 ("labels", models.ManyToManyField(blank=True, related_name="pulls", to="pulls.label")),
             ],
-        ),
-        migrations.CreateModel(
-            name="Repository",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("full_name", models.CharField(help_text="owner/name", max_length=250)),
-                ("former_name", models.CharField(blank=True, max_length=250)),
-                ("source", models.CharField(choices=[("github", "GitHub"), ("git", "git")], max_length=10)),
-                ("location", models.TextField(help_text="The URL or folder that git reads.")),
-                ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
-                ("default_branch", models.TextField(blank=True)),
-                ("is_public", models.BooleanField(default=False)),
-                (
-                    "reads_reviews",
-                    models.BooleanField(default=False, help_text="The source gives reviews and checks."),
-                ),
-                (
-                    "default_branch_checks",
-                    models.JSONField(blank=True, default=dict, help_text="Each one's state, by name."),
-                ),
-                (
-                    "routing_epoch",
-                    models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale."),
-                ),
-                (
-                    "staging_epoch",
-                    models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale."),
-                ),
-                (
-                    "workflow",
-                    models.JSONField(
-                        blank=True, default=dict, help_text="What its standards set of the turn rules."
-                    ),
-                ),
-                (
-                    "areas_fingerprint",
-                    models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
-                ),
-                (
-                    "writes_since",
-                    models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
-                ),
-                (
-                    "ci_trigger",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("label", "Add a label"),
-                            ("comment", "Post an exact comment"),
-                            ("dispatch", "Dispatch a workflow"),
-                            ("rerun", "Re-run the head's workflows"),
-                            ("approve_run", "Approve a fork's waiting runs"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "ci_argument",
-                    models.CharField(
-                        blank=True, help_text="The label, comment or workflow file.", max_length=200
-                    ),
-                ),
-                (
-                    "ci_input",
-                    models.CharField(
-                        blank=True, help_text="The input that takes the number.", max_length=100
-                    ),
-                ),
-                (
-                    "ready_label",
-                    models.CharField(blank=True, help_text="Kept in step with the stage.", max_length=50),
-                ),
-                (
-                    "status_report",
-                    models.CharField(
-                        blank=True,
-                        choices=[("comment", "One comment, edited in place"), ("check", "One check run")],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "roster",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="repositories",
-                        to="reviewers.roster",
-                    ),
-                ),
-            ],
             options={
-                "verbose_name_plural": "repositories",
-                "ordering": [django.db.models.functions.text.Lower("full_name")],
+                "indexes": [
+                    models.Index(
+                        fields=["repository", "state", "waiting_since", "number"], name="longest_wait"
+                    ),
+                    models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "number"), name="one_pull_per_number")
+                ],
             },
         ),
         migrations.CreateModel(
-            name="WritePace",
-            fields=[
-                (
-                    "holder",
-                    models.BigIntegerField(
-                        help_text="Everyone, or a person with their own token.",
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                (
-                    "recent",
-                    models.JSONField(
-                        blank=True, default=list, help_text="The times of the last hour's writes."
-                    ),
-                ),
-                ("paused_until", models.DateTimeField(blank=True, null=True)),
-                (
-                    "setbacks",
-                    models.PositiveSmallIntegerField(
-                        default=0, help_text="Since the last write that arrived."
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ComparedFile",
+            name="Assignment",
             fields=[
                 (
                     "id",
@@ -368,38 +621,49 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("path", models.TextField()),
-                ("old_path", models.TextField(blank=True)),
                 (
-                    "status",
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("request", "Request"), ("claim", "Claim"), ("code_owner", "Code Owner")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "origin",
                     models.CharField(
                         choices=[
-                            ("added", "added"),
-                            ("modified", "modified"),
-                            ("deleted", "deleted"),
-                            ("renamed", "renamed"),
+                            ("here", "ReviewHub"),
+                            ("source", "GitHub or git"),
+                            ("command", "The command line"),
                         ],
                         max_length=10,
                     ),
                 ),
-                ("added", models.PositiveIntegerField()),
-                ("removed", models.PositiveIntegerField()),
-                ("is_binary", models.BooleanField()),
-                ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
-                ("patch", models.TextField(blank=True)),
-                ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
-                (
-                    "comparison",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="files",
-                        to="pulls.comparison",
-                    ),
-                ),
+                ("at", models.DateTimeField()),
             ],
             options={
-                "ordering": ["pk"],
-                "abstract": False,
+                "ordering": ["at", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "person", "origin"), name="one_assignment_per_origin"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -411,18 +675,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
-                ("reason", models.TextField()),
-                ("at", models.DateTimeField()),
-                (
-                    "by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
                 (
                     "pull",
                     models.ForeignKey(
@@ -431,7 +683,421 @@ class Migration(migrations.Migration):
                         to="pulls.pullrequest",
                     ),
                 ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("at", models.DateTimeField()),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_dismissal_per_finding")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="HeadChecks",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checks",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                (
+                    "summary",
+                    models.TextField(blank=True, help_text="GitHub's, as it was when the runs were read."),
+                ),
+                ("stored_runs", models.JSONField(blank=True, default=list)),
+            ],
+            options={
+                "verbose_name_plural": "head checks",
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "head"), name="one_set_of_checks_per_head")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PullArea",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="areas",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="matches",
+                        to="reviewers.area",
+                    ),
+                ),
+                ("evidence", models.TextField()),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reviews",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[
+                            ("approve", "Approved"),
+                            ("request_changes", "Requested changes"),
+                            ("comment", "Commented"),
+                            ("dismissed", "Review dismissed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "is_hand_off",
+                    models.BooleanField(
+                        default=False, help_text="Counts at the reviewer tier, whoever gave it."
+                    ),
+                ),
+                ("body", models.TextField(blank=True)),
+                ("opens_thread", models.BooleanField(default=False)),
+                (
+                    "head",
+                    models.CharField(
+                        blank=True, help_text="GitHub may forget it after a force-push.", max_length=64
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("github_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "counts_on_github",
+                    models.BooleanField(default=False, help_text="Its writer has write access there."),
+                ),
+                (
+                    "former_verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("approve", "Approved"),
+                            ("request_changes", "Requested changes"),
+                            ("comment", "Commented"),
+                            ("dismissed", "Review dismissed"),
+                        ],
+                        help_text="If dismissed.",
+                        max_length=20,
+                    ),
+                ),
+                ("dismissed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "dismissed_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "is_dismissed_by_push",
+                    models.BooleanField(default=False, help_text="By GitHub's rule on stale reviews."),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("github_id", ""), _negated=True),
+                        fields=("pull", "github_id"),
+                        name="one_review_per_github_id",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                ("base_branch", models.TextField()),
+                (
+                    "base",
+                    models.CharField(
+                        blank=True, help_text="The merge base, once it is known.", max_length=64
+                    ),
+                ),
+                ("exact_fingerprint", models.CharField(blank=True, max_length=64)),
+                ("changed_lines_fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "analysis",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("done", "Done"),
+                            ("partial", "Partial"),
+                            ("failed", "Failed"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("analysed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "previous",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Analysed before it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="pulls.revision",
+                    ),
+                ),
+                (
+                    "standards_source",
+                    models.TextField(blank=True, help_text="Where they came from, in words."),
+                ),
+                ("standards_fingerprint", models.CharField(blank=True, max_length=64)),
+                ("description_fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "searches",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="By rule, what it looked for and where."
+                    ),
+                ),
+                ("rules_run", models.JSONField(blank=True, default=list)),
+                ("not_checked", models.JSONField(blank=True, default=list)),
+                ("unread_paths", models.JSONField(blank=True, default=list)),
+                ("open_questions", models.JSONField(blank=True, default=list)),
+                ("commands", models.JSONField(blank=True, default=list)),
+                ("error", models.TextField(blank=True)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "head", "base_branch"), name="one_revision_per_head"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Snooze",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snoozes",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snoozes",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                ("at", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "person"), name="one_snooze_per_person")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggestions",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggestions",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[
+                            ("suggested", "Suggested"),
+                            ("fallback", "Fallback"),
+                            ("off_roster", "Off Roster"),
+                            ("passed_over", "Passed Over"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("reasons", models.JSONField(default=list)),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "person"), name="one_suggestion_per_person")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Upkeep",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="upkeep",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "label",
+                    models.CharField(blank=True, help_text="The one that we put there.", max_length=50),
+                ),
+                (
+                    "label_digest",
+                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
+                ),
+                ("label_problem", models.TextField(blank=True)),
+                (
+                    "report_place",
+                    models.CharField(blank=True, help_text="The comment, or a head's check.", max_length=80),
+                ),
+                ("report_id", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "report_digest",
+                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
+                ),
+                ("report_problem", models.TextField(blank=True)),
+                (
+                    "commenter_ids",
+                    models.JSONField(blank=True, default=list, help_text="Our accounts, past and present."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ViewedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="viewed_files",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "person", "fingerprint"), name="one_view_per_file"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Event",
@@ -440,6 +1106,24 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="pulls.pullrequest",
                     ),
                 ),
                 (
@@ -496,22 +1180,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "subject",
-                    models.TextField(
-                        blank=True, help_text="The label, finding, path or branch that it is about."
-                    ),
-                ),
-                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
-                (
-                    "head",
-                    models.CharField(
-                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
-                    ),
-                ),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("time_is_estimate", models.BooleanField(default=False)),
-                ("github_id", models.CharField(blank=True, max_length=100)),
-                (
                     "actor",
                     models.ForeignKey(
                         blank=True,
@@ -533,68 +1201,46 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "pull",
+                    "subject",
+                    models.TextField(
+                        blank=True, help_text="The label, finding, path or branch that it is about."
+                    ),
+                ),
+                ("text", models.TextField(blank=True, help_text="What the actor wrote.")),
+                (
+                    "head",
+                    models.CharField(
+                        blank=True, help_text="The revision that the actor saw or made.", max_length=64
+                    ),
+                ),
+                (
+                    "review",
                     models.ForeignKey(
                         blank=True,
+                        help_text="Given or dismissed.",
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="events",
-                        to="pulls.pullrequest",
+                        to="pulls.review",
                     ),
                 ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="pulls.repository",
-                    ),
-                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("time_is_estimate", models.BooleanField(default=False)),
+                ("github_id", models.CharField(blank=True, max_length=100)),
             ],
             options={
                 "ordering": ["at", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("github_id", ""), _negated=True),
+                        fields=("pull", "github_id"),
+                        name="one_event_per_github_id",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name="Upkeep",
-            fields=[
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="upkeep",
-                        serialize=False,
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "label",
-                    models.CharField(blank=True, help_text="The one that we put there.", max_length=50),
-                ),
-                (
-                    "label_digest",
-                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
-                ),
-                ("label_problem", models.TextField(blank=True)),
-                (
-                    "report_place",
-                    models.CharField(blank=True, help_text="The comment, or a head's check.", max_length=80),
-                ),
-                ("report_id", models.BigIntegerField(blank=True, null=True)),
-                (
-                    "report_digest",
-                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
-                ),
-                ("report_problem", models.TextField(blank=True)),
-                (
-                    "commenter_ids",
-                    models.JSONField(blank=True, default=list, help_text="Our accounts, past and present."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Notice",
+            name="Stance",
             fields=[
                 (
                     "id",
@@ -602,626 +1248,49 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("text", models.TextField()),
-                ("at", models.DateTimeField()),
                 (
-                    "evidence",
+                    "pull",
                     models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="pulls.event",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stances",
+                        to="pulls.pullrequest",
                     ),
                 ),
                 (
                     "person",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="notices",
+                        related_name="stances",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
-                    "pull",
+                    "review",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="notices",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Expedite",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("until", models.DateTimeField()),
-                (
-                    "event",
-                    models.OneToOneField(
-                        help_text="Who asked, and why.",
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="expedite",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Delivery",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("sending", "Sending to GitHub"),
-                            ("sent", "Sent to GitHub"),
-                            ("refused", "Refused"),
-                            ("kept", "Recorded here only"),
-                        ],
-                        default="sending",
-                        max_length=10,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True, help_text="Why it is not sent.")),
-                ("sent_at", models.DateTimeField(blank=True, help_text="By GitHub's clock.", null=True)),
-                (
-                    "event",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="delivery", to="pulls.event"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="deliveries",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "deliveries",
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Assignment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.review"
                     ),
                 ),
                 (
                     "kind",
                     models.CharField(
-                        choices=[("request", "Request"), ("claim", "Claim"), ("code_owner", "Code Owner")],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "origin",
-                    models.CharField(
                         choices=[
-                            ("here", "ReviewHub"),
-                            ("source", "GitHub or git"),
-                            ("command", "The command line"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("at", models.DateTimeField()),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["at", "pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="StandardsChoice",
-            fields=[
-                (
-                    "repository",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="pulls.repository",
-                    ),
-                ),
-                ("name", models.CharField(help_text="Of the pack or the file.", max_length=200)),
-                ("text", models.TextField(blank=True, help_text="Null for a pack.", null=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="SyncState",
-            fields=[
-                (
-                    "repository",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="sync",
-                        serialize=False,
-                        to="pulls.repository",
-                    ),
-                ),
-                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
-                (
-                    "finished_at",
-                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
-                ),
-                (
-                    "open_total",
-                    models.PositiveIntegerField(
-                        blank=True, help_text="As the source counts them.", null=True
-                    ),
-                ),
-                ("error", models.TextField(blank=True)),
-                ("failed_at", models.DateTimeField(blank=True, null=True)),
-                ("paused_until", models.DateTimeField(blank=True, help_text="By a rate limit.", null=True)),
-                ("pauses_in_a_row", models.PositiveSmallIntegerField(default=0)),
-                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
-                ("cursor", models.TextField(blank=True)),
-                ("read_in_step", models.PositiveIntegerField(default=0)),
-                ("page_size", models.PositiveSmallIntegerField(default=25)),
-                (
-                    "watermark",
-                    models.DateTimeField(
-                        blank=True, help_text="All changes before it are stored.", null=True
-                    ),
-                ),
-                ("next_watermark", models.DateTimeField(blank=True, null=True)),
-                ("swept_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "unread_numbers",
-                    models.JSONField(blank=True, default=list, help_text="Pull requests to ask for again."),
-                ),
-                (
-                    "default_branch_summary",
-                    models.TextField(blank=True, help_text="Of its checks, when they were read."),
-                ),
-                (
-                    "has_merge_refs",
-                    models.BooleanField(default=False, help_text="Stays set when the last one goes."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ReadAccess",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("can_read", models.BooleanField()),
-                ("checked_at", models.DateTimeField()),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="read_access",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="readers",
-                        to="pulls.repository",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="pullrequest",
-            name="repository",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="pulls", to="pulls.repository"
-            ),
-        ),
-        migrations.AddField(
-            model_name="label",
-            name="repository",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="pulls.repository"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Hint",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(choices=[("pull", "Pull"), ("checks", "Checks")], max_length=10)),
-                ("number", models.PositiveIntegerField()),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="hints",
-                        to="pulls.repository",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="CommittedStandards",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("branch", models.TextField()),
-                (
-                    "text",
-                    models.TextField(blank=True, help_text="The last valid version. Empty if there is none."),
-                ),
-                (
-                    "mistake",
-                    models.TextField(blank=True, help_text="What is wrong with the present version."),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="committed_standards",
-                        to="pulls.repository",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "committed standards",
-            },
-        ),
-        migrations.CreateModel(
-            name="Commit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("sha", models.CharField(max_length=64)),
-                ("pull_number", models.PositiveIntegerField(blank=True, null=True)),
-                ("paths", models.JSONField(default=list)),
-                ("at", models.DateTimeField()),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "reviewers",
-                    models.ManyToManyField(blank=True, related_name="+", to=settings.AUTH_USER_MODEL),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="commits",
-                        to="pulls.repository",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="BaseBranch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("tip", models.CharField(max_length=64)),
-                ("code_owners", models.TextField(blank=True)),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="base_branches",
-                        to="pulls.repository",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Review",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "verdict",
-                    models.CharField(
-                        choices=[
-                            ("approve", "Approved"),
-                            ("request_changes", "Requested changes"),
-                            ("comment", "Commented"),
+                            ("final_approval", "Gave final approval"),
+                            ("approval", "Approved"),
+                            ("outdated", "Approved; outdated"),
+                            ("objection", "Requested changes"),
+                            ("overruled", "Requested changes; overruled"),
                             ("dismissed", "Review dismissed"),
+                            ("community_approval", "Approved, as community feedback"),
+                            ("community_objection", "Requested changes, as community feedback"),
                         ],
                         max_length=20,
                     ),
                 ),
-                (
-                    "is_hand_off",
-                    models.BooleanField(
-                        default=False, help_text="Counts at the reviewer tier, whoever gave it."
-                    ),
-                ),
-                ("body", models.TextField(blank=True)),
-                ("opens_thread", models.BooleanField(default=False)),
-                (
-                    "head",
-                    models.CharField(
-                        blank=True, help_text="GitHub may forget it after a force-push.", max_length=64
-                    ),
-                ),
-                ("at", models.DateTimeField()),
-                ("github_id", models.CharField(blank=True, max_length=100)),
-                (
-                    "counts_on_github",
-                    models.BooleanField(default=False, help_text="Its writer has write access there."),
-                ),
-                (
-                    "former_verdict",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("approve", "Approved"),
-                            ("request_changes", "Requested changes"),
-                            ("comment", "Commented"),
-                            ("dismissed", "Review dismissed"),
-                        ],
-                        help_text="If dismissed.",
-                        max_length=20,
-                    ),
-                ),
-                ("dismissed_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "is_dismissed_by_push",
-                    models.BooleanField(default=False, help_text="By GitHub's rule on stale reviews."),
-                ),
-                (
-                    "dismissed_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="reviews",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "reviewer",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reviews",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ("flags", models.JSONField(blank=True, default=list, help_text="Cautions, in words.")),
             ],
             options={
-                "ordering": ["at", "pk"],
+                "ordering": ["pk"],
             },
-        ),
-        migrations.AddField(
-            model_name="event",
-            name="review",
-            field=models.ForeignKey(
-                blank=True,
-                help_text="Given or dismissed.",
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="events",
-                to="pulls.review",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Revision",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("head", models.CharField(max_length=64)),
-                ("base_branch", models.TextField()),
-                (
-                    "base",
-                    models.CharField(
-                        blank=True, help_text="The merge base, once it is known.", max_length=64
-                    ),
-                ),
-                ("exact_fingerprint", models.CharField(blank=True, max_length=64)),
-                ("changed_lines_fingerprint", models.CharField(blank=True, max_length=64)),
-                (
-                    "analysis",
-                    models.CharField(
-                        choices=[
-                            ("pending", "Pending"),
-                            ("done", "Done"),
-                            ("partial", "Partial"),
-                            ("failed", "Failed"),
-                        ],
-                        default="pending",
-                        max_length=10,
-                    ),
-                ),
-                ("analysed_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "standards_source",
-                    models.TextField(blank=True, help_text="Where they came from, in words."),
-                ),
-                ("standards_fingerprint", models.CharField(blank=True, max_length=64)),
-                ("description_fingerprint", models.CharField(blank=True, max_length=64)),
-                (
-                    "searches",
-                    models.JSONField(
-                        blank=True, default=dict, help_text="By rule, what it looked for and where."
-                    ),
-                ),
-                ("rules_run", models.JSONField(blank=True, default=list)),
-                ("not_checked", models.JSONField(blank=True, default=list)),
-                ("unread_paths", models.JSONField(blank=True, default=list)),
-                ("open_questions", models.JSONField(blank=True, default=list)),
-                ("commands", models.JSONField(blank=True, default=list)),
-                ("error", models.TextField(blank=True)),
-                ("failures", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "previous",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Analysed before it.",
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="pulls.revision",
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="revisions",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="pullrequest",
-            name="revision",
-            field=models.OneToOneField(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="pulls.revision",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Finding",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("rule", models.CharField(max_length=100)),
-                (
-                    "severity",
-                    models.CharField(
-                        choices=[("P0", "Critical"), ("P1", "High"), ("P2", "Medium"), ("P3", "Low")],
-                        max_length=2,
-                    ),
-                ),
-                ("title", models.TextField()),
-                ("stored_places", models.JSONField(default=list)),
-                ("what", models.TextField()),
-                ("why", models.TextField()),
-                ("how", models.TextField()),
-                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
-                (
-                    "dismissal",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="findings",
-                        to="pulls.dismissal",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="findings",
-                        to="pulls.revision",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["severity", "pk"],
-            },
-        ),
-        migrations.AddField(
-            model_name="comparison",
-            name="revision",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="comparisons", to="pulls.revision"
-            ),
         ),
         migrations.CreateModel(
             name="ChangedFile",
@@ -1252,21 +1321,20 @@ class Migration(migrations.Migration):
                 ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
                 ("patch", models.TextField(blank=True)),
                 ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
-                ("fingerprint", models.CharField(help_text="Of its path and changed lines.", max_length=64)),
                 (
                     "revision",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="files", to="pulls.revision"
                     ),
                 ),
+                ("fingerprint", models.CharField(help_text="Of its path and changed lines.", max_length=64)),
             ],
             options={
                 "ordering": ["pk"],
-                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name="Snooze",
+            name="Comparison",
             fields=[
                 (
                     "id",
@@ -1274,29 +1342,218 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("head", models.CharField(max_length=64)),
-                ("at", models.DateTimeField()),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comparisons",
+                        to="pulls.revision",
+                    ),
+                ),
+                ("since_head", models.CharField(max_length=64)),
+                ("added", models.PositiveIntegerField(default=0)),
+                ("removed", models.PositiveIntegerField(default=0)),
+                ("file_count", models.PositiveIntegerField(default=0)),
+                ("problem", models.TextField(blank=True, help_text="Why the two could not be compared.")),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("revision", "since_head"), name="one_comparison_per_pair")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
+                        to="pulls.revision",
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[("P0", "Critical"), ("P1", "High"), ("P2", "Medium"), ("P3", "Low")],
+                        max_length=2,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("stored_places", models.JSONField(default=list)),
+                ("what", models.TextField()),
+                ("why", models.TextField()),
+                ("how", models.TextField()),
+                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
+                (
+                    "dismissal",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="findings",
+                        to="pulls.dismissal",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["severity", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="delivery", to="pulls.event"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("sending", "Sending to GitHub"),
+                            ("sent", "Sent to GitHub"),
+                            ("refused", "Refused"),
+                            ("kept", "Recorded here only"),
+                        ],
+                        default="sending",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it is not sent.")),
+                ("sent_at", models.DateTimeField(blank=True, help_text="By GitHub's clock.", null=True)),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Escalation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="escalations",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "question",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
+                    ),
+                ),
+                (
+                    "committer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "sig",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewers.sig",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.OneToOneField(
+                        blank=True,
+                        help_text="Its answer or withdrawal.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("committer", None), ("sig", None), _connector="OR"),
+                        name="one_addressee_at_most",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Expedite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="expedite",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        help_text="Who asked, and why.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
                 ("until", models.DateTimeField()),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="snoozes",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="snoozes",
-                        to="pulls.pullrequest",
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
-            name="Stance",
+            name="FindingAnswer",
             fields=[
                 (
                     "id",
@@ -1305,51 +1562,51 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("final_approval", "Gave final approval"),
-                            ("approval", "Approved"),
-                            ("outdated", "Approved; outdated"),
-                            ("objection", "Requested changes"),
-                            ("overruled", "Requested changes; overruled"),
-                            ("dismissed", "Review dismissed"),
-                            ("community_approval", "Approved, as community feedback"),
-                            ("community_objection", "Requested changes, as community feedback"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("flags", models.JSONField(blank=True, default=list, help_text="Cautions, in words.")),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="stances",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
                     "pull",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="stances",
+                        related_name="finding_answers",
                         to="pulls.pullrequest",
                     ),
                 ),
+                ("fingerprint", models.CharField(max_length=64)),
                 (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.review"
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting for a reviewer"),
+                            ("accepted", "Accepted"),
+                            ("reopened", "Reopened"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "answer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
                     ),
                 ),
             ],
             options={
-                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_answer_per_finding")
+                ],
             },
         ),
         migrations.CreateModel(
-            name="Suggestion",
+            name="Notice",
             fields=[
                 (
                     "id",
@@ -1358,34 +1615,33 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "standing",
-                    models.CharField(
-                        choices=[
-                            ("suggested", "Suggested"),
-                            ("fallback", "Fallback"),
-                            ("off_roster", "Off Roster"),
-                            ("passed_over", "Passed Over"),
-                        ],
-                        max_length=20,
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="pulls.pullrequest",
                     ),
                 ),
-                ("reasons", models.JSONField(default=list)),
                 (
                     "person",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="suggestions",
+                        related_name="notices",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("text", models.TextField()),
                 (
-                    "pull",
+                    "evidence",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="suggestions",
-                        to="pulls.pullrequest",
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="pulls.event",
                     ),
                 ),
+                ("at", models.DateTimeField()),
             ],
             options={
                 "ordering": ["pk"],
@@ -1398,6 +1654,24 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -1434,8 +1708,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField()),
-                ("since", models.DateTimeField()),
-                ("is_estimate", models.BooleanField(default=False)),
                 (
                     "evidence",
                     models.ForeignKey(
@@ -1446,22 +1718,54 @@ class Migration(migrations.Migration):
                         to="pulls.event",
                     ),
                 ),
+                ("since", models.DateTimeField()),
+                ("is_estimate", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("person__isnull", True), ("pool", ""), _connector="XOR"),
+                        name="turn_of_a_person_or_a_pool",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ComparedFile",
+            fields=[
                 (
-                    "person",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="turns",
-                        to=settings.AUTH_USER_MODEL,
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("path", models.TextField()),
+                ("old_path", models.TextField(blank=True)),
                 (
-                    "pull",
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("added", "added"),
+                            ("modified", "modified"),
+                            ("deleted", "deleted"),
+                            ("renamed", "renamed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("added", models.PositiveIntegerField()),
+                ("removed", models.PositiveIntegerField()),
+                ("is_binary", models.BooleanField()),
+                ("is_omitted", models.BooleanField(help_text="A limit kept its patch out.")),
+                ("patch", models.TextField(blank=True)),
+                ("patch_size", models.PositiveIntegerField(help_text="Lets a page choose what to load.")),
+                (
+                    "comparison",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="turns",
-                        to="pulls.pullrequest",
+                        related_name="files",
+                        to="pulls.comparison",
                     ),
                 ),
             ],
@@ -1470,40 +1774,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="ViewedFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="viewed_files",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Write",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="writes",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "delivery",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty for upkeep.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="writes",
+                        to="pulls.delivery",
                     ),
                 ),
                 ("step", models.CharField(max_length=50)),
@@ -1525,326 +1820,23 @@ class Migration(migrations.Migration):
                 ("echo_after", models.DateTimeField()),
                 ("echo_before", models.DateTimeField()),
                 ("echo_id", models.CharField(blank=True, max_length=100)),
-                (
-                    "delivery",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty for upkeep.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="writes",
-                        to="pulls.delivery",
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="writes",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="PullArea",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("evidence", models.TextField()),
-                (
-                    "area",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="matches",
-                        to="reviewers.area",
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="areas",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-                "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
-            },
-        ),
-        migrations.CreateModel(
-            name="HeadChecks",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("head", models.CharField(max_length=64)),
-                (
-                    "summary",
-                    models.TextField(blank=True, help_text="GitHub's, as it was when the runs were read."),
-                ),
-                ("stored_runs", models.JSONField(blank=True, default=list)),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="checks",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "head checks",
-                "constraints": [
-                    models.UniqueConstraint(fields=("pull", "head"), name="one_set_of_checks_per_head")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="FindingAnswer",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting for a reviewer"),
-                            ("accepted", "Accepted"),
-                            ("reopened", "Reopened"),
-                        ],
-                        default="waiting",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "answer",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
-                    ),
-                ),
-                (
-                    "ruling",
-                    models.OneToOneField(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="finding_answers",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_answer_per_finding")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Escalation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "committer",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "sig",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="reviewers.sig",
-                    ),
-                ),
-                (
-                    "outcome",
-                    models.OneToOneField(
-                        blank=True,
-                        help_text="Its answer or withdrawal.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-                (
-                    "question",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="escalations",
-                        to="pulls.pullrequest",
-                    ),
-                ),
             ],
             options={
                 "ordering": ["pk"],
                 "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("committer", None), ("sig", None), _connector="OR"),
-                        name="one_addressee_at_most",
-                    )
+                    models.UniqueConstraint(fields=("delivery", "step"), name="one_write_per_step")
                 ],
             },
         ),
-        migrations.AddConstraint(
-            model_name="dismissal",
-            constraint=models.UniqueConstraint(
-                fields=("pull", "fingerprint"), name="one_dismissal_per_finding"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.UniqueConstraint(
-                fields=("pull", "person", "origin"), name="one_assignment_per_origin"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="repository",
-            constraint=models.UniqueConstraint(
-                django.db.models.functions.text.Lower("full_name"), name="one_repository_per_name"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="readaccess",
-            constraint=models.UniqueConstraint(fields=("person", "repository"), name="one_answer_per_reader"),
-        ),
-        migrations.AddConstraint(
-            model_name="label",
-            constraint=models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name"),
-        ),
-        migrations.AddConstraint(
-            model_name="hint",
-            constraint=models.UniqueConstraint(fields=("repository", "kind", "number"), name="one_hint_each"),
-        ),
-        migrations.AddConstraint(
-            model_name="committedstandards",
-            constraint=models.UniqueConstraint(
-                fields=("repository", "branch"), name="one_standards_file_per_branch"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="commit",
-            constraint=models.UniqueConstraint(fields=("repository", "sha"), name="one_commit_per_sha"),
-        ),
-        migrations.AddConstraint(
-            model_name="basebranch",
-            constraint=models.UniqueConstraint(fields=("repository", "name"), name="one_branch_per_name"),
-        ),
-        migrations.AddConstraint(
-            model_name="review",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("github_id", ""), _negated=True),
-                fields=("pull", "github_id"),
-                name="one_review_per_github_id",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="event",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("github_id", ""), _negated=True),
-                fields=("pull", "github_id"),
-                name="one_event_per_github_id",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="revision",
-            constraint=models.UniqueConstraint(
-                fields=("pull", "head", "base_branch"), name="one_revision_per_head"
-            ),
-        ),
-        migrations.AddIndex(
+        migrations.AddField(
             model_name="pullrequest",
-            index=models.Index(
-                fields=["repository", "state", "waiting_since", "number"], name="longest_wait"
+            name="revision",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="pulls.revision",
             ),
-        ),
-        migrations.AddIndex(
-            model_name="pullrequest",
-            index=models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
-        ),
-        migrations.AddConstraint(
-            model_name="pullrequest",
-            constraint=models.UniqueConstraint(fields=("repository", "number"), name="one_pull_per_number"),
-        ),
-        migrations.AddConstraint(
-            model_name="finding",
-            constraint=models.UniqueConstraint(
-                fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="comparison",
-            constraint=models.UniqueConstraint(
-                fields=("revision", "since_head"), name="one_comparison_per_pair"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="snooze",
-            constraint=models.UniqueConstraint(fields=("pull", "person"), name="one_snooze_per_person"),
-        ),
-        migrations.AddConstraint(
-            model_name="suggestion",
-            constraint=models.UniqueConstraint(fields=("pull", "person"), name="one_suggestion_per_person"),
-        ),
-        migrations.AddConstraint(
-            model_name="turn",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("person__isnull", True), ("pool", ""), _connector="XOR"),
-                name="turn_of_a_person_or_a_pool",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="viewedfile",
-            constraint=models.UniqueConstraint(
-                fields=("pull", "person", "fingerprint"), name="one_view_per_file"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="write",
-            constraint=models.UniqueConstraint(fields=("delivery", "step"), name="one_write_per_step"),
         ),
     ]
