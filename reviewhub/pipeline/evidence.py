@@ -15,6 +15,7 @@ from reviewers.models import Person, Role
 from reviewers.ranking import Candidate, Ranker
 from reviewhub.pulls.coverage import review_load
 from reviewhub.pulls.models import Commit, PullRequest, Repository, Review
+from reviewhub.workflow.gathering import is_machine
 from reviewhub.workflow.turns.facts import OwnerRule
 
 
@@ -97,7 +98,7 @@ class Evidence:
             is_bot=False,
         )
         humans = people.distinct().prefetch_related("addresses")
-        return [person for person in humans if person.handle.lower() not in settings.MACHINE_USERS]
+        return [person for person in humans if not is_machine(person)]
 
     def _candidates(self) -> Iterator[Candidate]:
         roster, today = self.repository.roster, timezone.localdate()

@@ -6,8 +6,7 @@ from django.conf import settings
 
 from reviewers.models import Role, Roster
 from reviewers.roster_page import split_areas
-from reviewhub.pulls.models import Repository
-from reviewhub.workflow.write_settings import LONGEST_LABEL
+from reviewhub.pulls.models import Label, Repository
 
 HANDLE = r"\w[\w.\[\]-]{0,99}"  # An app's ends in "[bot]".
 
@@ -157,7 +156,7 @@ class SettingsForm(Form):
     )
     ready_label = forms.CharField(
         help_text="Kept on a pull request while it is ready for a committer. Empty for none.",
-        max_length=LONGEST_LABEL,
+        max_length=Label.LONGEST_NAME,
         required=False,
         widget=forms.TextInput({"placeholder": "ready-for-committer", **_AS_TYPED}),
     )

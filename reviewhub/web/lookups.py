@@ -30,5 +30,8 @@ def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:
 def go_back(request: HttpRequest, default: str = "home") -> HttpResponseRedirect:
     """To the page of ours that the form names in `next`."""
     target = request.POST.get("next", "")
-    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
-    return HttpResponseRedirect(target) if is_ours else redirect(default, permanent=False)
+    return HttpResponseRedirect(target) if is_our_page(target) else redirect(default, permanent=False)
+
+
+def is_our_page(address: str) -> bool:
+    return address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)

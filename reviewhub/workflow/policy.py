@@ -85,12 +85,7 @@ class Policy:
         return _why_ended(pull) or self._why_no_role("change labels")
 
     def why_not_remove_label(self, pull: PullRequest, name: str) -> str | None:
-        rules = conventions_of(pull.repository)
-        if self.is_author_of(pull) and name.lower() in {
-            *rules.hold_labels,
-            rules.rfc_label,
-            rules.action_label,
-        }:
+        if self.is_author_of(pull) and name.lower() in conventions_of(pull.repository).blocking_labels:
             added = pull.events.filter(kind=Event.Kind.LABELED, subject__iexact=name).last()
             if added is None or added.actor != self.person:
                 return f"You cannot lift {name} from your own pull request. Ask whoever added it."

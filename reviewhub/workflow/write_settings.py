@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Self
 
-from reviewhub.pulls.models import Repository
+from reviewhub.pulls.models import Label, Repository
 from reviewhub.workflow.gathering import conventions_of
 
 Trigger, Report = Repository.CiTrigger, Repository.StatusReport
 
-LONGEST_LABEL = 50  # GitHub's limit.
 _WORKFLOW_FILE = re.compile(r"[\w-][\w.-]*\.ya?ml", re.ASCII)
 _INPUT_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
@@ -89,11 +88,11 @@ def _in_ready_label(wanted: WriteSettings, repository: Repository) -> str | None
     starts_ci = wanted.ci_trigger == Trigger.LABEL and label == wanted.ci_argument.lower()
     if starts_ci or label == habits.ci_label:
         return "That label lets CI run, which only a person's click may do. Choose another."
-    if label in {*habits.hold_labels, *habits.draft_markers, habits.rfc_label, habits.action_label}:
+    if label in habits.stage_labels:
         return "That label would itself change the stage. Choose another."
     return _in_label(wanted.ready_label)
 
 
 def _in_label(name: str) -> str | None:
-    fits = len(name) <= LONGEST_LABEL and name.isprintable()
-    return None if fits else f"A label is one line of at most {LONGEST_LABEL} characters."
+    fits = len(name) <= Label.LONGEST_NAME and name.isprintable()
+    return None if fits else f"A label is one line of at most {Label.LONGEST_NAME} characters."

@@ -95,6 +95,5 @@ def _is_someone_elses(pull: PullRequest, name: str) -> bool:
 def _check_is_free(name: str, repository: Repository) -> None:
     if name.lower() in ci.labels_of(repository):
         raise Rejected(f"The label {name} starts CI, which takes a person's click. Choose another.")
-    rules = conventions_of(repository)
-    if name.lower() in {*rules.hold_labels, *rules.draft_markers, rules.rfc_label, rules.action_label}:
+    if name.lower() in conventions_of(repository).stage_labels:
         raise Rejected(f"The label {name} changes the stage, so it cannot follow it. Choose another.")

@@ -50,7 +50,7 @@ def save_default_branch(repository: Repository, remote: RemoteChecks) -> None:
     """A check keeps its last verdict until the new tip has one, or each merge would clear a red branch."""
     rows = Repository.objects.filter(pk=repository.pk)
     before = rows.select_for_update(no_key=True).get().default_branch_checks
-    latest = {run.name: run.state for run in sorted(_merged([], remote.runs), key=_recency)}
+    latest = {run.name: run.state for run in sorted(_merged([], remote.runs), key=lambda run: run.recency)}
     is_over = bool(latest) and RunState.RUNNING not in latest.values()
     states = ({} if is_over else before) | {
         name: state if state in _VERDICTS else before.get(name, state) for name, state in latest.items()
@@ -63,10 +63,6 @@ def save_default_branch(repository: Repository, remote: RemoteChecks) -> None:
 
 def _failing(states: dict[str, str]) -> set[str]:
     return {name for name, state in states.items() if state == RunState.FAILED}
-
-
-def _recency(run: CheckRun) -> tuple[object, ...]:
-    return run.started_at, run.state != RunState.CANCELLED
 
 
 def _merged(stored: Sequence[CheckRun], remote: Sequence[RemoteRun]) -> list[CheckRun]:

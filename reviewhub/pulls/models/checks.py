@@ -26,6 +26,11 @@ class CheckRun:
     is_required: bool = False  # By GitHub's branch protection.
     url: str = ""
 
+    @property
+    def recency(self) -> tuple[datetime, bool]:
+        """Of two runs that started together, the cancelled one made way for the other."""
+        return self.started_at, self.state != RunState.CANCELLED
+
 
 _RUNS = TypeAdapter(list[CheckRun])
 

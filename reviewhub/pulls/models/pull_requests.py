@@ -54,6 +54,8 @@ class Urgency(models.IntegerChoices):
 
 
 class Label(models.Model):
+    LONGEST_NAME = 50  # That GitHub lets us create.
+
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="labels")
     name = models.CharField(max_length=200)
 

@@ -111,7 +111,7 @@ class Standing:
         if not self.pull.ci or self.pull.ci == Ci.NEEDS_PERMISSION:
             return []
         runs = (run for row in self.pull.checks.filter(head=self.pull.head) for run in row.runs)
-        in_order = sorted(runs, key=lambda run: (run.started_at, run.state != RunState.CANCELLED))
+        in_order = sorted(runs, key=lambda run: run.recency)
         return [run for run in {run.name: run for run in in_order}.values() if run.state == RunState.FAILED]
 
     @cached_property

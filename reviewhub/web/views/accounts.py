@@ -5,7 +5,6 @@ from django.contrib import auth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST, require_safe
 
@@ -15,7 +14,7 @@ from reviewhub.demo import cast
 from reviewhub.pulls import readership
 from reviewhub.web import github_sign_in
 from reviewhub.web.forms import WelcomeForm
-from reviewhub.web.lookups import go_back
+from reviewhub.web.lookups import go_back, is_our_page
 from reviewhub.workflow.actions.accounts import become_first_admin
 from reviewhub.workflow.refusals import Refused
 
@@ -106,5 +105,4 @@ def play_part(request: HttpRequest) -> HttpResponse:
 
 def _destination(wanted: str) -> str:
     """Where to go once signed in: a page of ours, but none that is part of signing in."""
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return wanted if is_ours and not wanted.startswith(reverse("sign-in")) else "/"
+    return wanted if is_our_page(wanted) and not wanted.startswith(reverse("sign-in")) else "/"

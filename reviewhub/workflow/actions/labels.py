@@ -8,8 +8,6 @@ from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, NotAllowed, forbid
 from reviewhub.workflow.staging import restage
 
-LONGEST_NAME = 50  # GitHub's limit
-
 
 @transaction.atomic
 def add(pull_id: int, *, actor: Person, name: str, seen_head: str | None = None) -> Label:
@@ -31,9 +29,9 @@ def remove(pull_id: int, *, actor: Person, name: str, seen_head: str | None = No
         _conclude(pull, Event.Kind.UNLABELED, actor, label)
 
 
-def is_usable_name(name: str) -> bool:
+def _is_usable_name(name: str) -> bool:
     """Dots alone would read as a path in the address that removes a label."""
-    return len(name) <= LONGEST_NAME and name.isprintable() and bool(name.strip("."))
+    return len(name) <= Label.LONGEST_NAME and name.isprintable() and bool(name.strip("."))
 
 
 def _name(pull: PullRequest, text: str) -> str:
@@ -44,8 +42,8 @@ def _name(pull: PullRequest, text: str) -> str:
 
 
 def _create(pull: PullRequest, actor: Person, name: str) -> Label:
-    if not is_usable_name(name):
-        raise Invalid(f"A label is one line of words, with at most {LONGEST_NAME} characters.")
+    if not _is_usable_name(name):
+        raise Invalid(f"A label is one line of words, with at most {Label.LONGEST_NAME} characters.")
     if reason := Policy.of(actor, pull.repository).why_not_create_label(pull.repository):
         raise NotAllowed(f"{pull.repository} has no label {name}. {reason}")
     return pull.repository.labels.get_or_create(name=name)[0]

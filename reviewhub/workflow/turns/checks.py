@@ -93,8 +93,7 @@ class Checks:
 
 
 def _in_order(runs: Sequence[CheckRun]) -> list[CheckRun]:
-    # Of two runs that started together, the cancelled one made way for the other.
-    return sorted(runs, key=lambda run: (run.started_at, run.state != RunState.CANCELLED, repr(run)))
+    return sorted(runs, key=lambda run: (run.recency, repr(run)))
 
 
 def _matches(run: CheckRun, patterns: Set[str]) -> bool:

@@ -26,6 +26,15 @@ class Conventions:
     pushes_answer: bool = True
     conflicts_hide: bool = False
 
+    @property
+    def blocking_labels(self) -> Set[str]:
+        return {*self.hold_labels, self.rfc_label, self.action_label}
+
+    @property
+    def stage_labels(self) -> Set[str]:
+        """All that change a stage."""
+        return self.blocking_labels | self.draft_markers
+
     @classmethod
     def from_table(cls, table: Mapping[str, Any]) -> Self:
         return cls(**{key: _folded(value) for key, value in table.items()})
