@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from reviewers import membership, words
+from reviewers import stated_areas, words
 from reviewers.models import Area, Roster
 
 Definition = Mapping[str, Sequence[str]]
@@ -20,7 +20,7 @@ def adopt(roster: Roster, definitions: Mapping[str, Definition], *, giver: str) 
     by_words = {words.stems(area.name): area for area in roster.areas.all()}
     declared: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, definition in definitions.items():
-        area = by_words.get(words.stems(name)) or membership.area_named(roster, name)
+        area = by_words.get(words.stems(name)) or stated_areas.area_named(roster, name)
         for field in _LISTS:
             declared[area.pk][field] += definition.get(field, ())
 
@@ -33,7 +33,7 @@ def adopt(roster: Roster, definitions: Mapping[str, Definition], *, giver: str) 
         if (was_given or words.stems(area.name) in spellings) and _is_bare(area):
             area.delete()
     for member in roster.members.all():
-        membership.state_areas(member, member.stated_areas)
+        stated_areas.link(member)
 
 
 def _merge(area: Area, giver: str, definition: Definition | None) -> None:

@@ -27,6 +27,7 @@ MOST_OF_A_KIND = 5
 
 class Standing(models.TextChoices):
     SUGGESTED = "suggested"
+    RESERVE = "reserve"  # Backed by evidence, but too far down the list to show.
     FALLBACK = "fallback"
     OFF_ROSTER = "off_roster"
     PASSED_OVER = "passed_over"
@@ -62,6 +63,7 @@ class Pick:
     person: int
     standing: Standing
     reasons: tuple[str, ...]
+    fit: float = 0
 
 
 @dataclass
@@ -134,7 +136,7 @@ class Ranker:
             return None if is_author else Pick(expert.id, standing, case.reasons)
         if obstacle := "Is the author" if is_author else expert.why_unavailable:
             return Pick(expert.id, Standing.PASSED_OVER, (obstacle,))
-        return Pick(expert.id, Standing.SUGGESTED, case.reasons)
+        return Pick(expert.id, Standing.SUGGESTED, case.reasons, min(1, case.score))
 
     def _fallbacks(self, picks: Sequence[Pick], authors: Collection[int]) -> list[Pick]:
         """The least loaded people, for the first look and the last, where evidence offers nobody."""

@@ -11,48 +11,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Area",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=200)),
-                (
-                    "slug",
-                    models.SlugField(allow_unicode=True, help_text="Its name in a search.", max_length=200),
-                ),
-                ("spellings", models.JSONField(blank=True, default=list)),
-                (
-                    "paths",
-                    models.JSONField(blank=True, default=list, help_text="Patterns, as in CODEOWNERS."),
-                ),
-                ("title_tags", models.JSONField(blank=True, default=list)),
-                ("labels", models.JSONField(blank=True, default=list)),
-                (
-                    "given",
-                    models.JSONField(
-                        blank=True, default=dict, help_text="The lists above, as last declared, by giver."
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Roster",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=250)),
-                ("imported_at", models.DateTimeField(blank=True, null=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Person",
             fields=[
                 (
@@ -84,6 +42,19 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Roster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=250)),
+                ("imported_at", models.DateTimeField(blank=True, null=True)),
+            ],
         ),
         migrations.CreateModel(
             name="Address",
@@ -118,6 +89,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="reviewers.roster",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "role",
                     models.CharField(
                         choices=[
@@ -128,9 +115,18 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("organisation", models.CharField(blank=True, max_length=200)),
                 (
-                    "stated_areas",
-                    models.JSONField(blank=True, default=list, help_text="In the person's own words."),
+                    "listed_areas",
+                    models.JSONField(blank=True, default=list, help_text="As the last import had them."),
+                ),
+                (
+                    "own_areas",
+                    models.JSONField(blank=True, default=list, help_text="As last saved on their profile."),
+                ),
+                (
+                    "dropped_areas",
+                    models.JSONField(blank=True, default=list, help_text="Listed, and removed there."),
                 ),
                 (
                     "capacity",
@@ -141,39 +137,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("accepts_suggestions", models.BooleanField(default=True)),
-                ("areas", models.ManyToManyField(blank=True, related_name="members", to="reviewers.area")),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "roster",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="members",
-                        to="reviewers.roster",
-                    ),
-                ),
             ],
-        ),
-        migrations.AddField(
-            model_name="area",
-            name="owners",
-            field=models.ManyToManyField(blank=True, related_name="owned_areas", to="reviewers.member"),
-        ),
-        migrations.AddField(
-            model_name="area",
-            name="roster",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="areas", to="reviewers.roster"
-            ),
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("roster", "person"), name="one_membership_per_roster")
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Sig",
+            name="Nomination",
             fields=[
                 (
                     "id",
@@ -181,31 +153,23 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
-                ("members", models.ManyToManyField(blank=True, related_name="sigs", to="reviewers.member")),
                 (
                     "roster",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sigs",
+                        related_name="nominations",
                         to="reviewers.roster",
                     ),
                 ),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="nominations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
-            options={
-                "verbose_name": "SIG",
-            },
-        ),
-        migrations.AddField(
-            model_name="area",
-            name="sig",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="areas",
-                to="reviewers.sig",
-            ),
         ),
         migrations.CreateModel(
             name="Absence",
@@ -216,8 +180,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("first_day", models.DateField()),
-                ("last_day", models.DateField()),
                 (
                     "member",
                     models.ForeignKey(
@@ -226,6 +188,8 @@ class Migration(migrations.Migration):
                         to="reviewers.member",
                     ),
                 ),
+                ("first_day", models.DateField()),
+                ("last_day", models.DateField()),
             ],
             options={
                 "constraints": [
@@ -236,16 +200,88 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.AddConstraint(
+        migrations.CreateModel(
+            name="Sig",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sigs",
+                        to="reviewers.roster",
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("members", models.ManyToManyField(blank=True, related_name="sigs", to="reviewers.member")),
+            ],
+            options={
+                "verbose_name": "SIG",
+                "constraints": [models.UniqueConstraint(fields=("roster", "name"), name="one_sig_per_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Area",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="areas",
+                        to="reviewers.roster",
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "slug",
+                    models.SlugField(allow_unicode=True, help_text="Its name in a search.", max_length=200),
+                ),
+                ("spellings", models.JSONField(blank=True, default=list)),
+                (
+                    "paths",
+                    models.JSONField(blank=True, default=list, help_text="Patterns, as in CODEOWNERS."),
+                ),
+                ("title_tags", models.JSONField(blank=True, default=list)),
+                ("labels", models.JSONField(blank=True, default=list)),
+                (
+                    "given",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="The lists above, as last declared, by giver."
+                    ),
+                ),
+                (
+                    "sig",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="areas",
+                        to="reviewers.sig",
+                    ),
+                ),
+                (
+                    "owners",
+                    models.ManyToManyField(blank=True, related_name="owned_areas", to="reviewers.member"),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("roster", "slug"), name="one_area_per_slug")],
+            },
+        ),
+        migrations.AddField(
             model_name="member",
-            constraint=models.UniqueConstraint(fields=("roster", "person"), name="one_membership_per_roster"),
-        ),
-        migrations.AddConstraint(
-            model_name="sig",
-            constraint=models.UniqueConstraint(fields=("roster", "name"), name="one_sig_per_name"),
-        ),
-        migrations.AddConstraint(
-            model_name="area",
-            constraint=models.UniqueConstraint(fields=("roster", "slug"), name="one_area_per_slug"),
+            name="areas",
+            field=models.ManyToManyField(blank=True, related_name="members", to="reviewers.area"),
         ),
     ]

@@ -52,7 +52,10 @@ class Member(models.Model):
     roster = models.ForeignKey(Roster, models.CASCADE, related_name="members")
     person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
-    stated_areas = models.JSONField(default=list, blank=True, help_text="In the person's own words.")
+    organisation = models.CharField(max_length=200, blank=True)
+    listed_areas = models.JSONField(default=list, blank=True, help_text="As the last import had them.")
+    own_areas = models.JSONField(default=list, blank=True, help_text="As last saved on their profile.")
+    dropped_areas = models.JSONField(default=list, blank=True, help_text="Listed, and removed there.")
     areas = models.ManyToManyField("reviewers.Area", related_name="members", blank=True)
     capacity = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="The most open pull requests to hold at once. Empty for no limit."
@@ -66,6 +69,12 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.person} ({self.role})"
+
+    @property
+    def stated_areas(self) -> list[str]:
+        """What they chose, then whatever an import has listed since."""
+        decided = {phrase.casefold() for phrase in (*self.own_areas, *self.dropped_areas)}
+        return [*self.own_areas, *(each for each in self.listed_areas if each.casefold() not in decided)]
 
 
 class AbsenceQuerySet(models.QuerySet["Absence"]):

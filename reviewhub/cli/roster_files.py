@@ -6,7 +6,7 @@ from django.conf import settings
 from reviewers.models import Role
 from reviewers.roster_page import Page
 from reviewhub.errors import BadInput
-from reviewhub.workflow.actions import rosters
+from reviewhub.workflow.actions import roster_imports
 
 
 def read_roster(path: str, role: Role | None = None) -> Page:
@@ -17,7 +17,7 @@ def read_roster(path: str, role: Role | None = None) -> Page:
             content = file.read(enough)
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    page = rosters.read_page(content, role)
+    page = roster_imports.read_page(content, role)
     for warning in page.warnings:
         sys.stderr.write(f"{warning}\n")
     return page

@@ -25,7 +25,7 @@ from reviewhub.workflow.actions import (
     escalations,
     findings,
     reviews,
-    rosters,
+    roster_imports,
     sigs,
     triage,
 )
@@ -108,8 +108,8 @@ class Story:
         repository = add_repository(str(self._folder), actor=Origin.COMMAND, name=NAME)
         repository.is_public = True
         repository.save(update_fields=["is_public"])
-        page = rosters.read_page((SAMPLE / "reviewers.md").read_bytes(), role=None)
-        rosters.import_page(repository, actor=Origin.COMMAND, page=page)
+        page = roster_imports.read_page((SAMPLE / "reviewers.md").read_bytes(), role=None)
+        roster_imports.import_page(repository, actor=Origin.COMMAND, page=page)
         accounts.account_for(Part.COMMITTER, make_admin=True)
         today = timezone.localdate()
         on_holiday = repository.roster.members.get(person__handle="noor")

@@ -39,6 +39,7 @@ def read_history(repository_id: int) -> None:
         for name, tip in tips.items():
             standards.read_branch(repository, mirror.repo, name, tip)
         work.request_adoption_of_standards(repository)
+        work.request_roster_files(repository)
         moved = {name: tip for name, tip in tips.items() if tip and tip != known_tips.get(name)}
         if tip := moved.get(repository.default_branch):
             _read_commits(repository, mirror, tip, since=known_tips.get(repository.default_branch))

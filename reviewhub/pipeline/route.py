@@ -4,11 +4,12 @@ from dataclasses import asdict
 
 from django.db import transaction
 
-from reviewers.areas import AreaMatcher, Subject
+from reviewers.areas import AreaMatcher
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline.evidence import Evidence
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Analysis, PullArea, PullRequest, Repository, Suggestion
+from reviewhub.pulls.areas import place
+from reviewhub.pulls.models import Analysis, PullRequest, Repository, Suggestion
 from reviewhub.workflow.staging import restage
 
 BATCH = 250
@@ -36,6 +37,7 @@ def route(repository_id: int) -> None:
             pull.save(update_fields=["routed_epoch", "code_owners"])
             if _bearing_on_turns(pull) != before:
                 restage(pull)
+    work.request_auto_assignment(repository)
     if len(ids) == BATCH:
         raise RunAgain
 
@@ -46,7 +48,7 @@ def _bearing_on_turns(pull: PullRequest) -> object:
 
 def _route(pull: PullRequest, evidence: Evidence, matcher: AreaMatcher) -> None:
     paths = pull.paths or []
-    areas = matcher.match(Subject(pull.title, paths, [label.name for label in pull.labels.all()]))
+    areas = place(pull, matcher)
     picks = evidence.ranker.rank(
         paths,
         areas=areas,
@@ -54,12 +56,10 @@ def _route(pull: PullRequest, evidence: Evidence, matcher: AreaMatcher) -> None:
         authors=evidence.identities_of(pull.author),
     )
     pull.code_owners = [asdict(rule) for rule in evidence.owner_rules(pull)]
-    pull.areas.all().delete()
-    PullArea.objects.bulk_create(
-        PullArea(pull=pull, area=match.area, evidence=match.evidence) for match in areas
-    )
     pull.suggestions.all().delete()
     Suggestion.objects.bulk_create(
-        Suggestion(pull=pull, person_id=pick.person, standing=pick.standing, reasons=pick.reasons)
+        Suggestion(
+            pull=pull, person_id=pick.person, standing=pick.standing, fit=pick.fit, reasons=pick.reasons
+        )
         for pick in picks
     )

@@ -2,7 +2,16 @@
 
 from reviewhub.jobs.celery import app
 from reviewhub.jobs.kinds import RunAgain
-from reviewhub.pipeline import analyze, conflicts, history, readers, route, standards  # noqa: F401
+from reviewhub.pipeline import (  # noqa: F401
+    analyze,
+    auto_assign,
+    conflicts,
+    history,
+    readers,
+    roster_files,
+    route,
+    standards,
+)
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pipeline.sync import refresh  # noqa: F401

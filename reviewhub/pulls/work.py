@@ -17,6 +17,8 @@ SYNC = JobKind("sync", Lane.BULK, priority=0)
 CHECK_READER = JobKind("check-reader", Lane.BULK, priority=0)
 READ_HISTORY = JobKind("read-history", Lane.BULK, priority=1)
 ADOPT_STANDARDS = JobKind("adopt-standards", Lane.BULK, priority=1)
+READ_ROSTER_FILES = JobKind("read-roster-files", Lane.BULK, priority=1)
+AUTO_ASSIGN = JobKind("auto-assign", Lane.BULK, priority=2)
 START_UPKEEP = JobKind("start-upkeep", Lane.BULK, priority=2)
 ROUTE = JobKind("route", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
@@ -41,6 +43,16 @@ def request_history(repository: Repository) -> None:
 
 def request_adoption_of_standards(repository: Repository) -> None:
     ADOPT_STANDARDS.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_roster_files(repository: Repository) -> None:
+    if repository.roster_files.exists():
+        READ_ROSTER_FILES.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_auto_assignment(repository: Repository) -> None:
+    if repository.auto_assigns_since:
+        AUTO_ASSIGN.enqueue(repository.pk, scope=repository.job_scope)
 
 
 def request_closed_paths(repository: Repository) -> None:

@@ -81,6 +81,12 @@ class Policy:
     def why_not_expedite(self, pull: PullRequest) -> str | None:
         return self._why_not_others(pull, "expedite")
 
+    def why_not_correct_areas(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or (None if self.is_admin else self._why_no_role("correct areas"))
+
+    def why_not_find_work(self) -> str | None:
+        return self._why_no_role("take pull requests on")
+
     def why_not_label(self, pull: PullRequest) -> str | None:
         return _why_ended(pull) or self._why_no_role("change labels")
 
@@ -122,7 +128,15 @@ class Policy:
         """GitHub would create an unknown label, with our credential's rights and not this person's."""
         return self._why_no_committer("create a label") if repository.is_on_github else None
 
+    def why_not_nominate(self) -> str | None:
+        """Also to see candidates and nominations. Being an admin is not enough."""
+        return self._why_no_committer("see and make nominations") if self.person else _SIGN_IN
+
     # Whoever is concerned
+
+    def why_not_edit_profile(self, owner: Person) -> str | None:
+        is_own = self.person == owner and self.role is not None
+        return None if is_own or self.is_admin else "Only they themselves, or an admin, can change a profile."
 
     def why_not_answer_question(self, pull: PullRequest, question: Escalation) -> str | None:
         if reason := self._why_not_others(pull, "settle the design of"):

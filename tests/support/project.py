@@ -10,7 +10,7 @@ from reviewhub.accounts.models import ApiToken
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Origin, Repository
-from reviewhub.workflow.actions import accounts, rosters
+from reviewhub.workflow.actions import accounts, roster_imports
 from tests.support.jobs import run_jobs
 from tests.support.repos import noreply
 
@@ -43,8 +43,8 @@ class Project:
         self.author, self.outsider = identity.for_handle("author"), identity.for_handle("outsider")
 
     def import_roster(self, text=ROSTER):
-        page = rosters.read_page(text.encode(), None)
-        rosters.import_page(self.repository, actor=Origin.COMMAND, page=page)
+        page = roster_imports.read_page(text.encode(), None)
+        roster_imports.import_page(self.repository, actor=Origin.COMMAND, page=page)
         self.repository.refresh_from_db()
 
     def person(self, handle):

@@ -19,7 +19,7 @@ from reviewhub.pulls.models import (
     RunState,
     SyncState,
 )
-from reviewhub.workflow.actions import assignments, reviews, rosters
+from reviewhub.workflow.actions import assignments, reviews, roster_imports
 from reviewhub.workflow.staging import restage
 from tests.support.project import NAME, ROSTER
 
@@ -44,8 +44,8 @@ class StoredRepository:
             roster=Roster.objects.create(name=full_name),
         )
         SyncState.objects.create(repository=self.repository, finished_at=timezone.now())
-        rosters.import_page(
-            self.repository, actor=Origin.COMMAND, page=rosters.read_page(roster.encode(), None)
+        roster_imports.import_page(
+            self.repository, actor=Origin.COMMAND, page=roster_imports.read_page(roster.encode(), None)
         )
 
     def open(self, number, *, by="author", days_ago=1, ci=RunState.PASSED, **columns):

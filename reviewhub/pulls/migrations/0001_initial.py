@@ -67,6 +67,10 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, help_text="Of the areas last adopted.", max_length=64),
                 ),
                 (
+                    "auto_assigns_since",
+                    models.DateTimeField(blank=True, help_text="Empty while that is off.", null=True),
+                ),
+                (
                     "writes_since",
                     models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
                 ),
@@ -333,6 +337,26 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("person", "repository"), name="one_answer_per_reader")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="RosterFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="roster_files",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("path", models.CharField(max_length=500)),
+            ],
         ),
         migrations.CreateModel(
             name="StandardsChoice",
@@ -651,6 +675,7 @@ class Migration(migrations.Migration):
                             ("here", "ReviewHub"),
                             ("source", "GitHub or git"),
                             ("command", "The command line"),
+                            ("automatic", "ReviewHub itself"),
                         ],
                         max_length=10,
                     ),
@@ -1010,6 +1035,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("suggested", "Suggested"),
+                            ("reserve", "Reserve"),
                             ("fallback", "Fallback"),
                             ("off_roster", "Off Roster"),
                             ("passed_over", "Passed Over"),
@@ -1017,7 +1043,20 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                (
+                    "fit",
+                    models.FloatField(
+                        default=0, help_text="From 0 to 1: the evidence alone, with no account of load."
+                    ),
+                ),
                 ("reasons", models.JSONField(default=list)),
+                ("obstacle", models.TextField(blank=True, help_text="Why they were passed over.")),
+                (
+                    "areas",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Those of its areas that they cover, by id."
+                    ),
+                ),
             ],
             options={
                 "ordering": ["pk"],
@@ -1143,6 +1182,8 @@ class Migration(migrations.Migration):
                             ("unassigned", "withdrew the request to"),
                             ("labeled", "added the label"),
                             ("unlabeled", "removed the label"),
+                            ("area_added", "put it in the area"),
+                            ("area_removed", "took it out of the area"),
                             ("ci_requested", "asked for CI to run"),
                             ("expedited", "flagged it for expedited attention until"),
                             ("unexpedited", "removed the expedite flag"),
@@ -1175,6 +1216,7 @@ class Migration(migrations.Migration):
                             ("here", "ReviewHub"),
                             ("source", "GitHub or git"),
                             ("command", "The command line"),
+                            ("automatic", "ReviewHub itself"),
                         ],
                         max_length=10,
                     ),
@@ -1411,6 +1453,45 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(
                         fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="AreaCorrection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="area_corrections",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="corrections",
+                        to="reviewers.area",
+                    ),
+                ),
+                ("applies", models.BooleanField()),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "area"), name="one_correction_per_area")
                 ],
             },
         ),

@@ -1,4 +1,5 @@
 from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
+from reviewhub.pulls.models.areas import AreaCorrection, PullArea
 from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
 from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
 from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer
@@ -8,13 +9,15 @@ from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullReques
 from reviewhub.pulls.models.readers import ReadAccess
 from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
-from reviewhub.pulls.models.routing import BaseBranch, Commit, PullArea, Suggestion
+from reviewhub.pulls.models.roster_files import RosterFile
+from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion
 from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
 from reviewhub.pulls.models.triage import Escalation, Expedite
 from reviewhub.pulls.models.turns import Notice, Pool, Stance, Task, Turn
 
 __all__ = [
     "Analysis",
+    "AreaCorrection",
     "Assignment",
     "BaseBranch",
     "ChangedFile",
@@ -43,6 +46,7 @@ __all__ = [
     "Repository",
     "Review",
     "Revision",
+    "RosterFile",
     "RunState",
     "Snooze",
     "Stage",

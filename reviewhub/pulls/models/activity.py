@@ -15,6 +15,7 @@ class Origin(models.TextChoices):
     HERE = "here", "ReviewHub"
     SOURCE = "source", "GitHub or git"
     COMMAND = "command", "The command line"
+    AUTOMATIC = "automatic", "ReviewHub itself"
 
 
 class Review(models.Model):
@@ -110,6 +111,8 @@ class Event(models.Model):
         UNASSIGNED = "unassigned", "withdrew the request to"
         LABELED = "labeled", "added the label"
         UNLABELED = "unlabeled", "removed the label"
+        AREA_ADDED = "area_added", "put it in the area"
+        AREA_REMOVED = "area_removed", "took it out of the area"
         CI_REQUESTED = "ci_requested", "asked for CI to run"
         EXPEDITED = "expedited", "flagged it for expedited attention until"
         UNEXPEDITED = "unexpedited", "removed the expedite flag"

@@ -68,6 +68,7 @@ class Repository(models.Model):
         default=dict, blank=True, help_text="What its standards set of the turn rules."
     )
     areas_fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the areas last adopted.")
+    auto_assigns_since = models.DateTimeField(null=True, blank=True, help_text="Empty while that is off.")
 
     # What ReviewHub may do on GitHub
     writes_since = models.DateTimeField(null=True, blank=True, help_text="Empty while writing is off.")

@@ -1,6 +1,6 @@
 from django.db import models
 
-from reviewers.models import Area, Person
+from reviewers.models import Person
 from reviewers.ranking import Standing
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.repositories import Repository
@@ -39,26 +39,16 @@ class Commit(models.Model):
         return self.sha[:8]
 
 
-class PullArea(models.Model):
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="areas")
-    area = models.ForeignKey(Area, models.CASCADE, related_name="matches")
-    evidence = models.TextField()
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["pull", "area"], name="one_match_per_area")]
-
-    def __str__(self) -> str:
-        return str(self.area)
-
-
 class Suggestion(models.Model):
     """What the ranker said about one person. Rows are written best first."""
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="suggestions")
     person = models.ForeignKey(Person, models.CASCADE, related_name="suggestions")
     standing = models.CharField(max_length=20, choices=Standing)
+    fit = models.FloatField(default=0, help_text="From 0 to 1: the evidence alone, with no account of load.")
     reasons = models.JSONField(default=list)
+    obstacle = models.TextField(blank=True, help_text="Why they were passed over.")
+    areas = models.JSONField(default=list, blank=True, help_text="Those of its areas that they cover, by id.")
 
     class Meta:
         ordering = ["pk"]

@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from reviewhub.web.forms import HANDLE
-from reviewhub.web.views import inbox, pull, queue, repositories, roster, rules, settings, site
+from reviewhub.web.views import inbox, pull, queue, repositories, rules, settings, site
 
 
 class RepositoryName(StringConverter):
@@ -26,13 +26,11 @@ repository_patterns: list[URLPattern | URLResolver] = [
     path("sync", repositories.sync_now, name="sync"),
     path("rules", rules.of_repository, name="repository-rules"),
     path("rules/choose", rules.choose_standards, name="choose-standards"),
-    path("roster", roster.roster, name="roster"),
-    path("roster/import", roster.import_page, name="roster-import"),
-    path("roster/add", roster.add_member, name="roster-add"),
-    path("roster/<int:person_id>", roster.edit_member, name="roster-member"),
-    path("roster/sigs/add", roster.edit_sig, name="sig-add"),
-    path("roster/sigs/<int:sig_id>", roster.edit_sig, name="sig"),
-    path("roster/sigs/<int:sig_id>/remove", roster.remove_sig, name="sig-remove"),
+    path("", include("reviewhub.web.urls.roster")),
+    path("", include("reviewhub.web.urls.roster_files")),
+    path("", include("reviewhub.web.urls.areas")),
+    path("", include("reviewhub.web.urls.assigning")),
+    path("", include("reviewhub.web.urls.nominations")),
     path("settings", settings.edit, name="settings"),
     path("settings/log", settings.log, name="log"),
 ]

@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
@@ -10,15 +9,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from reviewers.models import Member, Person, Role
 from reviewhub.pulls import coverage
-from reviewhub.pulls.models import Repository
-from reviewhub.web.forms import Form, ImportForm, MemberForm, NewMemberForm, SigForm
 from reviewhub.web.lookups import SignedInRequest, get_repository
-from reviewhub.workflow.actions import accounts, rosters, sigs
+from reviewhub.web.roster_forms import MemberForm, NewMemberForm, SigForm
+from reviewhub.web.views.roster_steps import form_page, managed_repository
+from reviewhub.workflow.actions import accounts, profiles, rosters, sigs
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
 
 MOST_OUTSIDERS = 8
-MOST_WARNINGS = 10
 
 
 @require_safe
@@ -44,32 +42,8 @@ def roster(request: HttpRequest, full_name: str) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 @login_required
-def import_page(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = _managed_repository(request, full_name)
-    form = ImportForm(request.POST or None, request.FILES or None)
-    if form.is_valid():
-        role = form.cleaned_data["role"]
-        try:
-            page = rosters.read_page(form.content(), Role(role) if role else None)
-            result = rosters.import_page(repository, actor=request.user, page=page)
-        except Refused as refusal:
-            form.add_error("file" if form.cleaned_data["file"] else "text", str(refusal))
-        else:
-            messages.success(request, f"Imported the roster: {result}.")
-            for warning in page.warnings[:MOST_WARNINGS]:
-                messages.warning(request, warning)
-            if rest := page.warnings[MOST_WARNINGS:]:
-                messages.warning(
-                    request, f"And {len(rest)} more. `reviewhub roster import --dry-run` lists all."
-                )
-            return redirect("roster", repository.full_name)
-    return _form_page(request, repository, form, "Import a roster", "Import")
-
-
-@require_http_methods(["GET", "POST"])
-@login_required
 def add_member(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = _managed_repository(request, full_name)
+    repository = managed_repository(request, full_name)
     form = NewMemberForm(request.POST or None)
     if form.is_valid():
         try:
@@ -83,13 +57,13 @@ def add_member(request: SignedInRequest, full_name: str) -> HttpResponse:
         else:
             messages.success(request, f"{person} is now a {form.cleaned_data['role']}.")
             return redirect("roster", repository.full_name)
-    return _form_page(request, repository, form, "Add a person", "Add")
+    return form_page(request, repository, form, "Add a person", "Add")
 
 
 @require_http_methods(["GET", "POST"])
 @login_required
 def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> HttpResponse:
-    repository = _managed_repository(request, full_name)
+    repository = managed_repository(request, full_name)
     person = get_object_or_404(Person, pk=person_id, is_bot=False)
     initial: dict[str, object] = {"role": Role.REVIEWER, "accepts_suggestions": True}
     if member := repository.roster.members.filter(person=person).first():
@@ -102,16 +76,16 @@ def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> Htt
         }
     form = MemberForm(request.POST or None, initial=initial)
     if form.is_valid():
-        rosters.edit_member(repository, actor=request.user, person=person, **form.cleaned_data)
+        profiles.edit_member(repository, actor=request.user, person=person, **form.cleaned_data)
         messages.success(request, f"Saved {person}.")
         return redirect("roster", repository.full_name)
-    return _form_page(request, repository, form, f"{'Edit' if member else 'Add'} {person}", "Save")
+    return form_page(request, repository, form, f"{'Edit' if member else 'Add'} {person}", "Save")
 
 
 @require_http_methods(["GET", "POST"])
 @login_required
 def edit_sig(request: SignedInRequest, full_name: str, sig_id: int | None = None) -> HttpResponse:
-    repository = _managed_repository(request, full_name)
+    repository = managed_repository(request, full_name)
     sig = None if sig_id is None else get_object_or_404(repository.roster.sigs, pk=sig_id)
     initial = {"name": sig.name, "members": sig.members.all()} if sig else {}
     form = SigForm(repository.roster, request.POST or None, initial=initial)
@@ -123,13 +97,13 @@ def edit_sig(request: SignedInRequest, full_name: str, sig_id: int | None = None
         else:
             messages.success(request, f"Saved the SIG {saved}.")
             return redirect("roster", repository.full_name)
-    return _form_page(request, repository, form, f"Edit {sig}" if sig else "Add a SIG", "Save", sig=sig)
+    return form_page(request, repository, form, f"Edit {sig}" if sig else "Add a SIG", "Save", sig=sig)
 
 
 @require_POST
 @login_required
 def remove_sig(request: SignedInRequest, full_name: str, sig_id: int) -> HttpResponse:
-    repository = _managed_repository(request, full_name)
+    repository = managed_repository(request, full_name)
     try:
         sigs.remove(repository, actor=request.user, sig_id=sig_id)
     except Refused as refusal:
@@ -137,17 +111,3 @@ def remove_sig(request: SignedInRequest, full_name: str, sig_id: int) -> HttpRes
     else:
         messages.success(request, "Removed the SIG. Its open questions pass to the committers.")
     return redirect("roster", repository.full_name)
-
-
-def _managed_repository(request: HttpRequest, full_name: str) -> Repository:
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_manage_roster():
-        raise PermissionDenied(reason)
-    return repository
-
-
-def _form_page(
-    request: HttpRequest, repository: Repository, form: Form, title: str, button: str, **more: object
-) -> HttpResponse:
-    context = {"repository": repository, "form": form, "title": title, "button": button, **more}
-    return render(request, "roster/form.html", context, status=form.status)

@@ -9,7 +9,7 @@ from reviewhub.jobs import runner
 from reviewhub.jobs.models import Job, Lane
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Delivery, Origin, Repository
-from reviewhub.workflow.actions import deliveries, reviews, rosters
+from reviewhub.workflow.actions import deliveries, reviews, roster_imports
 from tests.support.github import people, syncing
 from tests.support.jobs import WRITING_GROUPS, let_writes_wait
 from tests.support.project import ROSTER
@@ -23,8 +23,8 @@ class Desk:
         with github.earlier(days=1):
             self.remote, *self.others = self.hosted.open_pulls(pulls)
         self.repository = syncing.read(syncing.add(self.hosted))
-        rosters.import_page(
-            self.repository, actor=Origin.COMMAND, page=rosters.read_page(ROSTER.encode(), None)
+        roster_imports.import_page(
+            self.repository, actor=Origin.COMMAND, page=roster_imports.read_page(ROSTER.encode(), None)
         )
         cast = [identity.for_handle(each) for each in ("reviewer", "second-reviewer", "committer", "author")]
         self.reviewer, self.second, self.committer, self.author = cast

@@ -7,7 +7,7 @@ from reviewers.models import Role
 from reviewhub.cli.base import ReviewHubCommand, choose_repository, ensure_database
 from reviewhub.cli.roster_files import read_roster
 from reviewhub.pulls.models import Origin
-from reviewhub.workflow.actions import rosters
+from reviewhub.workflow.actions import roster_imports
 
 
 class Command(ReviewHubCommand):
@@ -33,7 +33,9 @@ class Command(ReviewHubCommand):
         else:
             ensure_database()
             repository = choose_repository(repo, option="--repo")
-            outcome = f"{repository}: {rosters.import_page(repository, actor=Origin.COMMAND, page=page)}."
+            outcome = (
+                f"{repository}: {roster_imports.import_page(repository, actor=Origin.COMMAND, page=page)}."
+            )
 
         if options["format"] == "json":
             people = [

@@ -25,7 +25,7 @@ from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Origin, Repository
 from reviewhub.pulls.progress import Progress
-from reviewhub.workflow.actions import rosters
+from reviewhub.workflow.actions import roster_imports
 
 
 class Command(ReviewHubCommand):
@@ -67,7 +67,7 @@ class Command(ReviewHubCommand):
         repository = add_repository(source, actor=Origin.COMMAND, name=name) if source else None
         if page:
             repository = repository or choose_repository(None, option="SOURCE")
-            result = rosters.import_page(repository, actor=Origin.COMMAND, page=page)
+            result = roster_imports.import_page(repository, actor=Origin.COMMAND, page=page)
             self.stderr.write(f"Roster: {result}.", style_func=str)
         for repository in Repository.objects.all():
             work.request_sync(repository)

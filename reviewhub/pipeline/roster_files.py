@@ -1,0 +1,1 @@
+"""Keeps a roster in step with files in the repository."""
