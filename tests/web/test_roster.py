@@ -24,7 +24,6 @@ def test_the_page_shows_roles_areas_and_load(project, client):
         ("Reviewers", [("reviewer", 1), ("second-reviewer", 0)]),
         ("Emeritus", [("retired", 0)]),
     ]
-    assert [(area.name, area.demand) for area in context["areas"]] == [("Scheduler", 1)]
 
 
 def test_an_upload_is_imported_and_its_bad_lines_are_named(project):

@@ -34,7 +34,6 @@ def roster(request: HttpRequest, full_name: str) -> HttpResponse:
         "sigs": repository.roster.sigs.order_by("name").prefetch_related(
             Prefetch("members", Member.objects.active().by_name())
         ),
-        "areas": coverage.areas_by_demand(repository),
         "outsiders": coverage.unlisted_experts(repository)[:MOST_OUTSIDERS],
     }
     return render(request, "roster/page.html", context)
