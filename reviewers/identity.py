@@ -2,9 +2,9 @@
 
 import re
 
-from django.db import IntegrityError, transaction
-from django.db.models import ForeignKey
+from django.db import transaction
 
+from reviewers import references
 from reviewers.bots import is_bot_handle, is_bot_signature
 from reviewers.models import Address, Person
 
@@ -92,22 +92,8 @@ def add_address(person: Person, email: str) -> bool:
 
 @transaction.atomic
 def merge(duplicate: Person, *, into: Person) -> None:
-    """Move all that points at `duplicate` over to `into`. Where both have a row, that of `into` stays.
-
-    Nobody has proved that the two are one, so admin rights are dropped, and so are the rows of each
-    model that sets `is_credential`.
-    """
-    for relation in Person._meta.get_fields(include_hidden=True):
-        field = relation.remote_field
-        if not isinstance(field, ForeignKey) or getattr(field.model, "is_credential", False):
-            continue
-        rows = field.model._base_manager.all()
-        for pk in list(rows.filter(**{field.name: duplicate}).values_list("pk", flat=True)):
-            try:
-                with transaction.atomic():
-                    rows.filter(pk=pk).update(**{field.name: into})
-            except IntegrityError:
-                rows.filter(pk=pk).delete()
+    """Nobody has proved that the two are one, so the admin rights and credentials of `duplicate` go."""
+    references.move(duplicate, into=into)
     into.name = into.name or duplicate.name
     duplicate.delete()
     into.save(update_fields=["name"])

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 from typing import Self
 
 from django.db import models
@@ -34,9 +34,14 @@ class Roster(models.Model):
         return Role(member.role) if member else None
 
     def away_until(self, today: date) -> dict[int, date]:
-        """The last day away of those who are away today, by person id."""
-        absences = Absence.objects.covering(today).filter(member__roster=self)
-        return dict(absences.order_by("last_day").values_list("member__person", "last_day"))
+        """The last day away of those who are away today, by person id. Back-to-back absences are one."""
+        absences = Absence.objects.not_over(today).filter(member__roster=self)
+        until: dict[int, date] = {}
+        for person, first_day, last_day in absences.values_list("member__person", "first_day", "last_day"):
+            so_far = until.get(person, today - timedelta(days=1))
+            if (first_day - so_far).days <= 1:
+                until[person] = max(so_far, last_day)
+        return until
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
@@ -56,6 +61,7 @@ class Member(models.Model):
     listed_areas = models.JSONField(default=list, blank=True, help_text="As the last import had them.")
     own_areas = models.JSONField(default=list, blank=True, help_text="As last saved on their profile.")
     dropped_areas = models.JSONField(default=list, blank=True, help_text="Listed, and removed there.")
+    declined_areas = models.JSONField(default=list, blank=True, help_text="Proposed, and turned down.")
     areas = models.ManyToManyField("reviewers.Area", related_name="members", blank=True)
     capacity = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="The most open pull requests to hold at once. Empty for no limit."
@@ -71,6 +77,10 @@ class Member(models.Model):
         return f"{self.person} ({self.role})"
 
     @property
+    def is_active(self) -> bool:
+        return self.role != Role.EMERITUS
+
+    @property
     def stated_areas(self) -> list[str]:
         """What they chose, then whatever an import has listed since."""
         decided = {phrase.casefold() for phrase in (*self.own_areas, *self.dropped_areas)}
@@ -78,8 +88,9 @@ class Member(models.Model):
 
 
 class AbsenceQuerySet(models.QuerySet["Absence"]):
-    def covering(self, day: date) -> Self:
-        return self.filter(first_day__lte=day, last_day__gte=day)
+    def not_over(self, today: date) -> Self:
+        """Earliest first."""
+        return self.filter(last_day__gte=today).order_by("first_day", "last_day")
 
 
 class Absence(models.Model):

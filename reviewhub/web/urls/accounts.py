@@ -10,6 +10,7 @@ urlpatterns = [
     path("welcome", accounts.welcome, name="welcome"),
     path("sign-out", accounts.sign_out, name="sign-out"),
     path("play", accounts.play_part, name="play-part"),
+    path("profile", own_account.own_profile, name="own-profile"),
     path("account", own_account.account, name="account"),
     path("account/disconnect", own_account.disconnect_github, name="github-disconnect"),
     path("account/tokens/<int:token_id>/revoke", own_account.revoke_token, name="revoke-token"),

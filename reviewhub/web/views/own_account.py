@@ -1,4 +1,4 @@
-"""The account page: a person's connection to GitHub, and their API tokens."""
+"""The account page: a person's profiles, their connection to GitHub, and their API tokens."""
 
 from django import forms
 from django.conf import settings
@@ -7,9 +7,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from reviewers.models import Person
 from reviewhub.accounts.models import ApiToken, GitHubToken
+from reviewhub.pulls.models.repositories import Repository, RepositoryQuerySet
 from reviewhub.web import github_sign_in
 from reviewhub.web.forms import Form
 from reviewhub.web.lookups import SignedInRequest
@@ -43,11 +45,22 @@ def account(request: SignedInRequest) -> HttpResponse:
         "secret": secret,
         "own_tokens": [token for token in tokens if token.person == person],
         "other_tokens": [token for token in tokens if token.person != person],
+        "profiles": _repositories_with_profile(person),
         "has_github": github_sign_in.is_set_up(),
         "github_url": settings.GITHUB_URL,
         "is_connected": GitHubToken.objects.usable().filter(person=person).exists(),
     }
     return render(request, "accounts/account.html", context, status=form.status)
+
+
+@require_safe
+@login_required
+def own_profile(request: SignedInRequest) -> HttpResponse:
+    """In the repository that they came from, if they are on its roster."""
+    repositories = _repositories_with_profile(request.user)
+    if repository := repositories.named(request.GET.get("in", "")) or repositories.first():
+        return redirect("profile", repository.full_name, request.user.pk)
+    return redirect("account")
 
 
 @require_POST
@@ -67,3 +80,7 @@ def disconnect_github(request: SignedInRequest) -> HttpResponse:
     accounts.disconnect_github(actor=request.user)
     messages.success(request, "ReviewHub no longer holds a GitHub token of yours.")
     return redirect("account")
+
+
+def _repositories_with_profile(person: Person) -> RepositoryQuerySet:
+    return Repository.objects.visible_to(person).filter(roster__members__person=person)

@@ -4,15 +4,17 @@ from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewers.models import Member, Person, Role
 from reviewhub.pulls import coverage
+from reviewhub.pulls.sharing import Sharing
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.roster_forms import MemberForm, NewMemberForm, SigForm
 from reviewhub.web.views.roster_steps import form_page, managed_repository
-from reviewhub.workflow.actions import accounts, profiles, rosters, sigs
+from reviewhub.workflow.actions import accounts, rosters, sigs
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
 
@@ -29,11 +31,12 @@ def roster(request: HttpRequest, full_name: str) -> HttpResponse:
     context = {
         "repository": repository,
         "may_manage": not Policy.of(request.user, repository).why_not_manage_roster(),
-        "member_count": sum(member.role != Role.EMERITUS for member in members),
+        "member_count": sum(member.is_active for member in members),
         "groups": [(title, [row for row in rows if row[0].role == role]) for role, title in titles.items()],
         "sigs": repository.roster.sigs.order_by("name").prefetch_related(
             Prefetch("members", Member.objects.active().by_name())
         ),
+        "sharing": Sharing.seen_by(request.user, repository),
         "outsiders": coverage.unlisted_experts(repository)[:MOST_OUTSIDERS],
     }
     return render(request, "roster/page.html", context)
@@ -64,21 +67,24 @@ def add_member(request: SignedInRequest, full_name: str) -> HttpResponse:
 def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> HttpResponse:
     repository = managed_repository(request, full_name)
     person = get_object_or_404(Person, pk=person_id, is_bot=False)
-    initial: dict[str, object] = {"role": Role.REVIEWER, "accepts_suggestions": True}
-    if member := repository.roster.members.filter(person=person).first():
-        initial = {
-            "role": member.role,
-            "areas": "; ".join(member.stated_areas),
-            "capacity": member.capacity,
-            "away_until": repository.roster.away_until(timezone.localdate()).get(person.pk),
-            "accepts_suggestions": member.accepts_suggestions,
-        }
-    form = MemberForm(request.POST or None, initial=initial)
+    member = repository.roster.members.filter(person=person).first()
+    form = MemberForm(request.POST or None, initial={"role": member.role if member else Role.REVIEWER})
+    profile = reverse("profile", args=[repository.full_name, person.pk])
     if form.is_valid():
-        profiles.edit_member(repository, actor=request.user, person=person, **form.cleaned_data)
-        messages.success(request, f"Saved {person}.")
-        return redirect("roster", repository.full_name)
-    return form_page(request, repository, form, f"{'Edit' if member else 'Add'} {person}", "Save")
+        role, address = Role(form.cleaned_data["role"]), form.cleaned_data["address"]
+        try:
+            with transaction.atomic():
+                rosters.set_member(repository, actor=request.user, person=person, role=role)
+                if address:
+                    rosters.add_address(repository, actor=request.user, person=person, address=address)
+        except Refused as refusal:
+            form.add_error("role", str(refusal))
+        else:
+            messages.success(request, f"Saved {person}.")
+            return redirect(profile)
+    if member is None:
+        return form_page(request, repository, form, f"Add {person}", "Add")
+    return form_page(request, repository, form, f"Role and addresses of {person}", "Save", back=profile)
 
 
 @require_http_methods(["GET", "POST"])

@@ -1,0 +1,49 @@
+"""Makes a second roster with the same people, areas and SIGs."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Model
+
+from reviewers.models import Absence, Area, Roster, Sig
+
+Row = TypeVar("Row", bound=Model)
+
+
+@dataclass(frozen=True)
+class Copy:
+    """The new rows, by the ids of their originals."""
+
+    roster: Roster
+    areas: dict[int, Area]
+    sigs: dict[int, Sig]
+
+
+@transaction.atomic
+def copy(original: Roster, *, name: str) -> Copy:
+    roster = _clone(original, name=name)
+    members = {member.pk: _clone(member, roster=roster) for member in original.members.all()}
+    for absence in Absence.objects.filter(member__roster=original):
+        _clone(absence, member=members[absence.member_id])
+
+    sigs = {}
+    for sig in original.sigs.prefetch_related("members"):
+        sigs[sig.pk] = _clone(sig, roster=roster)
+        sigs[sig.pk].members.set(members[member.pk] for member in sig.members.all())
+
+    areas = {}
+    for area in original.areas.prefetch_related("members", "owners"):
+        areas[area.pk] = _clone(area, roster=roster, sig=sigs[area.sig_id] if area.sig_id else None)
+        areas[area.pk].members.set(members[member.pk] for member in area.members.all())
+        areas[area.pk].owners.set(members[member.pk] for member in area.owners.all())
+    return Copy(roster, areas, sigs)
+
+
+def _clone(row: Row, **changes: object) -> Row:
+    fields = (field.attname for field in row._meta.concrete_fields if not field.primary_key)
+    clone = type(row)(**{name: getattr(row, name) for name in fields})
+    for name, value in changes.items():
+        setattr(clone, name, value)
+    clone.save()
+    return clone
