@@ -1,7 +1,4 @@
-from datetime import timedelta
-
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.utils import timezone
 
 from reviewers.models import Role, Sig
 from reviewhub.pulls.models import Event
@@ -44,28 +41,21 @@ def test_a_paste_with_no_people_is_refused_and_kept(project):
     assert "Just some prose" in response.text
 
 
-def test_an_admin_adds_a_person_and_sets_their_availability(project):
-    browser, back = project.browser_of("admin"), timezone.localdate() + timedelta(days=3)
+def test_an_admin_adds_a_person_and_sets_their_role_and_address(db):
+    StoredRepository()
+    accounts.account_for("admin", make_admin=True)
+    browser, ada, grace = browser_of("admin"), person("ada"), person("grace")
     browser.post(f"{ROSTER}/add", {"handle": "ada", "role": "reviewer"})
-    ada = project.person("ada")
+    browser.post(f"{ROSTER}/{grace.pk}", {"role": "reviewer"})
 
-    form = {"role": "committer", "areas": "Kernels (a, b); Docs", "capacity": 2, "away_until": back}
-    browser.post(f"{ROSTER}/{ada.pk}", form)
+    for _ in range(2):
+        browser.post(f"{ROSTER}/{ada.pk}", {"role": "committer", "address": "Ada@example.org"})
 
-    member = ada.memberships.get()
-    assert (member.role, member.stated_areas, member.capacity) == (
-        Role.COMMITTER,
-        ["Kernels (a, b)", "Docs"],
-        2,
-    )
-    assert member.roster.away_until(timezone.localdate()) == {ada.pk: back}
-
-    browser.post(f"{ROSTER}/{ada.pk}", form)
+    assert (ada.memberships.get().role, grace.memberships.get().role) == (Role.COMMITTER, Role.REVIEWER)
     assert list(Event.objects.filter(person=ada).values_list("text", flat=True)) == [
         "Role: none → reviewer",
         "Role: reviewer → committer",
-        f"Areas: none → Kernels (a, b); Docs\nCapacity: no limit → 2\nAway: no → until {back}\n"
-        "May be suggested: yes → no",
+        "Added the commit address ada@example.org",
     ]
 
 

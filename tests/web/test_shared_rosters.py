@@ -1,0 +1,160 @@
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from reviewers import given_areas, stated_areas
+from reviewers.models import Roster
+from reviewhub.errors import BadInput
+from reviewhub.pulls.models import AreaCorrection, Event, Origin, Repository
+from reviewhub.workflow.actions import accounts, escalations, rosters, sharing
+from reviewhub.workflow.refusals import NotAllowed, Outdated
+from tests.support.pages import Page
+from tests.support.project import NAME
+from tests.support.stored import StoredRepository, assign, browser_of, person
+
+VAULT = "acme/vault"
+VAULT_ROSTER = """
+Committers
+- @committer
+- @second-reviewer: Docs, Ciphers
+Reviewers
+- @keyholder: Scheduler
+Emeritus
+- @reviewer
+"""
+
+
+@pytest.fixture
+def admin(db):
+    return accounts.account_for("admin", make_admin=True)
+
+
+@pytest.fixture
+def widgets(db):
+    return StoredRepository()
+
+
+@pytest.fixture
+def vault(db):
+    return StoredRepository(VAULT, is_public=False, roster=VAULT_ROSTER)
+
+
+def roster_of(site):
+    site.repository.refresh_from_db()
+    return site.repository.roster
+
+
+def roles(site):
+    return dict(roster_of(site).members.values_list("person__handle", "role"))
+
+
+def test_an_admin_previews_who_gains_what_and_then_shares(admin, widgets, vault):
+    browser, choice = browser_of("admin"), {"host": widgets.repository.pk}
+
+    preview = Page(browser, browser.get(f"/{VAULT}/roster/share", choice))
+
+    assert f"{VAULT} 1 Private reviewer Emeritus → reviewer Gains read access" in preview.text
+    assert f"{NAME} 2 Public keyholder Reviewer second-reviewer Reviewer → committer What" in preview.text
+    assert Roster.objects.count() == 2
+    assert browser_of("committer").post(f"/{VAULT}/roster/share", choice).status_code == 403
+    assert browser.post(f"/{NAME}/roster/share", choice).status_code == 422
+    with pytest.raises(NotAllowed):
+        sharing.share(vault.repository, actor=person("committer"), host=widgets.repository)
+
+    for _ in range(2):
+        page = preview.press("Share the roster")
+
+    assert page.links[NAME] == f"/{NAME}/roster"
+    with pytest.raises(Outdated):
+        rosters.set_member(vault.repository, actor=admin, person=admin, role="reviewer")
+    assert roster_of(vault) == roster_of(widgets) == Roster.objects.get()
+    assert roles(vault) == {
+        "committer": "committer",
+        "second-reviewer": "committer",
+        "reviewer": "reviewer",
+        "keyholder": "reviewer",
+        "retired": "emeritus",
+    }
+    logged = Event.objects.filter(actor=admin)
+    assert sorted(event.repository.full_name for event in logged) == [VAULT, NAME]
+    assert f"In {VAULT}, reviewer: emeritus → reviewer, and can read it" in logged[0].text
+
+
+def test_nothing_is_lost_by_sharing_or_by_parting(admin, widgets, vault):
+    today, pull = timezone.localdate(), vault.open(1)
+    for site, path, handle in [(widgets, "docs/", "reviewer"), (vault, "manual/", "keyholder")]:
+        roster = roster_of(site)
+        given_areas.adopt(roster, {"Docs": {"paths": [path]}}, giver=str(site.repository.pk))
+        roster.sigs.create(name="Core").members.set(roster.members.filter(person=person(handle)))
+    both = roster.members.filter(person=person("second-reviewer"))
+    both.update(capacity=4, organisation="Locks", accepts_suggestions=False)
+    both.get().absences.create(first_day=today, last_day=today + timedelta(days=2))
+    docs = roster.areas.get(name="Docs")
+    docs.owners.set(both)
+    escalations.escalate(pull.pk, actor=person("committer"), question="One pool?", sig="Core")
+    AreaCorrection.objects.create(pull=pull, area=docs, applies=True, event=pull.events.last())
+
+    def paths_once_all_is_found(site):
+        roster = roster_of(site)
+        member = roster.members.get(person=person("second-reviewer"))
+        stated_areas.list_areas(member, ["Docs"])
+        assert (member.capacity, member.organisation, member.accepts_suggestions) == (4, "Locks", False)
+        assert sorted(area.name for area in member.areas.all()) == ["Ciphers", "Docs"]
+        assert roster.away_until(today) == {member.person_id: today + timedelta(days=2)}
+        assert roster.areas.get(name="Scheduler").members.count() == 2
+        assert {str(each.person) for each in roster.sigs.get().members.all()} == {"keyholder", "reviewer"}
+        assert pull.escalations.get().sig == roster_of(vault).sigs.get()
+        assert pull.area_corrections.get().area == roster_of(vault).areas.get(name="Docs")
+        return member.owned_areas.get().paths
+
+    sharing.share(vault.repository, actor=admin, host=widgets.repository)
+    assert paths_once_all_is_found(vault) == ["docs/", "manual/"]
+
+    page = Page.at(browser_of("admin"), f"/{VAULT}/roster/share")
+    for _ in range(2):
+        page.press("Stop sharing")
+    assert Roster.objects.count() == 2
+    assert roles(vault) == roles(widgets)
+    assert (paths_once_all_is_found(widgets), paths_once_all_is_found(vault)) == (["docs/"], ["manual/"])
+
+
+def test_moving_to_a_third_roster_gives_nobody_a_role_in_the_one_left_behind(admin, widgets, vault):
+    third = StoredRepository("acme/axles", roster="- @stranger")
+    sharing.share(widgets.repository, actor=admin, host=vault.repository)
+
+    sharing.share(widgets.repository, actor=admin, host=third.repository)
+
+    assert roster_of(widgets) == roster_of(third)
+    assert roles(widgets).keys() - roles(vault).keys() == {"stranger"}
+
+
+def test_load_counts_across_repositories_and_a_private_one_stays_unnamed(admin, widgets, vault, client):
+    sharing.share(vault.repository, actor=admin, host=widgets.repository)
+    assign(widgets.open(1), "reviewer")
+    assign(vault.open(1, title="A secret plan"), "reviewer")
+    profile = f"/{NAME}/people/{person('reviewer').pk}"
+
+    assert Page.at(browser_of("committer"), profile).links["A secret plan"] == f"/{VAULT}/pull/1"
+    for address, said in [(profile, "1 in a repository that you cannot see"), (f"/{NAME}/roster", "2 open")]:
+        page = Page.at(client, address)
+        assert said in page.text
+        assert "vault" not in page.html
+        assert "secret plan" not in page.html
+
+
+def test_the_command_adds_a_repository_with_anothers_roster(widgets, git_repo, monkeypatch):
+    monkeypatch.setattr("reviewhub.cli.base.ensure_database", lambda: None)
+    git_repo.commit({"a.py": ""}, "Start")
+    said = StringIO()
+
+    with pytest.raises(BadInput, match="There is no repository 'acme/nope'"):
+        call_command("add", str(git_repo.path), "--share-roster", "acme/nope")
+    assert Repository.objects.count() == 1
+
+    call_command("add", str(git_repo.path), "--name", VAULT, "--share-roster", NAME, stdout=said)
+    assert Roster.objects.get().repositories.count() == 2
+    assert f"In {VAULT}, reviewer: none → reviewer, and can read it" in said.getvalue()
+    assert Event.objects.last().origin == Origin.COMMAND
