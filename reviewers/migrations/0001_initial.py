@@ -129,6 +129,10 @@ class Migration(migrations.Migration):
                     models.JSONField(blank=True, default=list, help_text="Listed, and removed there."),
                 ),
                 (
+                    "declined_areas",
+                    models.JSONField(blank=True, default=list, help_text="Proposed, and turned down."),
+                ),
+                (
                     "capacity",
                     models.PositiveSmallIntegerField(
                         blank=True,
