@@ -87,6 +87,8 @@ def summarise(pull: PullRequest) -> None:
     pull.concluded_at = timezone.now()
     pull.save(update_fields=["analysis", "paths", "added", "removed", "p0", "p1", "p2", "p3", "concluded_at"])
     work.request_upkeep(pull)
+    if pull.is_analysed:  # another worker may have routed it already
+        work.request_auto_assignment(pull.repository)
 
 
 def _apply_dismissals(pull: PullRequest, revision: Revision) -> list[Finding]:

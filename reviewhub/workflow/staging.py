@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stance, Turn
+from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stage, Stance, Turn
 from reviewhub.workflow import waking
 from reviewhub.workflow.gathering import conventions_of, facts_of, team_of
 from reviewhub.workflow.turns.decision import Outcome, decide
@@ -25,6 +25,8 @@ def restage(pull: PullRequest, team: Team | None = None) -> None:
         _store_rows(pull, outcome)
         _store_columns(pull, outcome, fingerprint)
         work.request_upkeep(pull)
+        if pull.stage == Stage.NEEDS_REVIEWER:  # a draft that is now ready, say, or CI that has passed
+            work.request_auto_assignment(pull.repository)
 
 
 def restage_each(repository: Repository, pulls: QuerySet[PullRequest]) -> None:

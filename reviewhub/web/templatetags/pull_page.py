@@ -7,7 +7,7 @@ from django import template
 from django.utils.dateparse import parse_date
 
 from reviewhub.analysis.wording import count
-from reviewhub.pulls.models import Event, PullRequest, Review
+from reviewhub.pulls.models import Event, Origin, PullRequest, Review
 
 register = template.Library()
 
@@ -56,5 +56,7 @@ def verdict_given(review: Review) -> str:
 @register.filter
 def words_of(event: Event) -> str:
     """A dismissal points at a review too, but that is someone else's."""
+    if event.origin == Origin.AUTOMATIC:
+        return ""  # its reasons name files, and are no Markdown
     is_given = event.kind != Event.Kind.REVIEW_DISMISSED
     return event.review.body if event.review and is_given else event.text

@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from reviewhub.web.forms import HANDLE
-from reviewhub.web.views import inbox, pull, queue, repositories, rules, settings, site
+from reviewhub.web.views import inbox, matches, pull, queue, repositories, rules, settings, site
 
 
 class RepositoryName(StringConverter):
@@ -40,6 +40,7 @@ urlpatterns = [
     path("", repositories.home, name="home"),
     path("healthz", site.health, name="health"),
     path("-/inbox", inbox.inbox, name="inbox"),
+    path("-/find", matches.find, name="find"),
     path("-/authors", inbox.find_author, name="find-author"),
     path("-/authors/<handle:handle>", inbox.author, name="author"),
     path("-/pulls", repositories.queues, name="queues"),

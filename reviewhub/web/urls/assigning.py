@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviewhub.web.views import distributions, settings
+
+urlpatterns = [
+    path("pulls/distribute", distributions.preview, name="distribute"),
+    path("pulls/distribute/confirm", distributions.confirm, name="distribute-confirm"),
+    path("settings/automatic-assignment", settings.switch_automatic_assignment, name="automatic-assignment"),
+]

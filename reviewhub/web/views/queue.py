@@ -1,5 +1,3 @@
-from collections import defaultdict
-from collections.abc import Iterator
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
@@ -7,7 +5,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
@@ -16,13 +13,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from reviewhub.errors import BadInput
 from reviewhub.jobs.models import Heartbeat
-from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls.models import Repository
 from reviewhub.pulls.progress import Progress
 from reviewhub.pulls.queue import Sort
 from reviewhub.pulls.search import Search
 from reviewhub.web.lookups import SignedInRequest, get_repository, go_back
 from reviewhub.web.queue_page import QueuePage
+from reviewhub.web.views.selections import report, selection, triaged_repository
 from reviewhub.workflow.actions import assignments
+from reviewhub.workflow.actions.distributions import Outcome
+from reviewhub.workflow.distribution import LeftOut
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
 
@@ -80,41 +80,26 @@ def _status_context(request: HttpRequest, repository: Repository, *, drawn_at: d
 @login_required
 def assign_many(request: SignedInRequest, full_name: str) -> HttpResponse:
     """Each pull request is an action of its own, so one refusal does not undo the rest."""
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_triage():
-        raise PermissionDenied(reason)
-    choice = request.POST.get("handle", "")
+    repository = triaged_repository(request, full_name)
+    choice, shown = request.POST.get("handle", ""), selection(request)
     members = set(repository.roster.members.active().values_list("person", flat=True))
-    assigned, refusals = defaultdict(list), defaultdict(list)
-    for pull, seen_head, seen_suggestion in _selected(request, repository):
+    outcome = Outcome()
+    for pull in repository.pulls.filter(number__in=shown).order_by("number"):
+        _, seen_head, seen_suggestion = shown[pull.number]
         if choice == BEST_SUGGESTION and not seen_suggestion:
-            refusals["No suggestion was shown. Choose a reviewer."].append(str(pull))
+            outcome.skipped.append(LeftOut(pull, "No suggestion was shown. Choose a reviewer."))
             continue
         handle = seen_suggestion if choice == BEST_SUGGESTION else choice
         try:
             person = assignments.assign(pull.pk, actor=request.user, handle=handle, seen_head=seen_head)
         except Refused as refusal:
-            refusals[str(refusal)].append(str(pull))
+            outcome.skipped.append(LeftOut(pull, str(refusal)))
         else:
-            assigned[person].append(str(pull))
-    if assigned:
-        messages.success(
-            request, " ".join(f"Assigned {who} to {', '.join(pulls)}." for who, pulls in assigned.items())
-        )
-    if enrolled := [str(person) for person in assigned if person.pk not in members]:
+            outcome.assigned.append((pull, person))
+    report(request, outcome)
+    if enrolled := dict.fromkeys(str(person) for _, person in outcome.assigned if person.pk not in members):
         role = pluralize(len(enrolled), "a reviewer,reviewers")
         messages.success(request, f"Added {', '.join(enrolled)} to the roster as {role}.")
-    for reason, pulls in refusals.items():
-        messages.error(request, f"{', '.join(pulls)} {pluralize(len(pulls), 'was,were')} left out: {reason}")
-    if not assigned and not refusals:
+    if not outcome.assigned and not outcome.skipped:
         messages.error(request, "Select some pull requests first.")
     return go_back(request, repository.get_absolute_url())
-
-
-def _selected(request: HttpRequest, repository: Repository) -> Iterator[tuple[PullRequest, str, str]]:
-    """A checkbox's value is the number, then the head and the suggestion that its row showed."""
-    pairs = (value.partition(":") for value in request.POST.getlist("pull"))
-    shown = {int(number): rest for number, _, rest in pairs if number.isdecimal() and len(number) < 10}
-    for pull in repository.pulls.filter(number__in=shown).order_by("number"):
-        head, _, suggestion = shown[pull.number].partition(":")
-        yield pull, head, suggestion

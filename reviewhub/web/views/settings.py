@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewhub.pipeline import access
 from reviewhub.pulls.models import Delivery, Repository, Upkeep
@@ -14,6 +14,7 @@ from reviewhub.web.forms import SettingsForm
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.workflow.actions import settings
 from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.refusals import Invalid
 from reviewhub.workflow.write_settings import Credential, WriteSettings, why_not_write
 
 MOST_REFUSALS = 10
@@ -47,11 +48,25 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
         "repository": repository,
         "form": form,
         "why_not_write": why_not_write(repository, credential),
+        "why_not_assign_automatically": settings.why_not_assign_automatically(repository),
         "webhook_url": request.build_absolute_uri("/-/webhook"),
         "refused": refused[:MOST_REFUSALS],
         "refused_upkeep": upkeep.select_related("pull__repository").order_by("-pk")[:MOST_REFUSALS],
     }
     return render(request, "settings/page.html", context, status=form.status)
+
+
+@require_POST
+@login_required
+def switch_automatic_assignment(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository, is_on = _administered(request, full_name), request.POST.get("switch") == "on"
+    try:
+        settings.switch_automatic_assignment(repository, actor=request.user, is_on=is_on)
+    except Invalid as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"Automatic assignment is {'on' if is_on else 'off'}.")
+    return redirect("settings", repository.full_name)
 
 
 @require_safe

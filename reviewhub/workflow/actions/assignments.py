@@ -4,7 +4,7 @@ from reviewers.models import Person, Role
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Assignment, Event, Origin, PullRequest, Stage, Stance, Task
 from reviewhub.workflow.actions import rosters
-from reviewhub.workflow.actions.steps import begin, clean_name, record
+from reviewhub.workflow.actions.steps import Doer, begin, clean_name, record
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Outdated
 from reviewhub.workflow.staging import restage
@@ -24,7 +24,7 @@ def assign(
     if current and (person == actor or not pull.reviews.filter(reviewer=person, at__gt=current.at).exists()):
         return person
     ask_to_review(pull, actor, person)
-    _conclude(pull, person)
+    conclude(pull, person)
     return person
 
 
@@ -37,7 +37,7 @@ def claim(pull_id: int, *, actor: Person, seen_head: str | None = None) -> None:
     if rival := claimant_of(pull):
         raise Outdated(f"{rival} has claimed {pull}. To review it as well, assign yourself.")
     ask_to_review(pull, actor, actor)
-    _conclude(pull, actor)
+    conclude(pull, actor)
 
 
 @transaction.atomic
@@ -64,9 +64,9 @@ def claimant_of(pull: PullRequest) -> Person | None:
     return held.person if held else None
 
 
-def ask_to_review(pull: PullRequest, actor: Person, person: Person) -> None:
+def ask_to_review(pull: PullRequest, actor: Doer, person: Person, *, why: str = "") -> None:
     kind = Assignment.Kind.CLAIM if person == actor else Assignment.Kind.REQUEST
-    event = record(pull, Event.Kind.ASSIGNED, actor, person=person)
+    event = record(pull, Event.Kind.ASSIGNED, actor, person=person, text=why)
     pull.assignments.update_or_create(
         person=person, origin=Origin.HERE, defaults={"kind": kind, "at": event.at}
     )
@@ -80,6 +80,13 @@ def pass_assignment(pull: PullRequest, actor: Person, colleague: Person) -> None
     ask_to_review(pull, actor, colleague)
     if (own if pull.repository.writes else own.filter(origin=Origin.HERE)).delete()[0]:
         record(pull, Event.Kind.UNASSIGNED, actor, person=actor)
+
+
+def conclude(pull: PullRequest, person: Person) -> None:
+    """After a change to their load, which may have reached or left their capacity."""
+    restage(pull)
+    if pull.repository.roster.members.filter(person=person, capacity__isnull=False).exists():
+        work.request_routing_of_all(pull.repository)
 
 
 def _is_on_offer(pull: PullRequest) -> bool:
@@ -96,7 +103,7 @@ def _withdraw(pull: PullRequest, actor: Person, person: Person) -> None:
             )
     if held.delete()[0]:
         record(pull, Event.Kind.UNASSIGNED, actor, person=person)
-        _conclude(pull, person)
+        conclude(pull, person)
 
 
 def _reviewer_called(handle: str, pull: PullRequest, actor: Person, *, enrol: bool) -> Person:
@@ -114,9 +121,3 @@ def _reviewer_called(handle: str, pull: PullRequest, actor: Person, *, enrol: bo
         rosters.set_member(pull.repository, actor=actor, person=suggestion.person, role=Role.REVIEWER)
         return suggestion.person
     raise Invalid(f"{handle[:100]} is not on the roster. An admin can add them on the roster page.")
-
-
-def _conclude(pull: PullRequest, person: Person) -> None:
-    restage(pull)
-    if pull.repository.roster.members.filter(person=person, capacity__isnull=False).exists():
-        work.request_routing_of_all(pull.repository)

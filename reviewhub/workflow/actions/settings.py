@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Event, Repository
+from reviewhub.pulls.models import Event, Repository, SyncState
 from reviewhub.workflow.actions.rosters import differences, record
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, forbid
@@ -32,6 +32,30 @@ def change(repository: Repository, *, actor: Person, wanted: WriteSettings, cred
     work.request_restaging(repository)
     if _upkeep(wanted) != _upkeep(before):
         work.request_upkeep_of_all(repository)
+
+
+@transaction.atomic
+def switch_automatic_assignment(repository: Repository, *, actor: Person, is_on: bool) -> None:
+    forbid(Policy.of(actor, repository).why_not_change_settings())
+    repository = Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    if is_on == (repository.auto_assigns_since is not None):
+        return
+    if is_on and (reason := why_not_assign_automatically(repository)):
+        raise Invalid(reason)
+    repository.auto_assigns_since = timezone.now() if is_on else None
+    repository.save(update_fields=["auto_assigns_since"])
+    switched = "off → on" if is_on else "on → off"
+    record(repository, Event.Kind.SETTINGS_CHANGED, actor, f"Automatic assignment: {switched}")
+
+
+def why_not_assign_automatically(repository: Repository) -> str | None:
+    is_read = SyncState.objects.filter(repository=repository, error="", finished_at__isnull=False).exists()
+    if repository.is_on_github or is_read:
+        return None
+    return (
+        "Git does not tell when a pull request was opened, so those that are open now must be read first. "
+        "Switch this on once a sync has finished."
+    )
 
 
 def _without_leftovers(wanted: WriteSettings) -> WriteSettings:

@@ -1,7 +1,7 @@
 """The steps that actions on a pull request share."""
 
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from django.conf import settings
 from django.utils import timezone
@@ -14,6 +14,8 @@ from reviewhub.workflow.policy import Check, Policy
 from reviewhub.workflow.refusals import Invalid, Outdated, forbid
 
 LONGEST_NAME = 250
+
+Doer = Person | Literal[Origin.AUTOMATIC]
 
 
 def begin(pull_id: int, actor: Person, why_not: Check, seen_head: str | None) -> PullRequest:
@@ -64,9 +66,10 @@ def is_repeat(pull: PullRequest, kind: Event.Kind, actor: Person, **details: Any
     return pull.events.filter(pk__in=last, kind=kind, actor=actor, head=pull.head, **details).exists()
 
 
-def record(pull: PullRequest, kind: Event.Kind, actor: Person, **details: Any) -> Event:
+def record(pull: PullRequest, kind: Event.Kind, actor: Doer, **details: Any) -> Event:
+    by, origin = (actor, Origin.HERE) if isinstance(actor, Person) else (None, actor)
     event = pull.events.create(
-        repository=pull.repository, kind=kind, origin=Origin.HERE, actor=actor, head=pull.head, **details
+        repository=pull.repository, kind=kind, origin=origin, actor=by, head=pull.head, **details
     )
     outbox.post(pull, event)
     return event
