@@ -121,7 +121,7 @@ class Opening:
         pull = self.pull
         aliases = [row.person_id for row in pull.suggestions.all() if row.obstacle == unclaimed.IS_AUTHOR]
         approvers = [each.person_id for each in pull.stances.all() if each.kind == Stance.Kind.APPROVAL]
-        groups = {
+        groups: dict[str, Collection[int | None]] = {
             "Has released it": [event.person_id for event in self.releases],
             "Has handed it off": approvers,
             unclaimed.IS_AUTHOR: [pull.author_id, *aliases],
