@@ -5,41 +5,51 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from reviewers import stated_areas, words
+from reviewers import stated_areas
 from reviewers.models import Area, Roster
 
 Definition = Mapping[str, Sequence[str]]
-
-_LISTS = ("spellings", "paths", "title_tags", "labels")
 
 
 @transaction.atomic
 def adopt(roster: Roster, definitions: Mapping[str, Definition], *, giver: str) -> None:
     """Apply what has changed since `giver` last declared its areas, so that people's edits stay."""
     roster = Roster.objects.select_for_update(no_key=True).get(pk=roster.pk)
-    by_words = {words.stems(area.name): area for area in roster.areas.all()}
+    areas = list(Area.with_removed.filter(roster=roster).order_by("is_removed", "pk"))
     declared: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, definition in definitions.items():
-        area = by_words.get(words.stems(name)) or stated_areas.area_named(roster, name)
-        for field in _LISTS:
+        if not (area := Area.bearing(name, areas)):
+            areas.append(area := Area.objects.add_to(roster, name))
+        elif not area.is_defined and area.pk not in declared:
+            area.rename(name)
+            area.save()
+        for field in Area.LISTS:
             declared[area.pk][field] += definition.get(field, ())
 
-    areas = list(roster.areas.all())
-    # A bare area is only a phrase from the roster page. Its members get it back, or the one that spells it.
-    spellings = {words.stems(each) for definition in declared.values() for each in definition["spellings"]}
     for area in areas:
-        was_given = giver in area.given
-        _merge(area, giver, declared.get(area.pk))
-        if (was_given or words.stems(area.name) in spellings) and _is_bare(area):
-            area.delete()
-    for member in roster.members.all():
-        stated_areas.link(member)
+        if giver in area.given or area.pk in declared:
+            _merge(area, giver, declared.get(area.pk))
+            # Those who state it get it back, under their own words for it.
+            if not area.is_defined and not area.owners.exists():
+                area.delete()
+    stated_areas.link_all(roster)
+
+
+def joined(one: Mapping[str, Definition], other: Mapping[str, Definition]) -> dict[str, Definition]:
+    """What each giver has declared of two areas that become one."""
+    return {
+        giver: {
+            field: [item for given in (one, other) if giver in given for item in given[giver][field]]
+            for field in Area.LISTS
+        }
+        for giver in (*one, *other)
+    }
 
 
 def _merge(area: Area, giver: str, definition: Definition | None) -> None:
     others = {name: each for name, each in area.given.items() if name != giver}
     given = others if definition is None else others | {giver: dict(definition)}
-    for field in _LISTS:
+    for field in Area.LISTS:
         before, after = _items(area.given, field), _items(given, field)
         kept = [item for item in getattr(area, field) if item in after or item not in before]
         setattr(area, field, list(dict.fromkeys([*kept, *(item for item in after if item not in before)])))
@@ -49,8 +59,3 @@ def _merge(area: Area, giver: str, definition: Definition | None) -> None:
 
 def _items(given: Mapping[str, Definition], field: str) -> list[str]:
     return [item for definition in given.values() for item in definition[field]]
-
-
-def _is_bare(area: Area) -> bool:
-    has_content = area.given or area.sig_id or any(getattr(area, field) for field in _LISTS)
-    return not has_content and not area.owners.exists()

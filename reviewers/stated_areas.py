@@ -1,11 +1,16 @@
 """What members say they know, and the areas that their words name."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from django.utils.text import slugify
+from django.db.models import Count
 
 from reviewers import words
+from reviewers.area_names import AreaNames
 from reviewers.models import Area, Member, Roster
+
+# Anything longer is a sentence. It counts for the areas that it mentions, and makes none.
+MOST_WORDS = 4
 
 
 def list_areas(member: Member, phrases: Sequence[str]) -> None:
@@ -27,16 +32,97 @@ def choose_areas(member: Member, phrases: Sequence[str]) -> None:
 
 def link(member: Member) -> None:
     """Tie a member to the areas that their words name, making those that are new."""
-    known = {
-        words.stems(name): area for area in member.roster.areas.all() for name in (area.name, *area.spellings)
-    }
-    topics = [topic[:200] for phrase in member.stated_areas for topic in words.topics(phrase)]
-    for topic in topics:
-        if words.stems(topic) not in known:
-            known[words.stems(topic)] = area_named(member.roster, topic)
-    member.areas.set(known[words.stems(topic)] for topic in topics)
+    vocabulary = _Vocabulary(member.roster)
+    # A new area may be mentioned in what others have written.
+    others = member.roster.members.exclude(pk=member.pk) if vocabulary.learn(member) else ()
+    _tie([member, *others], vocabulary)
+
+
+def link_all(roster: Roster) -> None:
+    """After a change to the areas themselves."""
+    vocabulary, members = _Vocabulary(roster), list(roster.members.all())
+    for member in members:
+        vocabulary.learn(member)
+    _tie(members, vocabulary)
 
 
 def area_named(roster: Roster, name: str) -> Area:
-    slug = slugify(name.replace(".", " "), allow_unicode=True)[:200]
-    return roster.areas.get_or_create(slug=slug, defaults={"name": name})[0]
+    """Made if it is new. One that an admin has removed is given as it is, and stays removed."""
+    areas = list(Area.with_removed.filter(roster=roster).order_by("is_removed", "pk"))
+    names = [name, *words.topics(name)] if len(words.topics(name)) == 1 else [name]
+    spelled = (
+        area
+        for area in areas
+        if any(words.is_same_name(each, known) for each in names for known in (area.name, *area.spellings))
+    )
+    return Area.bearing(name, areas) or next(spelled, None) or Area.objects.add_to(roster, name)
+
+
+class _Vocabulary:
+    """A roster's areas, removed ones too, so that no phrase makes one of those again."""
+
+    def __init__(self, roster: Roster) -> None:
+        self._roster, self._names = roster, AreaNames(())
+        self._defined: set[Area] = set()
+        self._initials: dict[str, list[Area]] = defaultdict(list)
+        areas = Area.with_removed.filter(roster=roster).annotate(owner_count=Count("owners")).order_by("pk")
+        for area in areas:
+            if area.is_defined or area.owner_count:
+                self._defined.add(area)
+                self._add(area)
+        for area in areas:
+            if area not in self._defined:
+                self._add_or_drop(area)
+
+    def learn(self, member: Member) -> bool:
+        """Make an area of each of their topics that has none. True if there was one."""
+        is_extended = False
+        for phrase in member.stated_areas:
+            for topic in words.topics(phrase):
+                if len(words.stems(topic)) <= MOST_WORDS and not self._names.called(topic):
+                    self._add(Area.objects.add_to(self._roster, topic))
+                    is_extended = True
+        return is_extended
+
+    def areas_of(self, member: Member) -> set[Area]:
+        named = (area for phrase in member.stated_areas for area in self._named_by(phrase))
+        return {area for area in named if not area.is_removed}
+
+    def _named_by(self, phrase: str) -> Iterator[Area]:
+        yield from self._names.called(phrase)
+        for topic in words.topics(phrase):
+            yield from (exact := self._names.called(topic))
+            # Where "Rust frontend" has been defined, it is an area apart from "Frontend".
+            if not any(area in self._defined and not area.is_removed for area in exact):
+                yield from (area for area, _ in self._names.mentioned_in(topic))
+                yield from self._abbreviated_as(topic)
+                if words.is_broad(topic):
+                    yield from (area for word in words.split(topic) for area in self._names.called(word))
+
+    def _abbreviated_as(self, topic: str) -> list[Area]:
+        """The one area with these initials, as EP is "Expert parallelism"."""
+        areas = self._initials.get(topic, [])
+        return areas if len(areas) == 1 else []
+
+    def _add_or_drop(self, area: Area) -> None:
+        """A mere phrase gives way to an area that has been defined under that name."""
+        if self._defined.isdisjoint(self._names.called(area.name)):
+            self._add(area)
+        else:
+            area.delete()
+
+    def _add(self, area: Area) -> None:
+        self._names.add(area)
+        for alias in (*area.former_names, *area.title_tags, *area.labels):
+            self._names.add_alias(alias, area)
+        if len(parts := area.name.split()) > 1:
+            self._initials["".join(part[0] for part in parts).upper()].append(area)
+
+
+def _tie(members: Sequence[Member], vocabulary: _Vocabulary) -> None:
+    tie = Member.areas.through
+    rows = tie.objects.filter(member__in=members).values_list("member", "area", "pk")
+    stored = {(member, area): pk for member, area, pk in rows}
+    wanted = {(member.pk, area.pk) for member in members for area in vocabulary.areas_of(member)}
+    tie.objects.filter(pk__in=[stored[pair] for pair in stored.keys() - wanted]).delete()
+    tie.objects.bulk_create(tie(member_id=member, area_id=area) for member, area in wanted - stored.keys())

@@ -11,6 +11,7 @@ from reviewhub.api.auth import PersonRequest
 from reviewhub.api.lookups import PULL, Json, PullPath, detail
 from reviewhub.pulls.models import Review
 from reviewhub.workflow.actions import (
+    area_corrections,
     assignments,
     attention,
     deliveries,
@@ -111,6 +112,23 @@ def add_label(request: PersonRequest, at: At, data: inputs.LabelIn) -> Json:
 @delete(PULL + "/labels/{path:label}")
 def remove_label(request: PersonRequest, at: At, label: str) -> Json:
     return _act(request, at, labels.remove, name=label)
+
+
+@post(PULL + "/areas")
+def add_area(request: PersonRequest, at: At, data: inputs.AreaIn) -> Json:
+    """It stays in the area, whatever the evidence says."""
+    return _act(request, at, area_corrections.correct, name=data.name, applies=True, seen_head=data.head)
+
+
+@delete(PULL + "/areas/{path:area}")
+def remove_area(request: PersonRequest, at: At, area: str) -> Json:
+    """It stays out of the area, whatever the evidence says."""
+    return _act(request, at, area_corrections.correct, name=area, applies=False)
+
+
+@delete(PULL + "/area-corrections/{path:area}")
+def take_back_area_correction(request: PersonRequest, at: At, area: str) -> Json:
+    return _act(request, at, area_corrections.take_back, name=area)
 
 
 @post(PULL + "/expedite")

@@ -47,6 +47,10 @@ class LabelIn(MaybeSeen):
     name: str
 
 
+class AreaIn(MaybeSeen):
+    name: str = Field(description="The area's name, or its name in a search.")
+
+
 class Lasting(Schema):
     until: AwareDatetime = Field(
         default_factory=lambda: timezone.now() + timedelta(days=7), description="A week, if left out."

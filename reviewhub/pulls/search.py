@@ -95,6 +95,7 @@ class Search:
             "inbox": self._in_inbox,
             "is": _with_trait,
             "label": _with_label,
+            "no": _without,
             "reviewer": self._with_reviewer,
             "severity": _with_severity,
             "stage": lambda stage: Q(stage=_choose(stage, Stage.values, "stage:")),
@@ -164,6 +165,7 @@ def _with_trait(name: str) -> Q:
         "expedited": piles.has(Expedite.objects.in_force()),
         "overdue": Q(urgency__gte=Urgency.OVERDUE),
         "escalated": piles.has(Escalation.objects.open()),
+        "waiting": piles.is_with_project(),
         "pr": Q(pk__isnull=False),  # GitHub puts it in every query
     }
     return traits[_choose(name, traits, "is:")]
@@ -186,6 +188,11 @@ def _with_label(name: str) -> Q:
 def _in_area(name: str) -> Q:
     is_named = Q(area__slug__iexact=name) | Q(area__name__iexact=name)
     return Q(Exists(PullArea.objects.filter(is_named, pull=OuterRef("pk"))))
+
+
+def _without(name: str) -> Q:
+    rows = {"area": PullArea.objects.all()}
+    return ~piles.has(rows[_choose(name, rows, "no:")])
 
 
 def _choose(value: str, options: Collection[str], prefix: str) -> str:

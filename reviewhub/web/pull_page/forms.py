@@ -97,6 +97,10 @@ class SnoozeForm(ActionForm):
     )
 
 
+class AreaForm(ActionForm):
+    area = Pick("Area")
+
+
 class LabelForm(ActionForm):
     name = Text(
         "Label", widget=forms.TextInput({"list": "known-labels", "autocomplete": "off", "required": True})

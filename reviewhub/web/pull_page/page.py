@@ -7,6 +7,7 @@ from reviewhub.analysis.report import Report
 from reviewhub.pulls import analyses
 from reviewhub.pulls.models import Analysis, ChangedFile, Finding, FindingAnswer, PullRequest
 from reviewhub.pulls.models.repositories import Viewer
+from reviewhub.web.pull_page.areas import Areas
 from reviewhub.web.pull_page.next_step import NextStep
 from reviewhub.web.pull_page.people import People
 from reviewhub.web.pull_page.powers import Powers
@@ -27,6 +28,7 @@ class PullPage:
         self.reading = Reading(pull, policy.person, self.people.review_by(policy.person))
         self.powers = Powers(pull, policy, self.standing, self.people, refusal)
         self.step = NextStep(pull, policy, self.standing, self.people)
+        self.areas = Areas(pull, policy)
         self.is_author = policy.is_author_of(pull)
         self.why_not_assign = policy.why_not_assign(pull)
         self.why_not_review = policy.why_not_review(pull)

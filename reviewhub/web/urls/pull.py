@@ -4,7 +4,7 @@ from django.urls import path, re_path
 from django.views.generic import RedirectView
 
 from reviewhub.web.views import files, pull
-from reviewhub.web.views.actions import findings, people, reviews, triage
+from reviewhub.web.views.actions import areas, findings, people, reviews, triage
 
 urlpatterns = [
     path("files", files.listing, name="pull-files"),
@@ -28,6 +28,9 @@ urlpatterns = [
     path("start-ci", triage.start_ci, name="start-ci"),
     path("add-label", triage.add_label, name="add-label"),
     path("remove-label", triage.remove_label, name="remove-label"),
+    path("add-area", areas.add, name="add-area"),
+    path("remove-area", areas.remove, name="remove-area"),
+    path("undo-area", areas.undo, name="undo-area"),
     path("expedite", triage.expedite, name="expedite"),
     path("stop-expediting", triage.stop_expediting, name="stop-expediting"),
     path("close-as-duplicate", triage.close_as_duplicate, name="close-as-duplicate"),

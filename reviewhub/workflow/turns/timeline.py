@@ -33,7 +33,9 @@ class Timeline:
 
     def last_word_of(self, person: int) -> datetime | None:
         times = [review.at for review in self.reviews if review.person == person]
-        times += [event.at for event in self.events if event.actor == person]
+        # Filing it under another area is no attention to it.
+        deeds = (event for event in self.events if event.kind not in (Kind.AREA_ADDED, Kind.AREA_REMOVED))
+        times += [event.at for event in deeds if event.actor == person]
         return max(times, default=None)
 
     def is_for_author(self, event: EventFact) -> bool:
