@@ -25,7 +25,12 @@ class Rule:
 
     def matches(self, path: str) -> bool:
         # To git a lone slash matches nothing, and to pathspec everything.
-        return self.pattern != "/" and self._spec.match_file(path)
+        return self.pattern != "/" and self._plain_text in path and self._spec.match_file(path)
+
+    @cached_property
+    def _plain_text(self) -> str:
+        """What a matching path must hold. Looking for it first spares most patterns their compiling."""
+        return max(re.split(r"[*?/\\]", self.pattern), key=len)
 
     @cached_property
     def _spec(self) -> "PathSpec[Any]":

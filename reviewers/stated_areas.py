@@ -33,8 +33,9 @@ def choose_areas(member: Member, phrases: Sequence[str]) -> None:
 def link(member: Member) -> None:
     """Tie a member to the areas that their words name, making those that are new."""
     vocabulary = _Vocabulary(member.roster)
-    # A new area may be mentioned in what others have written.
-    others = member.roster.members.exclude(pk=member.pk) if vocabulary.learn(member) else ()
+    vocabulary.learn(member)
+    # What others have written may name an area that is new, or one that has given way.
+    others = member.roster.members.exclude(pk=member.pk) if vocabulary.has_changed else ()
     _tie([member, *others], vocabulary)
 
 
@@ -63,6 +64,7 @@ class _Vocabulary:
 
     def __init__(self, roster: Roster) -> None:
         self._roster, self._names = roster, AreaNames(())
+        self.has_changed = False
         self._defined: set[Area] = set()
         self._initials: dict[str, list[Area]] = defaultdict(list)
         areas = Area.with_removed.filter(roster=roster).annotate(owner_count=Count("owners")).order_by("pk")
@@ -74,15 +76,13 @@ class _Vocabulary:
             if area not in self._defined:
                 self._add_or_drop(area)
 
-    def learn(self, member: Member) -> bool:
-        """Make an area of each of their topics that has none. True if there was one."""
-        is_extended = False
+    def learn(self, member: Member) -> None:
+        """Make an area of each of their topics that has none."""
         for phrase in member.stated_areas:
             for topic in words.topics(phrase):
                 if len(words.stems(topic)) <= MOST_WORDS and not self._names.called(topic):
                     self._add(Area.objects.add_to(self._roster, topic))
-                    is_extended = True
-        return is_extended
+                    self.has_changed = True
 
     def areas_of(self, member: Member) -> set[Area]:
         named = (area for phrase in member.stated_areas for area in self._named_by(phrase))
@@ -110,6 +110,7 @@ class _Vocabulary:
             self._add(area)
         else:
             area.delete()
+            self.has_changed = True
 
     def _add(self, area: Area) -> None:
         self._names.add(area)

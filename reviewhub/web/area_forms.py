@@ -30,7 +30,9 @@ class AreaForm(Form):
         "One a line. Like the name, they count in titles, paths and people’s own words.",
     )
     paths = Lines("Paths", "/src/spec_decode/", "One pattern a line, as in CODEOWNERS.")
-    title_tags = Lines("Title tags", "Spec", "One a line. Spec stands for [Spec], spec: and fix(spec):.")
+    title_tags = Lines(
+        "Title tags", "Spec", "One a line. Spec matches “[Spec] …”, “spec: …” and “fix(spec): …”."
+    )
     labels = Lines("Labels", "speculative-decoding", "One a line.")
 
     def __init__(self, roster: Roster, area: Area | None, data: Any = None) -> None:
@@ -44,8 +46,11 @@ class AreaForm(Form):
             empty_label="None",
             required=False,
         )
-        self.fields["owners"] = forms.ModelMultipleChoiceField(
-            roster.members.filter(~Q(role=Role.EMERITUS) | Q(pk__in=owners)).by_name(),
+        members = roster.members.filter(~Q(role=Role.EMERITUS) | Q(pk__in=owners)).by_name().in_bulk()
+        # A model field would hand any number to the database, and a huge one overflows it.
+        self.fields["owners"] = forms.TypedMultipleChoiceField(
+            choices=[(pk, str(member)) for pk, member in members.items()],
+            coerce=lambda pk: members[int(pk)],
             help_text="They cover it, whatever they list themselves.",
             widget=forms.CheckboxSelectMultiple,
             required=False,

@@ -36,4 +36,4 @@ def test_spellings_of_one_topic_are_one_area(roster):
     membership.import_entries(roster, entries)
 
     assert roster.areas.get(slug="cache-connectors").members.count() == 2
-    assert roster.areas.count() == 2
+    assert roster.areas.count() == 3

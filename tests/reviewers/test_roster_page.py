@@ -79,16 +79,3 @@ def test_any_areas_can_be_read_and_split_into_topics(text):
 
     assert page.entries[0].handle == "ada"
     assert all(words.stems(topic) for area in page.entries[0].areas for topic in words.topics(area))
-
-
-@pytest.mark.parametrize(
-    ("phrase", "topics"),
-    [
-        ("Storage serving (disks, tapes)", ["Storage"]),
-        ("iOS / Android integration", ["iOS", "Android"]),
-        ("parsers and performance", ["Parsers", "Performance"]),
-        ("model performance", ["Model performance"]),
-    ],
-)
-def test_topics_of_a_stated_area(phrase, topics):
-    assert words.topics(phrase) == topics

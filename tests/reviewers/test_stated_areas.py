@@ -70,3 +70,13 @@ def test_an_area_is_found_by_any_form_of_its_name_and_never_by_its_slug_alone():
     for name, known in {"FusedMoE": "Fused MoE", "Pooling models": "Pooling", "c++": "C++"}.items():
         assert stated_areas.area_named(roster, name).name == known
     assert stated_areas.area_named(roster, "C#").slug == "c-3"
+
+
+def test_a_phrase_that_gives_way_to_an_owned_area_leaves_nobody_behind():
+    roster = roster_of({"ann": ["Lexer"], "bob": ["Docs"]})
+    bob = roster.members.get(person__handle="bob")
+    stated_areas.area_named(roster, "Parser / Lexer").owners.add(bob)
+
+    stated_areas.link(bob)
+
+    assert ties(roster)["ann"] == {"Parser / Lexer"}

@@ -245,6 +245,8 @@ def test_a_mistake_is_named_at_its_field_and_nothing_is_lost(site, roster):
         ("paths", "a/, b/", "line of its own"),
         ("labels", "x" * 201, "at most 100 lines"),
         ("spellings", "a\0", "Null"),
+        ("sig", "9" * 30, "valid choice"),
+        ("owners", "9" * 30, "valid choice"),
     ]
     for field, text, advice in mistakes:
         typed = {"name": "Billing", "title_tags": "kept", field: text}

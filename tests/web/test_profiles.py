@@ -56,7 +56,7 @@ def test_a_member_sets_their_own_profile_once(site):
     ]
     assert Repository.objects.get().routing_epoch == epoch + 1
     page = profile(None)
-    assert "MoE (EP, <b>) Docs Read as Docs, MoE, Scheduler" in page.text
+    assert "MoE (EP, <b>) Docs Read as <b>, Docs, EP, MoE, Scheduler" in page.text
     assert "Asked not to be suggested" in page.text
 
 
