@@ -275,6 +275,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "former_names",
+                    models.JSONField(blank=True, default=list, help_text="From before a rename or a merge."),
+                ),
+                (
+                    "is_confirmed",
+                    models.BooleanField(default=False, help_text="A person has edited it, or relied on it."),
+                ),
+                (
+                    "is_removed",
+                    models.BooleanField(default=False, help_text="Kept, so that nothing makes it again."),
+                ),
+                (
                     "owners",
                     models.ManyToManyField(blank=True, related_name="owned_areas", to="reviewers.member"),
                 ),
