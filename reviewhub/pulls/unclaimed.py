@@ -22,7 +22,7 @@ from reviewhub.pulls.models import (
 from reviewhub.pulls.piles import has
 
 BAD_REBASE = digest("pr/size", ("rebase",))  # That finding's fingerprint, which is the same everywhere.
-IS_AUTHOR = "Is the author"  # The ranker's obstacle for the author, under whatever name.
+IS_AUTHOR = "Is the author"  # How the ranker's obstacle begins for the author, under whatever name.
 
 
 def wants_first_look() -> Q:

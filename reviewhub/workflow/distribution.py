@@ -126,4 +126,4 @@ def _why_nobody(opening: Opening, takers: list[Person]) -> str:
 def _loads(rows: list[Row], crew: Crew) -> list[Load]:
     added = Counter(row.person.pk for row in rows if row.person)
     loads = (Load(person, crew.team[pk], added[pk]) for pk, person in crew.people.items())
-    return sorted(loads, key=lambda load: (-load.added, str(load.person).lower()))
+    return sorted(loads, key=lambda load: (not load.added, str(load.person).lower()))

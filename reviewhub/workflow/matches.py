@@ -91,7 +91,7 @@ def _offered_to(person: Person) -> QuerySet[PullRequest]:
     return PullRequest.objects.open().filter(
         unclaimed.wants_first_look() | (is_committer & unclaimed.wants_final_look()),
         ~Q(author=person),
-        ~piles.has(Suggestion.objects.filter(person=person, obstacle=unclaimed.IS_AUTHOR)),
+        ~piles.has(Suggestion.objects.filter(person=person, obstacle__startswith=unclaimed.IS_AUTHOR)),
         ~piles.has(Stance.objects.filter(person=person, kind=Stance.Kind.APPROVAL)),
         ~piles.is_snoozed(person),
         ~unclaimed.has_bad_rebase(),

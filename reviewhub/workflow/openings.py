@@ -119,7 +119,9 @@ class Opening:
     @cached_property
     def _barred(self) -> dict[int, str]:
         pull = self.pull
-        aliases = [row.person_id for row in pull.suggestions.all() if row.obstacle == unclaimed.IS_AUTHOR]
+        aliases = [
+            row.person_id for row in pull.suggestions.all() if row.obstacle.startswith(unclaimed.IS_AUTHOR)
+        ]
         approvers = [each.person_id for each in pull.stances.all() if each.kind == Stance.Kind.APPROVAL]
         groups: dict[str, Collection[int | None]] = {
             "Has released it": [event.person_id for event in self.releases],

@@ -18,7 +18,10 @@ def routed(site, number, fits=None, **details):
 
 def written_by_alias(pull, handle):
     pull.suggestions.create(
-        person=person(handle), standing=Standing.PASSED_OVER, fit=1, obstacle=unclaimed.IS_AUTHOR
+        person=person(handle),
+        standing=Standing.PASSED_OVER,
+        fit=1,
+        obstacle=f"{unclaimed.IS_AUTHOR}, and docs has no other owner",
     )
 
 
