@@ -56,7 +56,7 @@ def test_an_admin_previews_who_gains_what_and_then_shares(admin, widgets, vault)
 
     preview = Page(browser, browser.get(f"/{VAULT}/roster/share", choice))
 
-    assert f"{VAULT} 1 Private reviewer Emeritus → reviewer Gains read access" in preview.text
+    assert f"{VAULT} 1 Private reviewer Emeritus → reviewer Gains access" in preview.text
     assert f"{NAME} 2 Public keyholder Reviewer second-reviewer Reviewer → committer What" in preview.text
     assert Roster.objects.count() == 2
     assert browser_of("committer").post(f"/{VAULT}/roster/share", choice).status_code == 403
