@@ -33,7 +33,7 @@ def copy(original: Roster, *, name: str) -> Copy:
         sigs[sig.pk].members.set(members[member.pk] for member in sig.members.all())
 
     areas = {}
-    for area in original.areas.prefetch_related("members", "owners"):
+    for area in Area.with_removed.filter(roster=original).prefetch_related("members", "owners"):
         areas[area.pk] = _clone(area, roster=roster, sig=sigs[area.sig_id] if area.sig_id else None)
         areas[area.pk].members.set(members[member.pk] for member in area.members.all())
         areas[area.pk].owners.set(members[member.pk] for member in area.owners.all())

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from reviewers import references, stated_areas, words
+from reviewers import given_areas, references, stated_areas
 from reviewers.models import Area, Member, Role, Roster, Sig
 
 _BY_RANK = (Role.EMERITUS, Role.REVIEWER, Role.COMMITTER)
@@ -15,7 +15,7 @@ def higher_role(one: str | None, other: str) -> Role:
 
 @transaction.atomic
 def merge(duplicate: Roster, *, into: Roster) -> None:
-    """Where the two disagree on anything but a role, `into` decides."""
+    """Where only one of two values can stay, as with a capacity, that of `into` does."""
     members = {member.person_id: member for member in into.members.all()}
     for member in duplicate.members.filter(person__in=members):
         _merge_member(member, members[member.person_id])
@@ -25,19 +25,19 @@ def merge(duplicate: Roster, *, into: Roster) -> None:
         if same_sig := sigs.get(sig.name.casefold()):
             _replace(sig, same_sig)
 
-    areas = list(into.areas.all())
-    by_slug = {area.slug: area for area in areas}
-    by_words = {words.stems(name): area for area in areas for name in area.spellings}
-    by_words |= {words.stems(area.name): area for area in areas}
-    for area in duplicate.areas.all():
-        if same_area := by_slug.get(area.slug) or by_words.get(words.stems(area.name)):
+    areas = list(Area.with_removed.filter(roster=into).order_by("is_removed", "pk"))
+    for area in Area.with_removed.filter(roster=duplicate):
+        if same_area := Area.bearing(area.name, areas):
             _merge_area(area, same_area)
+        else:
+            area.roster = into
+            area.rename(area.name)  # Its slug may be taken here.
+            area.save()
 
     into.imported_at = into.imported_at or duplicate.imported_at
     into.save(update_fields=["imported_at"])
     _replace(duplicate, into)
-    for member in into.members.all():
-        stated_areas.link(member)
+    stated_areas.link_all(into)
 
 
 def _merge_member(duplicate: Member, into: Member) -> None:
@@ -59,12 +59,12 @@ def _merge_member(duplicate: Member, into: Member) -> None:
 
 
 def _merge_area(duplicate: Area, into: Area) -> None:
-    if words.stems(duplicate.name) != words.stems(into.name):
-        duplicate.spellings.append(duplicate.name)
-    for field in ("spellings", "paths", "title_tags", "labels"):
+    for field in (*Area.LISTS, "former_names"):
         setattr(into, field, _union(getattr(into, field), getattr(duplicate, field)))
-    into.given = duplicate.given | into.given
+    into.given = given_areas.joined(into.given, duplicate.given)
     into.sig_id = into.sig_id or duplicate.sig_id
+    into.is_confirmed |= duplicate.is_confirmed
+    into.is_removed &= duplicate.is_removed
     into.save()
     _replace(duplicate, into)
 

@@ -62,8 +62,10 @@ def propose(
     matcher = AreaMatcher(areas)
     least = max(LEAST_WEIGHT, LEAST_SHARE_OF_HISTORY * sum(change.weight for change in history))
     candidates = [*_by_area(history, matcher), *_by_folder(history, matcher, least, project_names)]
-    settled = {words.stems(name) for name in unwanted}
-    fitting = (each for each in candidates if each.weight >= least and words.stems(each.name) not in settled)
+    settled = {key for name in unwanted for key in words.keys(name)}
+    fitting = (
+        each for each in candidates if each.weight >= least and settled.isdisjoint(words.keys(each.name))
+    )
     return sorted(fitting, key=lambda each: (-each.weight, each.name))[:MOST_PROPOSALS]
 
 
@@ -83,9 +85,9 @@ def _by_folder(
     clusters: dict[str, Proposal] = {}
     for change in history:
         for folder in _main_folders(change.subject.paths):
-            if not words.stems(name := _name_of(folder)) <= plain:
-                clusters.setdefault(folder, Proposal(name, folder)).changes.append(change)
-    heavy = [cluster for cluster in clusters.values() if cluster.weight >= least]
+            clusters.setdefault(folder, Proposal(_name_of(folder), folder)).changes.append(change)
+    named = (each for each in clusters.values() if words.topics(each.name) and words.stems(each.name) - plain)
+    heavy = [cluster for cluster in named if cluster.weight >= least]
     by_words: dict[frozenset[str], Proposal] = {}
     for cluster in sorted(heavy, key=lambda each: -each.weight):
         if _weight_of_its_own(cluster, heavy) >= least and not _is_covered(cluster, matcher):

@@ -83,14 +83,15 @@ class ProfilePage:
 
     @cached_property
     def proposals(self) -> list[proposals.Proposal]:
-        turned_down = [*self.member.declined_areas, *self.member.dropped_areas]
+        member, roster = self.member, self.repository.roster
+        removed = Area.with_removed.filter(roster=roster, is_removed=True)
+        phrases = [*member.stated_areas, *member.declined_areas, *member.dropped_areas]
         return proposals.propose(
             past_changes.of(self.person, self._repositories, seen_from=self.repository),
-            self.repository.roster.areas.all(),
+            roster.areas.all(),
             unwanted=[
-                *(area.name for area in (*self.areas, *self.owned_areas)),
-                *turned_down,
-                *(topic for phrase in turned_down for topic in words.topics(phrase)),
+                *(area.name for area in (*self.areas, *self.owned_areas, *removed)),
+                *(name for phrase in phrases for name in (phrase, *words.topics(phrase))),
             ],
             project_names=" ".join(self._repositories.values_list("full_name", flat=True)),
         )

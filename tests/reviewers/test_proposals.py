@@ -44,4 +44,4 @@ def test_an_outer_folder_needs_work_of_its_own_and_the_top_one_never_has_enough(
 def test_what_is_unwanted_stays_away_in_any_spelling():
     history = changes(3, "kernels/a.cu") + changes(3, "shop/job_queue/a.py")
 
-    assert proposed(history, unwanted=["kernel", "Job-Queue"]) == []
+    assert proposed(history, unwanted=["kernel", "JobQueues"]) == []

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from reviewers import given_areas, stated_areas
-from reviewers.models import Roster
+from reviewers.models import Area, Roster
 from reviewhub.errors import BadInput
 from reviewhub.pulls.models import AreaCorrection, Event, Origin, Repository
 from reviewhub.workflow.actions import accounts, escalations, rosters, sharing
@@ -121,6 +121,19 @@ def test_nothing_is_lost_by_sharing_or_by_parting(admin, widgets, vault):
     assert (paths_once_all_is_found(widgets), paths_once_all_is_found(vault)) == (["docs/"], ["manual/"])
 
 
+def test_an_area_stays_removed_only_if_neither_roster_uses_it(admin, widgets, vault):
+    roster_of(vault).areas.filter(name__in=["Ciphers", "Scheduler"]).update(is_removed=True)
+    for site, name in [(widgets, "C"), (vault, "C++")]:
+        Area.objects.add_to(site.repository.roster, name)
+
+    sharing.share(vault.repository, actor=admin, host=widgets.repository)
+    sharing.part(vault.repository, actor=admin)
+
+    for site in (widgets, vault):
+        names = roster_of(site).areas.values_list("name", flat=True)
+        assert sorted(names) == ["C", "C++", "Docs", "Releases", "Scheduler"]
+
+
 def test_moving_to_a_third_roster_gives_nobody_a_role_in_the_one_left_behind(admin, widgets, vault):
     third = StoredRepository("acme/axles", roster="- @stranger")
     sharing.share(widgets.repository, actor=admin, host=vault.repository)
@@ -134,11 +147,18 @@ def test_moving_to_a_third_roster_gives_nobody_a_role_in_the_one_left_behind(adm
 def test_load_counts_across_repositories_and_a_private_one_stays_unnamed(admin, widgets, vault, client):
     sharing.share(vault.repository, actor=admin, host=widgets.repository)
     assign(widgets.open(1), "reviewer")
-    assign(vault.open(1, title="A secret plan"), "reviewer")
+    given_areas.adopt(roster_of(vault), {"Scheduler": {"paths": ["locks/"]}}, giver=str(vault.repository.pk))
+    scheduler = roster_of(vault).areas.get(name="Scheduler")
+    assign(vault.open(1, title="A secret plan"), "reviewer").areas.create(area=scheduler)
     profile = f"/{NAME}/people/{person('reviewer').pk}"
 
     assert Page.at(browser_of("committer"), profile).links["A secret plan"] == f"/{VAULT}/pull/1"
-    for address, said in [(profile, "1 in a repository that you cannot see"), (f"/{NAME}/roster", "2 open")]:
+    for address, said in [
+        (profile, "1 in a repository that you cannot see"),
+        (f"/{NAME}/roster", "2 open"),
+        (f"/{NAME}/roster/coverage", "Scheduler"),
+        (f"/{NAME}/roster/areas/{scheduler.pk}", "locks/"),
+    ]:
         page = Page.at(client, address)
         assert said in page.text
         assert "vault" not in page.html
