@@ -63,7 +63,10 @@ class SuggestionOut(Schema):
 
     @classmethod
     def of(cls, suggestion: Suggestion) -> Self:
-        return cls(handle=str(suggestion.person), reasons=suggestion.reasons)
+        return cls(
+            handle=str(suggestion.person),
+            reasons=[suggestion.obstacle] if suggestion.obstacle else suggestion.reasons,
+        )
 
 
 class PullDetail(PullOut):

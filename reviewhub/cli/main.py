@@ -20,6 +20,7 @@ usage: reviewhub COMMAND [ARGUMENTS]
   review [RANGE|URL]  Review commits, a pull request or a patch, with no database
   rules [RULE]        List the rules, or explain one
   standards ACTION    Check, try out or set a project's standards
+  routing replay FILE Rank reviewers for each change of a history, with no database
   login-link HANDLE   Print a one-use sign-in link
   token ACTION        Create, list or revoke API tokens
   web, worker, beat   Run one part, for a deployment on PostgreSQL and Redis
@@ -56,6 +57,10 @@ def _dispatch(arguments: list[str]) -> int:
             from reviewhub.cli import rules
 
             return rules.run(rest)
+        case ["routing", *rest]:
+            from reviewhub.cli import routing
+
+            return routing.run(rest)
         case ["standards", *rest]:
             from reviewhub.cli import standards
 

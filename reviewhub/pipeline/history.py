@@ -24,6 +24,7 @@ from reviewhub.pulls import work
 from reviewhub.pulls.models import Commit, PullRequest, Repository, SyncState
 
 CLOSED_BATCH = 100
+TITLE_CHARACTERS = 256
 
 
 @work.READ_HISTORY.handles
@@ -71,6 +72,7 @@ def _read_commits(repository: Repository, mirror: Mirror, tip: str, *, since: st
             sha=commit.id,
             author=person(commit.author),
             pull_number=commit.pull_number,
+            title=commit.subject[:TITLE_CHARACTERS],
             paths=paths[commit.id][: settings.LIMITS.change_files],
             at=commit.committed_at,
         )

@@ -1,23 +1,33 @@
 """Gives open pull requests their areas and suggested reviewers."""
 
+import time
 from dataclasses import asdict
 
 from django.db import transaction
 
-from reviewers.areas import AreaMatcher
+from reviewers import availability
+from reviewers.advice import Advisor
+from reviewers.routing.history import History
+from reviewers.routing.learning import Weights
+from reviewers.routing.ranker import Ranker
 from reviewhub.jobs.kinds import RunAgain
+from reviewhub.pipeline import track_record
+from reviewhub.pipeline.aliases import Aliases
 from reviewhub.pipeline.evidence import Evidence
+from reviewhub.pipeline.pasts import change_of, pasts_of
 from reviewhub.pulls import work
 from reviewhub.pulls.areas import place
-from reviewhub.pulls.models import Analysis, PullRequest, Repository, Suggestion
+from reviewhub.pulls.coverage import review_load
+from reviewhub.pulls.models import Analysis, PullRequest, Repository, Suggestion, TrackRecord
 from reviewhub.workflow.staging import restage
 
-BATCH = 250
+BATCH = 500
 
 
 @work.ROUTE.handles
 def route(repository_id: int) -> None:
     repository = Repository.objects.select_related("roster").get(pk=repository_id)
+    track_record.request_if_due(repository)
     stale = (
         repository.pulls.open()
         .exclude(routed_epoch=repository.routing_epoch)
@@ -26,13 +36,12 @@ def route(repository_id: int) -> None:
     ids = list(stale.order_by("routed_epoch", "-updated_at").values_list("pk", flat=True)[:BATCH])
     if not ids:
         return
-    evidence = Evidence(repository)
-    matcher = AreaMatcher(repository.roster.areas.all())
+    router = Router(repository)
     for pull_id in ids:
         with transaction.atomic():
             pull = PullRequest.objects.locked(pull_id)
             before = _bearing_on_turns(pull)
-            _route(pull, evidence, matcher)
+            router.route(pull)
             pull.routed_epoch = repository.routing_epoch
             pull.save(update_fields=["routed_epoch", "code_owners"])
             if _bearing_on_turns(pull) != before:
@@ -46,20 +55,36 @@ def _bearing_on_turns(pull: PullRequest) -> object:
     return set(pull.areas.values_list("area", flat=True)), pull.code_owners
 
 
-def _route(pull: PullRequest, evidence: Evidence, matcher: AreaMatcher) -> None:
-    paths = pull.paths or []
-    areas = place(pull, matcher)
-    picks = evidence.ranker.rank(
-        paths,
-        areas=areas,
-        code_owners=evidence.code_owners(pull),
-        authors=evidence.identities_of(pull.author),
-    )
-    pull.code_owners = [asdict(rule) for rule in evidence.owner_rules(pull)]
-    pull.suggestions.all().delete()
-    Suggestion.objects.bulk_create(
-        Suggestion(
-            pull=pull, person_id=pick.person, standing=pick.standing, fit=pick.fit, reasons=pick.reasons
+class Router:
+    """Reads the history and the roster once, for many pull requests."""
+
+    def __init__(self, repository: Repository) -> None:
+        roster, history = repository.roster, History.of(pasts_of(repository))
+        learned = TrackRecord.objects.filter(repository=repository).values_list("weights", flat=True).first()
+        self._ranker = Ranker(history, Weights(learned))
+        self._evidence = Evidence(repository, experienced=history.people)
+        self._aliases = Aliases(repository)
+        self._load = review_load(roster)
+        members = availability.of(roster, self._load)
+        self._advisor = Advisor(members, self._evidence.barred, has_roster=not roster.is_provisional)
+
+    def route(self, pull: PullRequest) -> None:
+        evidence, change = self._evidence, change_of(pull)
+        topics = evidence.topics(place(pull, evidence.matcher), change.paths)
+        claims = evidence.claims(topics, change.paths, pull.base_branch)
+        ranking = self._ranker.rank(change, now=time.time(), load=self._load, claims=claims)
+        picks = self._advisor.advise(ranking, topics, authors=self._aliases.of(pull.author))
+        pull.code_owners = [asdict(rule) for rule in evidence.owner_rules(pull)]
+        pull.suggestions.all().delete()
+        Suggestion.objects.bulk_create(
+            Suggestion(
+                pull=pull,
+                person_id=pick.person,
+                standing=pick.standing,
+                fit=pick.fit,
+                reasons=pick.reasons,
+                obstacle=pick.obstacle,
+                areas=pick.areas,
+            )
+            for pick in picks
         )
-        for pick in picks
-    )

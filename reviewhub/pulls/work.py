@@ -24,6 +24,7 @@ ROUTE = JobKind("route", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
+REPLAY = JobKind("replay", Lane.BULK, priority=5)
 
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
@@ -78,6 +79,10 @@ def request_routing(pull: PullRequest) -> None:
 def request_routing_of_all(repository: Repository) -> None:
     Repository.objects.filter(pk=repository.pk).update(routing_epoch=F("routing_epoch") + 1)
     ROUTE.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_replay(repository: Repository) -> None:
+    REPLAY.enqueue(repository.pk, scope=repository.job_scope)
 
 
 def request_restaging(repository: Repository) -> None:

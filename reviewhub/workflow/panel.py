@@ -1,9 +1,12 @@
 """The people around a pull request: who is reviewing it, and who could."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+
+from django.utils.text import get_text_list
 
 from reviewers.models import Person, Role
 from reviewers.ranking import MOST_OF_A_KIND, Standing
@@ -63,14 +66,44 @@ class Panel:
 
     @cached_property
     def suggested(self) -> list[Suggestion]:
-        """For the next look: anyone at first, and committers once a reviewer has approved."""
-        backed, fallbacks = list(self._with(Standing.SUGGESTED)), list(self._with(Standing.FALLBACK))
-        if self.pull.stage in _FINAL_LOOK:
-            backed, fallbacks = (
-                [row for row in rows if self.team.roles.get(row.person_id) == Role.COMMITTER]
-                for rows in (backed, fallbacks)
-            )
-        return (backed or fallbacks)[:MOST_OF_A_KIND]
+        """For the next look: reviewers and then committers at first, and only committers at the last."""
+        rows = self._for_this_look(Standing.SUGGESTED) or self._for_this_look(Standing.FALLBACK)
+        if second := self.second:
+            rows = [row for row in rows if row.pk != second.pk]
+            rows.insert(0 if self._on_this_look else 1, second)
+        return rows[:MOST_OF_A_KIND]
+
+    @cached_property
+    def second(self) -> Suggestion | None:
+        """Whoever covers most of the areas that its reviewers, or else the first pick, do not."""
+        backed = self._for_this_look(Standing.SUGGESTED, Standing.RESERVE)
+        leads = self._on_this_look or [row.person for row in backed[:1]]
+        gaps = {match.area_id: match.area.name for match in self.pull.areas.all()}
+        worked_in = {row.person_id: row.areas for row in self.pull.suggestions.all()}
+        for area in {
+            area
+            for lead in leads
+            for area in (*worked_in.get(lead.pk, ()), *self.team.areas.get(lead.pk, ()))
+        }:
+            gaps.pop(area, None)
+        best = max(backed, key=lambda row: len(gaps.keys() & row.areas), default=None)
+        if best is None or not (covered := [name for area, name in gaps.items() if area in best.areas]):
+            return None
+        others = get_text_list([str(lead) for lead in leads], "and")
+        why = f"As a second reviewer beside {others}, covers {get_text_list(covered, 'and')}"
+        second = copy(best)
+        second.reasons = [why, *best.reasons]
+        return second
+
+    @property
+    def are_experts_out(self) -> bool:
+        """Some know the code and would take this look, but none of them is available."""
+        role = Role.COMMITTER if self.pull.stage in _FINAL_LOOK else Role.REVIEWER
+        free, out = (
+            any(self.team.roles.get(row.person_id) == role for row in self._with(standing))
+            for standing in (Standing.SUGGESTED, Standing.PASSED_OVER)
+        )
+        return out and not free and not self._on_this_look
 
     @cached_property
     def off_roster(self) -> list[Suggestion]:
@@ -83,14 +116,23 @@ class Panel:
     @property
     def best_guess(self) -> Suggestion | None:
         """The one name for a queue row. Knowing the code beats merely being free."""
-        backed = [row for row in self.suggested if row.standing == Standing.SUGGESTED]
         outsiders = [] if self.pull.stage in _FINAL_LOOK else self.off_roster
-        return next(iter(backed or outsiders or self.suggested), None)
+        return next(iter(self._for_this_look(Standing.SUGGESTED) or outsiders or self.suggested), None)
 
-    def _with(self, standing: Standing) -> Iterator[Suggestion]:
+    @cached_property
+    def _on_this_look(self) -> list[Person]:
+        return [person for person in self.reviewers if self._may_take_this_look(person.pk)]
+
+    def _for_this_look(self, *standings: Standing) -> list[Suggestion]:
+        return [row for row in self._with(*standings) if self._may_take_this_look(row.person_id)]
+
+    def _may_take_this_look(self, person: int) -> bool:
+        return self.pull.stage not in _FINAL_LOOK or self.team.roles.get(person) == Role.COMMITTER
+
+    def _with(self, *standings: Standing) -> Iterator[Suggestion]:
         if not self.pull.is_open or self.pull.stage == Stage.DRAFT:
             return
         seated = {person.pk for person in self.reviewers}
         for suggestion in self.pull.suggestions.all():
-            if suggestion.standing == standing and suggestion.person_id not in seated:
+            if suggestion.standing in standings and suggestion.person_id not in seated:
                 yield suggestion

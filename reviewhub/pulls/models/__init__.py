@@ -10,7 +10,7 @@ from reviewhub.pulls.models.readers import ReadAccess
 from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
 from reviewhub.pulls.models.roster_files import RosterFile
-from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion
+from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion, TrackRecord
 from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
 from reviewhub.pulls.models.triage import Escalation, Expedite
 from reviewhub.pulls.models.turns import Notice, Pool, Stance, Task, Turn
@@ -56,6 +56,7 @@ __all__ = [
     "Suggestion",
     "SyncState",
     "Task",
+    "TrackRecord",
     "Turn",
     "Upkeep",
     "Urgency",

@@ -29,6 +29,7 @@ class Commit(models.Model):
     author = models.ForeignKey(Person, models.PROTECT, related_name="+")
     reviewers = models.ManyToManyField(Person, related_name="+", blank=True)
     pull_number = models.PositiveIntegerField(null=True, blank=True)
+    title = models.TextField(blank=True)
     paths = models.JSONField(default=list)
     at = models.DateTimeField()
 
@@ -56,3 +57,23 @@ class Suggestion(models.Model):
 
     def __str__(self) -> str:
         return str(self.person)
+
+
+class TrackRecord(models.Model):
+    """What the last replay of a repository's past found, and what the ranker learned from it."""
+
+    class Method(models.TextChoices):
+        RANKER = "ranker", "ReviewHub"
+        BUSIEST = "busiest", "Busiest reviewer"
+        CODE_OWNERS = "code_owners", "CODEOWNERS"
+
+    repository = models.OneToOneField(Repository, models.CASCADE, primary_key=True, related_name="+")
+    replayed_at = models.DateTimeField()
+    reviews = models.PositiveIntegerField(help_text="How many were stored then.")
+    weights = models.JSONField(default=dict, help_text="By signal.")
+    scored_from = models.DateTimeField(null=True, blank=True)
+    figures = models.JSONField(default=dict, help_text="By method. Empty if nothing could be scored.")
+    examples = models.JSONField(default=list, help_text="The latest changes, with picks and reviewers.")
+
+    def __str__(self) -> str:
+        return f"Track record in {self.repository}"

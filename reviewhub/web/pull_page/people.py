@@ -77,7 +77,8 @@ class People:
     @property
     def is_short_of_someone(self) -> bool:
         """Otherwise the suggestions are folded away."""
-        return not self.panel.reviewers or any(turn.pool for turn in self.pull.turns.all())
+        is_on_offer = any(turn.pool for turn in self.pull.turns.all())
+        return is_on_offer or not self.panel.reviewers or self.panel.second is not None
 
     @property
     def suggested(self) -> list[CandidateView]:

@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from reviewhub.web.forms import HANDLE
-from reviewhub.web.views import inbox, matches, pull, queue, repositories, rules, settings, site
+from reviewhub.web.views import inbox, matches, pull, queue, repositories, rules, settings, site, track_record
 
 
 class RepositoryName(StringConverter):
@@ -31,6 +31,7 @@ repository_patterns: list[URLPattern | URLResolver] = [
     path("", include("reviewhub.web.urls.areas")),
     path("", include("reviewhub.web.urls.assigning")),
     path("", include("reviewhub.web.urls.nominations")),
+    path("roster/track-record", track_record.track_record, name="track-record"),
     path("settings", settings.edit, name="settings"),
     path("settings/log", settings.log, name="log"),
 ]

@@ -1,0 +1,55 @@
+"""Fits the ranker's first weights to a folder of histories, and scores each with weights from the others."""
+
+import argparse
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from benchmarks.routing import histories, report, score
+from reviewers.routing.changes import Past
+from reviewers.routing.learning import Lesson, Weights
+from reviewers.routing.replay import replay
+from reviewers.routing.scoring import warm_up
+from reviewers.routing.signals import SIGNALS
+
+Lessons = list[tuple[Lesson, Sequence[int]]]
+
+PASSES = 3
+LESSONS_FROM_EACH = 4_000  # So that a long history has no more say than a short one.
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--held-out", action="store_true")
+    options = parser.parse_args()
+    sets = histories(options.folder)
+    lessons = {name: lessons_of(pasts) for name, pasts in sets.items()}
+    for signal, weight in fit(lessons.values()).items():
+        print(f"{weight:5.1f}  {signal}")
+    if options.held_out:
+        others = {name: fit(lessons[other] for other in sets if other != name) for name in sets}
+        report({name: score(pasts, Weights(others[name])) for name, pasts in sets.items()})
+
+
+def lessons_of(pasts: Sequence[Past]) -> Lessons:
+    return [(ranking.lesson, past.reviewers) for past, ranking in replay(pasts, Weights())][
+        warm_up(len(pasts)) :
+    ]
+
+
+def fit(sets: Iterable[Lessons]) -> dict[str, float]:
+    chance = random.Random(0)
+    lessons = [lesson for each in sets for lesson in chance.choices(each, k=LESSONS_FROM_EACH)]
+    learned = {signal.name: 0.0 for signal in SIGNALS}
+    for _ in range(PASSES):
+        chance.shuffle(lessons)
+        weights = Weights(learned, memory=float("inf"))
+        for lesson, reviewers in lessons:
+            weights.learn(lesson, reviewers)
+        learned = weights.by_name()
+    return learned
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""The one ranker: history and claims give each person's fit, and load lowers their place."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewers.routing import signals
+from reviewers.routing.changes import Change
+from reviewers.routing.claims import Claim
+from reviewers.routing.comparison import Comparison, highest
+from reviewers.routing.history import History
+from reviewers.routing.learning import SHORTLIST, Lesson, Weights
+
+# With this many past reviews and changes, history has half of its full weight.
+HALF_TRUSTED_AT = 5
+# This many open reviews halve a person's score.
+HALVING_LOAD = 12
+
+
+@dataclass(frozen=True)
+class Ranking:
+    people: list[int]  # Best first, never the author.
+    fits: Mapping[int, float]
+    from_history: Mapping[int, float]  # That part of each fit.
+    claims: Sequence[Claim]
+    comparison: Comparison
+    lesson: Lesson
+
+
+class Ranker:
+    def __init__(self, history: History, weights: Weights) -> None:
+        self.history, self.weights = history, weights
+
+    def rank(
+        self, change: Change, *, now: float, load: Mapping[int, int], claims: Sequence[Claim] = ()
+    ) -> Ranking:
+        comparison = Comparison(self.history, change, now)
+        measured = signals.measure(comparison)
+        chances = self.weights.chances(measured)
+        people = np.array(self.history.people, np.int64)
+        shortlist = highest(chances, SHORTLIST)
+
+        known = len(comparison.reviews.people) + len(comparison.writings.people)
+        trust = known / (known + HALF_TRUSTED_AT)
+        whole = max(1, trust + sum(claim.weight for claim in claims))
+        likely = highest(chances, int(np.count_nonzero(chances)))
+        from_history = dict(
+            zip(people[likely].tolist(), (chances[likely] * trust / whole).tolist(), strict=True)
+        )
+        fits = dict(from_history)
+        for claim in claims:
+            fits[claim.person] = fits.get(claim.person, 0) + claim.weight / whole
+
+        scores = {person: fit for person, fit in fits.items() if person != change.author}
+        for person in scores.keys() & load.keys():
+            scores[person] /= 1 + load[person] / HALVING_LOAD
+        return Ranking(
+            people=sorted(scores, key=scores.__getitem__, reverse=True),
+            fits=fits,
+            from_history=from_history,
+            claims=claims,
+            comparison=comparison,
+            lesson=Lesson(people[shortlist].tolist(), measured[shortlist]),
+        )
