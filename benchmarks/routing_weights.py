@@ -14,7 +14,7 @@ from reviewers.routing.signals import SIGNALS
 
 Lessons = list[tuple[Lesson, Sequence[int]]]
 
-PASSES = 3
+PULL_TO_ZERO = 10  # Signals overlap, and would otherwise take large weights that cancel.
 LESSONS_FROM_EACH = 4_000  # So that a long history has no more say than a short one.
 
 
@@ -41,14 +41,11 @@ def lessons_of(pasts: Sequence[Past]) -> Lessons:
 def fit(sets: Iterable[Lessons]) -> dict[str, float]:
     chance = random.Random(0)
     lessons = [lesson for each in sets for lesson in chance.choices(each, k=LESSONS_FROM_EACH)]
-    learned = {signal.name: 0.0 for signal in SIGNALS}
-    for _ in range(PASSES):
-        chance.shuffle(lessons)
-        weights = Weights(learned, memory=float("inf"))
-        for lesson, reviewers in lessons:
-            weights.learn(lesson, reviewers)
-        learned = weights.by_name()
-    return learned
+    chance.shuffle(lessons)
+    weights = Weights({signal.name: 0 for signal in SIGNALS}, firmness=PULL_TO_ZERO, memory=float("inf"))
+    for lesson, reviewers in lessons:
+        weights.learn(lesson, reviewers)
+    return weights.by_name()
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ class AreaMatcher:
             for area in areas
             if area.paths
         ]
-        self._areas_of = cache(self._find_areas_of)
+        self.areas_of = cache(self._find_areas_of)
 
     def match(self, subject: Subject) -> list[AreaMatch]:
         """Strongest first."""
@@ -96,8 +96,8 @@ class AreaMatcher:
         areas: dict[str, Area] = {}
         paths = defaultdict(list)
         for path in subject.paths:
-            areas |= self._areas_of(path)
-            for slug in self._areas_of(path):
+            areas |= self.areas_of(path)
+            for slug in self.areas_of(path):
                 paths[slug].append(path)
         for slug, area in areas.items():
             if (share := len(paths[slug]) / len(subject.paths)) >= _least_share(subject, area):

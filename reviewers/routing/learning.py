@@ -30,12 +30,13 @@ class Weights:
         self,
         learned: Mapping[str, float] | None = None,
         *,
+        firmness: float = FIRMNESS,
         memory: float = MEMORY,
     ) -> None:
         # Weights that were learned for other signals mean nothing for these.
         usable = learned if learned and learned.keys() == {signal.name for signal in SIGNALS} else {}
         self._values = np.array([usable.get(signal.name, signal.first_weight) for signal in SIGNALS], float)
-        self._first_certainty = FIRMNESS * np.eye(len(SIGNALS))
+        self._first_certainty = firmness * np.eye(len(SIGNALS))
         self._certainty = self._first_certainty.copy()
         self._memory = memory
 

@@ -34,7 +34,6 @@ SIGNALS = (
     Signal("reviews everything", -2.0, lambda c: c.reviews.lately(None, 365)),
     Signal("wrote close paths", 0.9, lambda c: c.writings.lately(c.close_places, 365)),
     Signal("wrote same words", 0.8, lambda c: c.writings.lately(c.close_words, 365)),
-    Signal("wrote nearest changes lately", 0.4, lambda c: c.writings.lately(c.nearest, 14)),
     Signal("wrote like paths lately", 0.8, lambda c: c.writings.lately(c.places, 14)),
     Signal("wrote in the last days", 0.7, lambda c: c.writings.lately(None, 2)),
     Signal("writes everywhere", -1.0, lambda c: c.writings.lately(None, 90)),
@@ -46,5 +45,6 @@ def measure(comparison: Comparison) -> Floats:
     amounts = np.array([signal.measure(comparison) for signal in SIGNALS]).T
     if comparison.author is not None:
         amounts[comparison.author] = 0
+    shares: Floats = amounts / (amounts.sum(axis=0) + DOUBT)
     # The root makes the step from nothing to a little count for more than that from much to more.
-    return np.sqrt(amounts / (amounts.sum(axis=0) + DOUBT))
+    return np.sqrt(shares)

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 from django.db.models import QuerySet
 
 from reviewers import identity
-from reviewers.areas import AreaMatch, AreaMatcher, Subject
+from reviewers.areas import AreaMatch, AreaMatcher
 from reviewers.codeowners import CodeOwners
 from reviewers.models import Address, Member, Role
 from reviewers.routing import claims
@@ -25,7 +24,6 @@ class Evidence:
     def __init__(self, repository: Repository, *, experienced: Iterable[int]) -> None:
         roster = repository.roster
         self.matcher = AreaMatcher(roster.areas.all())
-        self._areas_of_path = cache(self._match_path)
         members = roster.members.active()
         self._listers, self._area_owners = _by_area(members, "areas"), _by_area(members, "owned_areas")
         self._proven = {*experienced, *members.values_list("person", flat=True)}
@@ -55,7 +53,7 @@ class Evidence:
                 match.area.name,
                 match.evidence,
                 match.strength,
-                paths={path for path in paths if match.area.pk in self._areas_of_path(path)},
+                paths={path for path in paths if match.area.slug in self.matcher.areas_of(path)},
                 listers=self._listers[match.area.pk],
                 owners=self._area_owners[match.area.pk],
             )
@@ -70,9 +68,6 @@ class Evidence:
             for claim in claims.of_code_owners(paths, self.code_owners(branch), self.owners_by_name)
         )
         return [*claims.of_areas(topics), *owned]
-
-    def _match_path(self, path: str) -> set[int]:
-        return {match.area.pk for match in self.matcher.match(Subject("", [path]))}
 
 
 def _by_area(members: QuerySet[Member], relation: str) -> dict[int, list[int]]:

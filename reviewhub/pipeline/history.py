@@ -17,7 +17,7 @@ from reviewhub.git.diff import changed_paths
 from reviewhub.git.history import Signature
 from reviewhub.git.mirror import Mirror
 from reviewhub.git.text import decode_text
-from reviewhub.git.tree import read_file
+from reviewhub.git.tree import entry_at, read_file
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import access, analyze, standards
 from reviewhub.pulls import work
@@ -88,8 +88,11 @@ def _read_commits(repository: Repository, mirror: Mirror, tip: str, *, since: st
 
 
 def _code_owners(mirror: Mirror, tip: str) -> str:
-    found = (read_file(mirror.repo, tip, path, codeowners.MAX_BYTES) for path in codeowners.LOCATIONS)
-    return decode_text(next((content for content in found if content is not None), b""))
+    """The first that exists. If it is too large, GitHub uses none."""
+    for path in codeowners.LOCATIONS:
+        if (entry := entry_at(mirror.repo, tip, path)) and entry.is_regular_file:
+            return decode_text(read_file(mirror.repo, tip, path, codeowners.MAX_BYTES) or b"")
+    return ""
 
 
 @work.READ_CLOSED.handles

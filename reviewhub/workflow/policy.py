@@ -196,6 +196,7 @@ POWERS: dict[str, Check] = {
     "comment": Policy.why_not_comment,
     "start_ci": Policy.why_not_start_ci,
     "label": Policy.why_not_label,
+    "correct_areas": Policy.why_not_correct_areas,
     "expedite": Policy.why_not_expedite,
     "close_as_duplicate": Policy.why_not_close,
     "escalate": Policy.why_not_escalate,

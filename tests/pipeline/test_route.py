@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from reviewers import codeowners
 from reviewhub.pulls import work
 from reviewhub.workflow.actions import assignments, reviews
 from tests.support.jobs import run_jobs
@@ -144,3 +145,12 @@ def test_the_final_look_goes_to_committers_and_a_draft_to_nobody(project):
 
     assert list(routed(project)) == ["committer"]
     assert routed(project, number=2) == {}
+
+
+def test_a_code_owners_file_that_is_too_large_is_not_replaced_by_the_next(project, monkeypatch):
+    monkeypatch.setattr(codeowners, "MAX_BYTES", 20)
+    project.git.commit({".github/CODEOWNERS": "/widgets/ @second-reviewer\n", "CODEOWNERS": "* @committer\n"})
+
+    project.sync()
+
+    assert project.repository.base_branches.get().code_owners == ""

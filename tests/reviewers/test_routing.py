@@ -197,3 +197,13 @@ def test_figures_leave_out_the_first_tenth():
         busiest_pick=pytest.approx(2 / 3),
         busiest_reviewer=pytest.approx(2 / 3),
     )
+
+
+def test_a_folder_that_most_changes_touch_is_no_evidence():
+    pasts = [past(day, f"app/{name}/code.py", by=ADA) for day in range(12) for name in ("web", "db")]
+
+    wide, narrow = (
+        Records(rank(pasts, path).comparison).of(ADA) for path in ("app/new.txt", "app/db/new.txt")
+    )
+
+    assert (wide.reasons, narrow.reasons) == ([], ["Wrote 12 earlier changes in app/db/"])
