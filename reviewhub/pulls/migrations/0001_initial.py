@@ -203,6 +203,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("pull_number", models.PositiveIntegerField(blank=True, null=True)),
+                ("title", models.TextField(blank=True)),
                 ("paths", models.JSONField(default=list)),
                 ("at", models.DateTimeField()),
                 (
@@ -426,6 +427,33 @@ class Migration(migrations.Migration):
                 (
                     "has_merge_refs",
                     models.BooleanField(default=False, help_text="Stays set when the last one goes."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TrackRecord",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("replayed_at", models.DateTimeField()),
+                ("reviews", models.PositiveIntegerField(help_text="How many were stored then.")),
+                ("weights", models.JSONField(default=dict, help_text="By signal.")),
+                ("scored_from", models.DateTimeField(blank=True, null=True)),
+                (
+                    "figures",
+                    models.JSONField(default=dict, help_text="By method. Empty if nothing could be scored."),
+                ),
+                (
+                    "examples",
+                    models.JSONField(default=list, help_text="The latest changes, with picks and reviewers."),
                 ),
             ],
         ),
