@@ -20,23 +20,23 @@ class Signal:
 
 
 SIGNALS = (
-    Signal("reviewed nearest changes", 2.2, lambda c: c.reviews.lately(c.nearest, 60)),
-    Signal("reviewed same words", 1.8, lambda c: c.reviews.lately(c.close_words, 365)),
-    Signal("reviewed peers here", 1.3, lambda c: c.reviews.lately(c.places * c.peers, 365)),
-    Signal("reviewed peers here this week", 0.7, lambda c: c.reviews.lately(c.places * c.peers, 7)),
+    Signal("reviewed nearest changes", 2.1, lambda c: c.reviews.lately(c.nearest, 60)),
+    Signal("reviewed same words", 2.2, lambda c: c.reviews.lately(c.close_words, 365)),
+    Signal("reviewed peers here", 1.4, lambda c: c.reviews.lately(c.places * c.peers, 365)),
+    Signal("reviewed peers here this week", 0.5, lambda c: c.reviews.lately(c.places * c.peers, 7)),
     Signal("reviewed peers this week", 1.0, lambda c: c.reviews.lately(c.peers, 7)),
-    Signal("reviewed this author", 0.4, lambda c: c.reviews.lately(c.same_author.astype(float), 60)),
-    Signal("reviewed this author last", 0.4, lambda c: c.reviews.latest(c.same_author, 2)),
-    Signal("reviewed at this size", 0.7, lambda c: c.reviews.lately(c.sizes, 60)),
-    Signal("reviewed at this hour", 0.6, lambda c: c.reviews.lately(c.hours, 60)),
-    Signal("gave the last reviews", 0.7, lambda c: c.reviews.latest(None, 3)),
-    Signal("gave recent reviews", 0.8, lambda c: c.reviews.latest(None, 30)),
-    Signal("reviews everything", -2.0, lambda c: c.reviews.lately(None, 365)),
-    Signal("wrote close paths", 0.9, lambda c: c.writings.lately(c.close_places, 365)),
+    Signal("reviewed this author", 0.3, lambda c: c.reviews.lately(c.same_author.astype(float), 60)),
+    Signal("reviewed this author last", 0.5, lambda c: c.reviews.latest(c.same_author, 2)),
+    Signal("reviewed at this size", 1.2, lambda c: c.reviews.lately(c.sizes, 60)),
+    Signal("reviewed at this hour", 0.7, lambda c: c.reviews.lately(c.hours, 60)),
+    Signal("gave the last reviews", 0.8, lambda c: c.reviews.latest(None, 3)),
+    Signal("gave recent reviews", 1.2, lambda c: c.reviews.latest(None, 30)),
+    Signal("reviews everything", -2.8, lambda c: c.reviews.lately(None, 365)),
+    Signal("wrote close paths", 1.0, lambda c: c.writings.lately(c.close_places, 365)),
     Signal("wrote same words", 0.8, lambda c: c.writings.lately(c.close_words, 365)),
-    Signal("wrote like paths lately", 0.8, lambda c: c.writings.lately(c.places, 14)),
+    Signal("wrote like paths lately", 1.2, lambda c: c.writings.lately(c.places, 14)),
     Signal("wrote in the last days", 0.7, lambda c: c.writings.lately(None, 2)),
-    Signal("writes everywhere", -1.0, lambda c: c.writings.lately(None, 90)),
+    Signal("writes everywhere", -1.5, lambda c: c.writings.lately(None, 90)),
 )
 
 
