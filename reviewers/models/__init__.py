@@ -1,6 +1,18 @@
 from reviewers.models.areas import Area, Sig
-from reviewers.models.nominations import Nomination
+from reviewers.models.nominations import Nomination, NominationStep, Thresholds
 from reviewers.models.people import Address, Person
 from reviewers.models.rosters import Absence, Member, Role, Roster
 
-__all__ = ["Absence", "Address", "Area", "Member", "Nomination", "Person", "Role", "Roster", "Sig"]
+__all__ = [
+    "Absence",
+    "Address",
+    "Area",
+    "Member",
+    "Nomination",
+    "NominationStep",
+    "Person",
+    "Role",
+    "Roster",
+    "Sig",
+    "Thresholds",
+]

@@ -105,6 +105,22 @@ def landing_of(repo: Repo, commit: str, tip: str) -> str:
     return oldest[0] if oldest and oldest[1] != commit else commit
 
 
+def arrival_times(commits: Sequence[LoggedCommit]) -> dict[str, datetime]:
+    """When each commit came onto a branch, given the branch's whole log."""
+    by_id = {commit.id: commit for commit in commits}
+    line = list(commits[:1])
+    while line and line[-1].parents and line[-1].parents[0] in by_id:
+        line.append(by_id[line[-1].parents[0]])
+    times: dict[str, datetime] = {}
+    for landing in reversed(line):
+        brought = [landing.id]
+        while brought:
+            if (commit := by_id.get(brought.pop())) and commit.id not in times:
+                times[commit.id] = landing.committed_at
+                brought += commit.parents
+    return times
+
+
 def _time(timestamp: str) -> datetime:
     """A commit's date is its author's claim, and cannot be in the future."""
     now = datetime.now(UTC)

@@ -1,5 +1,6 @@
 """Turns GraphQL nodes into values. Any nested object can be null, and any enum can grow."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -108,11 +109,7 @@ def _dismissals(node: Json) -> dict[str, RemoteDismissal]:
 
 def _reviews(node: Json) -> Iterator[RemoteReview]:
     dismissals = _dismissals(node)
-    openers = {
-        _inner(first, "pullRequestReview", "id")
-        for thread in items(node, "reviewThreads")
-        for first in items(thread, "comments")[:1]
-    }
+    first_comments, replies = _by_review(node, slice(1)), _by_review(node, slice(1, None))
     for review in items(node, "reviews"):
         if review["state"] != "PENDING" and review["submittedAt"]:
             is_dismissed = review["state"] == "DISMISSED"
@@ -123,10 +120,20 @@ def _reviews(node: Json) -> Iterator[RemoteReview]:
                 body=review["body"],
                 head=_inner(review, "commit", "oid"),
                 at=datetime.fromisoformat(review["submittedAt"]),
-                opens_thread=review["id"] in openers,
+                first_comments=first_comments[review["id"]],
+                replies=replies[review["id"]],
                 counts=bool(review["authorCanPushToRepository"]),
                 dismissal=dismissals.get(review["id"], RemoteDismissal()) if is_dismissed else None,
             )
+
+
+def _by_review(node: Json, part: slice) -> defaultdict[str, list[str]]:
+    """The texts in that part of each thread, by the id of their review."""
+    texts = defaultdict(list)
+    for thread in items(node, "reviewThreads"):
+        for comment in items(thread, "comments")[part]:
+            texts[_inner(comment, "pullRequestReview", "id")].append(comment["body"])
+    return texts
 
 
 def _comments(node: Json) -> Iterator[RemoteEvent]:

@@ -45,9 +45,10 @@ class RemoteReview:
     body: str
     head: str
     at: datetime
-    opens_thread: bool
     counts: bool = False  # Its writer has write access.
     dismissal: RemoteDismissal | None = None
+    first_comments: Sequence[str] = ()  # Of the threads that it opens.
+    replies: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from reviewhub.git.history import LoggedCommit
 from reviewhub.git.remote import Refs
 from reviewhub.jobs.kinds import JobFailed
 from reviewhub.pipeline import access
-from reviewhub.pipeline.sync import store
+from reviewhub.pipeline.sync import git_reach, store
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, SyncState
 
@@ -51,7 +51,7 @@ class GitPass:
         self.state.save(update_fields=["started_at"])
         refs = access.remote_of(self.repository).list_refs()
         digest = hashlib.sha256(repr(refs).encode()).hexdigest()
-        if digest != self.state.cursor:
+        if digest != self.state.cursor or self.state.owes_history:
             self.state.cursor = digest if self._read(refs) else ""
             self.state.save()
         return True
@@ -68,6 +68,7 @@ class GitPass:
             any(p.head_branch for p in self.stored.values()) if self.stored else not refs.pull_heads
         )
         listed = self._branches(refs) if uses_branches else self._pull_refs(refs)
+        older = [] if uses_branches else self._older_refs(refs)
         present = {proposal.number for proposal in listed}
         gone = [
             Proposal(pull.number, pull.head, is_offered=False, branch=pull.head_branch)
@@ -86,8 +87,29 @@ class GitPass:
         ]
         self.state.open_total = len(still_open)
         self.state.save(update_fields=["open_total", "has_merge_refs"])
-        outcomes = [self._save(proposal, fates[proposal]) for proposal in [*still_open, *closed]]
+        fates |= {proposal: self._fate(proposal) for proposal in older}
+        wanted = {proposal.number: proposal for proposal in [*still_open, *closed, *older]}
+        outcomes = [self._save(proposal, fates[proposal]) for proposal in wanted.values()]
+        self._note_reach(refs, uses_branches=uses_branches)
         return all(outcomes)
+
+    def _older_refs(self, refs: Refs) -> list[Proposal]:
+        """This pass's share of reading further back. Only merged ones count for anything."""
+        since = self.repository.history_wanted_since
+        if since is None or not self.state.owes_history:
+            return []
+        unread = git_reach.unread_refs(self.repository, refs.pull_heads, self._default_history)
+        numbers = [number for number, at in unread.items() if at >= since][: self.state.OLDER_PULLS_PER_PASS]
+        self.mirror.fetch(numbers)
+        return [Proposal(number, refs.pull_heads[number], is_offered=False) for number in numbers]
+
+    def _note_reach(self, refs: Refs, *, uses_branches: bool) -> None:
+        if uses_branches:
+            since = git_reach.last_uncredited(self.repository, self._default_history)
+        else:
+            unread = git_reach.unread_refs(self.repository, refs.pull_heads, self._default_history)
+            since = max(unread.values(), default=None)
+        self.state.history_since, self.state.has_older_pulls = since, bool(since) and not uses_branches
 
     def _save(self, proposal: Proposal, fate: Fate) -> bool:
         with store.isolated(self.repository, proposal.number):

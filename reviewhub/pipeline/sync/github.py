@@ -34,6 +34,7 @@ class Step(StrEnum):
     SWEEP = "sweep"
     STRAGGLERS = "stragglers"
     CLOSED = "closed"
+    OLDER = "older"
     LABELS = "labels"
     PULSE = "pulse"
     RETRY = "retry"
@@ -63,6 +64,8 @@ class GitHubPass:
             if not github_repository.refresh(self.repository, self.transport):
                 raise
         except BadCursor:
+            if state.steps[0] in (Step.CLOSED, Step.OLDER):
+                state.closed_cursor = ""
             self._go_to(state.steps)
             state.save()
             raise
@@ -92,6 +95,7 @@ class GitHubPass:
             Step.SWEEP: self._sweep,
             Step.STRAGGLERS: self._read_straggler,
             Step.CLOSED: self._read_closed,
+            Step.OLDER: self._read_older,
             Step.LABELS: self._read_labels,
             Step.PULSE: self._take_pulse,
             Step.RETRY: self._retry,
@@ -123,8 +127,10 @@ class GitHubPass:
                 if not repository.reads_reviews:
                     self.store.forget_what_needs_a_token()
         if state.watermark is None:
+            state.closed_cursor, state.history_since, state.has_older_pulls = "", None, None
             work.request_history(repository)
-        state.steps = [Step.IDENTIFY, *self._plan(), Step.RETRY]
+        older = [Step.OLDER] if state.owes_history else []
+        state.steps = [Step.IDENTIFY, *self._plan(), *older, Step.RETRY]
         return True
 
     def _plan(self) -> list[Step]:
@@ -165,7 +171,23 @@ class GitHubPass:
         return not self._read(Listing.ALL_OPEN).cursor
 
     def _read_closed(self) -> bool:
-        return not self._read(Listing.CLOSED).cursor or self.state.read_in_step >= settings.CLOSED_PULLS
+        self._read_back()
+        return not self.state.has_older_pulls or self.state.read_in_step >= settings.CLOSED_PULLS
+
+    def _read_older(self) -> bool:
+        state = self.state
+        if state.owes_history:  # an admin may have stopped it
+            self._read_back()
+        return not state.owes_history or state.read_in_step >= state.OLDER_PULLS_PER_PASS
+
+    def _read_back(self) -> None:
+        """They come by last update, and closing is one. So none that closed after the oldest is unseen."""
+        state = self.state
+        state.cursor = state.closed_cursor
+        page = self._read(Listing.CLOSED)
+        times = [state.history_since, *(pull.updated_at for pull in page.pulls)]
+        state.history_since = min(filter(None, times), default=timezone.now()) if page.cursor else None
+        state.closed_cursor, state.has_older_pulls = page.cursor, bool(page.cursor)
 
     def _read_straggler(self) -> bool:
         """Absent from a sweep is not closed, so each such pull request is asked for by number."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
+from reviewers import substance
 from reviewhub.clients.github.values import Discussion, RemoteEvent, RemoteReview
 from reviewhub.pipeline.sync.github_people import People
 from reviewhub.pulls.masking import Mask, masker_for
@@ -43,7 +44,8 @@ def _content(review: Review, remote: RemoteReview, people: People, mask: Mask) -
         "reviewer": people.get(remote.author),
         "verdict": Verdict.DISMISSED if review.dismissed_at else remote.verdict,  # none is ever undone
         "body": mask(remote.body),
-        "opens_thread": remote.opens_thread,
+        "opens_thread": bool(remote.first_comments),
+        "remarks_on_code": substance.remarks_on_code(remote.first_comments, remote.replies),
         "head": remote.head or review.head,  # GitHub may forget it after a force-push
     }
 

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from reviewers import substance
 from reviewers.models import Person
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.repositories import Repository
@@ -35,6 +36,8 @@ class Review(models.Model):
     )
     body = models.TextField(blank=True)
     opens_thread = models.BooleanField(default=False)
+    remarks_on_code = models.BooleanField(default=False, help_text="It says something in a thread.")
+    is_substantive = models.BooleanField(default=False, editable=False, help_text="Judged on saving.")
     head = models.CharField(max_length=64, blank=True, help_text="GitHub may forget it after a force-push.")
     at = models.DateTimeField()
     github_id = models.CharField(max_length=100, blank=True)
@@ -52,9 +55,18 @@ class Review(models.Model):
                 fields=["pull", "github_id"], condition=~Q(github_id=""), name="one_review_per_github_id"
             )
         ]
+        indexes = [
+            models.Index(
+                fields=["pull", "reviewer"], condition=Q(is_substantive=True), name="substantive_reviews"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.reviewer}: {self.verdict}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.is_substantive = self.remarks_on_code or substance.is_remark(self.body)
+        super().save(*args, **kwargs)
 
 
 class Assignment(models.Model):

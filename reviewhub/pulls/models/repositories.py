@@ -69,6 +69,9 @@ class Repository(models.Model):
     )
     areas_fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the areas last adopted.")
     auto_assigns_since = models.DateTimeField(null=True, blank=True, help_text="Empty while that is off.")
+    history_wanted_since = models.DateTimeField(
+        null=True, blank=True, help_text="How far back an admin wants closed pull requests read."
+    )
 
     # What ReviewHub may do on GitHub
     writes_since = models.DateTimeField(null=True, blank=True, help_text="Empty while writing is off.")
@@ -109,6 +112,9 @@ class Repository(models.Model):
 class SyncState(models.Model):
     """Where reading a repository has got to. It is saved after every page, so a pass can resume."""
 
+    # So that reading further back delays no news for long, and leaves most of the rate limit.
+    OLDER_PULLS_PER_PASS = 250
+
     repository = models.OneToOneField(Repository, models.CASCADE, primary_key=True, related_name="sync")
     started_at = models.DateTimeField(null=True, blank=True, help_text="Of the latest pass.")
     finished_at = models.DateTimeField(null=True, blank=True, help_text="Of the latest whole pass.")
@@ -117,10 +123,17 @@ class SyncState(models.Model):
     failed_at = models.DateTimeField(null=True, blank=True)
     paused_until = models.DateTimeField(null=True, blank=True, help_text="By a rate limit.")
     pauses_in_a_row = models.PositiveSmallIntegerField(default=0)
+    history_since = models.DateTimeField(
+        null=True, blank=True, help_text="All that ended after it are stored. Empty if all or none are."
+    )
+    has_older_pulls = models.BooleanField(
+        null=True, blank=True, help_text="More can be read. Empty until closed ones have been read."
+    )
 
     # GitHub
     steps = models.JSONField(default=list, blank=True, help_text="What remains of this pass.")
     cursor = models.TextField(blank=True)
+    closed_cursor = models.TextField(blank=True, help_text="Kept between passes, to read further back.")
     read_in_step = models.PositiveIntegerField(default=0)
     page_size = models.PositiveSmallIntegerField(default=25)
     watermark = models.DateTimeField(null=True, blank=True, help_text="All changes before it are stored.")
@@ -134,3 +147,9 @@ class SyncState(models.Model):
 
     def __str__(self) -> str:
         return f"Sync of {self.repository}"
+
+    @property
+    def owes_history(self) -> bool:
+        """An admin wants it read further back than it is, and there is more to read."""
+        wanted, reached = self.repository.history_wanted_since, self.history_since
+        return bool(self.has_older_pulls and wanted and (reached is None or reached >= wanted))

@@ -1,0 +1,55 @@
+"""A complete nomination as a Slack message."""
+
+from collections.abc import Iterable, Sequence
+
+from reviewers.nominating import Evidence
+
+MOST_EXAMPLES = 5
+
+# Slack's API reads `&`, `<` and `>` as markup and wants entities for them, which a pasted message would show
+# as they are. Their full-width forms are plain text both ways. The word joiner keeps `@channel` from pinging.
+_INERT = str.maketrans(
+    {
+        "&": "\N{FULLWIDTH AMPERSAND}",
+        "<": "\N{FULLWIDTH LESS-THAN SIGN}",
+        ">": "\N{FULLWIDTH GREATER-THAN SIGN}",
+        "@": "@\N{WORD JOINER}",
+    }
+)
+
+
+def announcement(candidate: str, case: Iterable[tuple[str, str]], evidence: Evidence, *, link: str) -> str:
+    """`case` holds each head, with what was written under it."""
+    supporters = ", ".join(f"{each.name} ({each.organisation})" for each in evidence.support.counted)
+    paragraphs = [
+        f"*Reviewer nomination: {_line(candidate)}*\nNominated by {_line(supporters)}.",
+        *(f"*{head}*\n{_quoted(text)}" for head, text in case),
+        "\n".join(["*Evidence*", *(f"• {_line(fact)}" for fact in _facts(evidence))]),
+        f"The nomination, and the pull requests behind each count: {link}",
+    ]
+    return "\n\n".join(paragraphs)
+
+
+def _facts(evidence: Evidence) -> list[str]:
+    progress = evidence.progress
+    verdict = "Meets it" if progress.is_met else f"Short of it, on what is known, by {progress.shortfall}"
+    return [
+        str(progress.tally),
+        f"The rule of thumb is {progress.rule}. {verdict}.",
+        *_examples("reviewed", evidence.reviewed),
+        *_examples("merged", evidence.merged),
+        *evidence.reach,
+    ]
+
+
+def _examples(kind: str, pulls: Sequence[str]) -> list[str]:
+    return [f"Latest {kind}: {', '.join(pulls[:MOST_EXAMPLES])}"] if pulls else []
+
+
+def _line(text: str) -> str:
+    return " ".join(text.split()).translate(_INERT)
+
+
+def _quoted(text: str) -> str:
+    """Line by line, so that nothing in it passes for a part of the announcement."""
+    return "\n".join(f"> {_line(line)}" for line in text.splitlines() if line.strip())
