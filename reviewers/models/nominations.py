@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Self
 
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch
 from django.utils import timezone
 
 from reviewers.models.people import Person
@@ -70,12 +70,9 @@ class Nomination(models.Model):
     objects = NominationQuerySet.as_manager()
 
     class Meta:
+        # The roster's lock keeps a person to one open nomination. A constraint would make merging two people,
+        # or two rosters, throw a case away.
         ordering = ["-pk"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["roster", "candidate"], condition=Q(state="open"), name="one_open_nomination"
-            )
-        ]
 
     def __str__(self) -> str:
         return f"Nomination of {self.candidate}"

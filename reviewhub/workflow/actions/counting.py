@@ -25,7 +25,7 @@ def set_rule(repository: Repository, *, actor: Person, rule: Rule) -> None:
         raise Invalid("Reviews alone cannot take fewer than reviews with merged pull requests do.")
     if rule != (former := Thresholds.rule_of(roster)):
         Thresholds.objects.update_or_create(roster=roster, defaults=asdict(rule))
-        rosters.record(repository, Event.Kind.SETTINGS_CHANGED, actor, f"Rule of thumb: {former} → {rule}")
+        rosters.log(repository, actor, f"Rule of thumb: {former} → {rule}")
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
-from reviewers.models import Member, Nomination, NominationStep, Person, Role, Roster
+from reviewers.models import Member, Nomination, NominationStep, Person, Role
 from reviewers.nominating import organisation_key
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.actions import rosters
@@ -94,7 +94,7 @@ def confirm(repository: Repository, nomination_id: int, *, actor: Person) -> Non
 
 def _begin(repository: Repository, actor: Person) -> Member:
     """Every change to a roster takes this lock, so roles and organisations hold still from here on."""
-    roster = Roster.objects.select_for_update(no_key=True).get(pk=repository.roster_id)
+    roster = rosters.lock(repository)
     forbid(Policy.of(actor, repository).why_not_nominate())
     return roster.members.get(person=actor)
 

@@ -92,14 +92,14 @@ class Pull:
     def rebase(self):
         return self.force_push(self.files)
 
-    def review(self, by, state="APPROVED", body="", *, on=None):
+    def review(self, by, state="APPROVED", body="", *, on=None, saying="Why this?"):
         """`on` is a path, where the review opens a thread."""
         review = Review(
             self._site.next_id(), self._site.account(by), state, body, self.head, self._site.now()
         )
         self.reviews.append(review)
         if on:
-            self.threads.append(Thread(self._site.next_id(), on, [self._comment(by, "Why this?", review)]))
+            self.threads.append(Thread(self._site.next_id(), on, [self._comment(by, saying, review)]))
         if state != "PENDING":
             self.requests.pop(review.author, None)
             self._touch()
