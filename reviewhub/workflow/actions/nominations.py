@@ -14,7 +14,8 @@ from reviewhub.workflow.candidates import Candidacy, Standing
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing, forbid
 
-Kind, State = NominationStep.Kind, Nomination.State
+Kind = NominationStep.Kind
+State = Nomination.State
 
 LONGEST_ORGANISATION = 200
 
