@@ -1,5 +1,6 @@
 import django.db.models.deletion
 import django.db.models.functions.text
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -173,7 +174,44 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("confirmed", "Confirmed"), ("withdrawn", "Withdrawn")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("case", models.JSONField(help_text="What was written under each head.")),
+                (
+                    "evidence",
+                    models.JSONField(blank=True, help_text="As it stood when it was confirmed.", null=True),
+                ),
             ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Thresholds",
+            fields=[
+                (
+                    "roster",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="reviewers.roster",
+                    ),
+                ),
+                ("merged", models.PositiveSmallIntegerField()),
+                ("reviewed", models.PositiveSmallIntegerField()),
+                ("reviewed_alone", models.PositiveSmallIntegerField()),
+            ],
+            options={
+                "verbose_name_plural": "thresholds",
+            },
         ),
         migrations.CreateModel(
             name="Absence",
@@ -227,6 +265,55 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "SIG",
                 "constraints": [models.UniqueConstraint(fields=("roster", "name"), name="one_sig_per_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="NominationStep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "nomination",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="reviewers.nomination",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("nominated", "made the nomination"),
+                            ("supported", "supported it"),
+                            ("took_back", "took their support back"),
+                            ("confirmed", "confirmed it"),
+                            ("withdrew", "withdrew it"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "organisation",
+                    models.CharField(blank=True, help_text="The actor's, at the time.", max_length=200),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(

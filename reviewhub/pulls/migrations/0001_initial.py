@@ -71,6 +71,14 @@ class Migration(migrations.Migration):
                     models.DateTimeField(blank=True, help_text="Empty while that is off.", null=True),
                 ),
                 (
+                    "history_wanted_since",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="How far back an admin wants closed pull requests read.",
+                        null=True,
+                    ),
+                ),
+                (
                     "writes_since",
                     models.DateTimeField(blank=True, help_text="Empty while writing is off.", null=True),
                 ),
@@ -404,8 +412,28 @@ class Migration(migrations.Migration):
                 ("failed_at", models.DateTimeField(blank=True, null=True)),
                 ("paused_until", models.DateTimeField(blank=True, help_text="By a rate limit.", null=True)),
                 ("pauses_in_a_row", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "history_since",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="All that ended after it are stored. Empty if all or none are.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "has_older_pulls",
+                    models.BooleanField(
+                        blank=True,
+                        help_text="More can be read. Empty until closed ones have been read.",
+                        null=True,
+                    ),
+                ),
                 ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
                 ("cursor", models.TextField(blank=True)),
+                (
+                    "closed_cursor",
+                    models.TextField(blank=True, help_text="Kept between passes, to read further back."),
+                ),
                 ("read_in_step", models.PositiveIntegerField(default=0)),
                 ("page_size", models.PositiveSmallIntegerField(default=25)),
                 (
@@ -866,6 +894,14 @@ class Migration(migrations.Migration):
                 ("body", models.TextField(blank=True)),
                 ("opens_thread", models.BooleanField(default=False)),
                 (
+                    "remarks_on_code",
+                    models.BooleanField(default=False, help_text="It says something in a thread."),
+                ),
+                (
+                    "is_substantive",
+                    models.BooleanField(default=False, editable=False, help_text="Judged on saving."),
+                ),
+                (
                     "head",
                     models.CharField(
                         blank=True, help_text="GitHub may forget it after a force-push.", max_length=64
@@ -909,6 +945,13 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["at", "pk"],
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("is_substantive", True)),
+                        fields=["pull", "reviewer"],
+                        name="substantive_reviews",
+                    )
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         condition=models.Q(("github_id", ""), _negated=True),
