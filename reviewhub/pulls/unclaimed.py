@@ -19,7 +19,6 @@ from reviewhub.pulls.models import (
     Task,
     Turn,
 )
-from reviewhub.pulls.piles import has
 
 BAD_REBASE = digest("pr/size", ("rebase",))  # That finding's fingerprint, which is the same everywhere.
 IS_AUTHOR = "Is the author"  # How the ranker's obstacle begins for the author, under whatever name.
@@ -85,5 +84,6 @@ def _opened_since_switch(repository: Repository) -> QuerySet[PullRequest]:
 
 def _is_on_offer(task: Task) -> Q:
     """Red CI takes the turn away, and a hand-over gives it to one person."""
-    turns = Turn.objects.filter(task=task)
-    return has(turns) & ~has(turns.filter(person__isnull=False, evidence__kind=Event.Kind.HANDED_OVER))
+    turns = Turn.objects.filter(pull=OuterRef("pk"), task=task)
+    handed_over = turns.filter(person__isnull=False, evidence__kind=Event.Kind.HANDED_OVER)
+    return Q(Exists(turns), ~Exists(handed_over))

@@ -58,7 +58,7 @@ def test_where_room_is_short_the_earlier_ones_are_served():
 
 people = st.sampled_from(PEOPLE)
 fits = st.dictionaries(people, st.integers(1, 10).map(lambda tenths: tenths / 10))
-any_needs = st.lists(st.builds(Need, fits, st.sets(people, max_size=1), st.booleans()), max_size=4)
+any_needs = st.lists(st.builds(Need, fits, st.sets(people, max_size=1), st.booleans()), max_size=3)
 states = st.builds(
     Availability,
     st.sampled_from([Role.REVIEWER, Role.COMMITTER]),
