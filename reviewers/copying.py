@@ -1,4 +1,4 @@
-"""Makes a second roster with the same people, areas and SIGs."""
+"""Makes a second roster with the same people, areas, SIGs and nominations."""
 
 from dataclasses import dataclass
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import Model
 
-from reviewers.models import Absence, Area, Roster, Sig
+from reviewers.models import Absence, Area, Roster, Sig, Thresholds
 
 Row = TypeVar("Row", bound=Model)
 
@@ -37,6 +37,13 @@ def copy(original: Roster, *, name: str) -> Copy:
         areas[area.pk] = _clone(area, roster=roster, sig=sigs[area.sig_id] if area.sig_id else None)
         areas[area.pk].members.set(members[member.pk] for member in area.members.all())
         areas[area.pk].owners.set(members[member.pk] for member in area.owners.all())
+
+    for thresholds in Thresholds.objects.filter(roster=original):
+        _clone(thresholds, roster=roster)
+    for nomination in original.nominations.order_by("pk").prefetch_related("steps"):
+        twin = _clone(nomination, roster=roster)
+        for step in nomination.steps.all():
+            _clone(step, nomination=twin)
     return Copy(roster, areas, sigs)
 
 

@@ -1,9 +1,11 @@
 """Makes one roster of two, losing nothing of either."""
 
+from collections.abc import Hashable
+
 from django.db import transaction
 
 from reviewers import given_areas, references, stated_areas
-from reviewers.models import Area, Member, Role, Roster, Sig
+from reviewers.models import Area, Member, Nomination, Role, Roster, Sig
 
 _BY_RANK = (Role.EMERITUS, Role.REVIEWER, Role.COMMITTER)
 
@@ -33,6 +35,12 @@ def merge(duplicate: Roster, *, into: Roster) -> None:
             area.roster = into
             area.rename(area.name)  # Its slug may be taken here.
             area.save()
+
+    # Two rosters that were once one have the same nominations.
+    known = {_history(nomination) for nomination in into.nominations.with_steps()}
+    for nomination in duplicate.nominations.with_steps():
+        if _history(nomination) in known:
+            nomination.delete()
 
     into.imported_at = into.imported_at or duplicate.imported_at
     into.save(update_fields=["imported_at"])
@@ -67,6 +75,10 @@ def _merge_area(duplicate: Area, into: Area) -> None:
     into.is_removed &= duplicate.is_removed
     into.save()
     _replace(duplicate, into)
+
+
+def _history(nomination: Nomination) -> Hashable:
+    return nomination.candidate_id, *((step.kind, step.actor_id, step.at) for step in nomination.steps.all())
 
 
 def _replace(duplicate: Area | Member | Roster | Sig, into: Area | Member | Roster | Sig) -> None:

@@ -6,10 +6,10 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from reviewers import given_areas, stated_areas
-from reviewers.models import Area, Roster
+from reviewers.models import Area, Nomination, Roster, Thresholds
 from reviewhub.errors import BadInput
 from reviewhub.pulls.models import AreaCorrection, Event, Origin, Repository
-from reviewhub.workflow.actions import accounts, escalations, rosters, sharing
+from reviewhub.workflow.actions import accounts, escalations, nominations, rosters, sharing
 from reviewhub.workflow.refusals import NotAllowed, Outdated
 from tests.support.pages import Page
 from tests.support.project import NAME
@@ -134,6 +134,24 @@ def test_an_area_stays_removed_only_if_neither_roster_uses_it(admin, widgets, va
         assert sorted(names) == ["C", "C++", "Docs", "Releases", "Scheduler"]
 
 
+def test_nominations_and_thresholds_go_along_and_never_double(admin, widgets, vault):
+    for site, said in [(widgets, "Kind"), (vault, "Careful")]:
+        case = dict.fromkeys(Nomination.HEADS, said)
+        nominations.nominate(
+            site.repository, actor=person("committer"), handle="ada", case=case, organisation="A"
+        )
+    Thresholds.objects.create(roster=roster_of(vault), merged=1, reviewed=2, reviewed_alone=3)
+
+    for _ in range(2):
+        sharing.share(vault.repository, actor=admin, host=widgets.repository)
+        sharing.part(vault.repository, actor=admin)
+
+    for roster in map(roster_of, (widgets, vault)):
+        found = [(each.case["reviews"], each.steps.count()) for each in roster.nominations.open()]
+        assert found == [("Careful", 1), ("Kind", 1)]
+        assert Thresholds.rule_of(roster).reviewed_alone == 3
+
+
 def test_moving_to_a_third_roster_gives_nobody_a_role_in_the_one_left_behind(admin, widgets, vault):
     third = StoredRepository("acme/axles", roster="- @stranger")
     sharing.share(widgets.repository, actor=admin, host=vault.repository)
@@ -163,6 +181,8 @@ def test_load_counts_across_repositories_and_a_private_one_stays_unnamed(admin, 
         assert said in page.text
         assert "vault" not in page.html
         assert "secret plan" not in page.html
+    for path in ("candidates", f"candidates/{person('author').pk}", "candidates/reach"):
+        assert "vault" not in browser_of("author").get(f"/{NAME}/roster/{path}", follow=True).text
 
 
 def test_the_command_adds_a_repository_with_anothers_roster(widgets, git_repo, monkeypatch):
