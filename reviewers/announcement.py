@@ -7,12 +7,12 @@ from reviewers.nominating import Evidence
 MOST_EXAMPLES = 5
 
 # Slack's API reads `&`, `<` and `>` as markup and wants entities for them, which a pasted message would show
-# as they are. Their full-width forms are plain text both ways. The word joiner keeps `@channel` from pinging.
+# as they are. These are plain text both ways: a word joiner breaks up `@channel` and `&lt;` unseen.
 _INERT = str.maketrans(
     {
-        "&": "\N{FULLWIDTH AMPERSAND}",
-        "<": "\N{FULLWIDTH LESS-THAN SIGN}",
-        ">": "\N{FULLWIDTH GREATER-THAN SIGN}",
+        "&": "&\N{WORD JOINER}",
+        "<": "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}",
+        ">": "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}",
         "@": "@\N{WORD JOINER}",
     }
 )

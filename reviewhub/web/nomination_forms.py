@@ -54,7 +54,7 @@ class CaseForm(CommitterForm):
 
 
 class SupportForm(CommitterForm):
-    note = ProseField(label="Add to the case (optional)", required=False, rows=2)
+    note = ProseField(label="A note (optional)", required=False, rows=2)
 
 
 class WithdrawalForm(Form):
@@ -67,7 +67,7 @@ def _threshold(label: str) -> forms.IntegerField:
 
 class RuleForm(Form):
     merged = _threshold("Merged pull requests")
-    reviewed = _threshold("and reviewed pull requests")
+    reviewed = _threshold("And reviewed pull requests")
     reviewed_alone = _threshold("Or reviewed pull requests alone")
 
 

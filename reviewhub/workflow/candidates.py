@@ -8,6 +8,7 @@ from reviewers.nominating import Evidence, Support
 from reviewers.rule_of_thumb import Progress, Rule, Tally
 from reviewhub.pulls import contributions
 from reviewhub.pulls.contributions import Record
+from reviewhub.pulls.models import Repository
 from reviewhub.pulls.reach import Reach
 from reviewhub.workflow.gathering import is_machine
 
@@ -117,8 +118,8 @@ class Candidacy:
         return Progress(Tally(merged, reviewed, lacks_reviews), self.rule)
 
 
-def nominations_awaiting(person: Person) -> dict[Roster, int]:
-    """For each roster where they are a committer, how many nominations lack a second that they could give."""
+def nominations_awaiting(person: Person) -> dict[Repository, int]:
+    """How many lack a second that this committer could give, under the first repository of each roster."""
     seats = Member.objects.filter(
         person=person, role=Role.COMMITTER, roster__in=Nomination.objects.open().values("roster")
     )
@@ -126,7 +127,7 @@ def nominations_awaiting(person: Person) -> dict[Roster, int]:
     for seat in seats.select_related("roster"):
         standings = map(Candidacy(seat.roster).standing_of, seat.roster.nominations.open().with_steps())
         if count := sum(standing.awaits(seat) for standing in standings):
-            counts[seat.roster] = count
+            counts[seat.roster.repositories.earliest("pk")] = count
     return counts
 
 

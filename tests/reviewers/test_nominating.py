@@ -90,5 +90,5 @@ def test_nobodys_words_can_ping_or_pass_for_the_announcements_own():
 
     text = announcement("cam", [("Communication", words)], evidence(words), link="https://hub/1")
 
-    assert not any(mark in text for mark in ("<", "&", "@here", "@U123"))
+    assert not any(mark in text for mark in ("<", "&lt;", "@here", "@U123"))
     assert text.splitlines().count("*Evidence*") == 1

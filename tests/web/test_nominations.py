@@ -134,6 +134,8 @@ def test_a_shared_roster_counts_everything_and_lists_what_the_viewer_may_see(rep
 
 
 def test_an_admin_sets_the_thresholds_and_reads_further(repository):
+    SyncState.objects.update(has_older_pulls=None)
+    assert "the counts are not known" in Page.at(browser_of("admin"), CANDIDATES).text
     SyncState.objects.update(has_older_pulls=True, history_since=datetime(2024, 3, 5, 12, tzinfo=UTC))
     Repository.objects.update(reads_reviews=False)
     logged = repository.events.count()
@@ -150,6 +152,7 @@ def test_an_admin_sets_the_thresholds_and_reads_further(repository):
     assert "Choose 2024-03-05 or earlier" in further.press("Read", since="2024-03-06").text
     further.press("Read", since="2023-01-01")
     assert "Reading back to 1 January 2023" in further.press("Read", since="2023-01-01").text
+    assert 'hx-trigger="every' in Page.at(browser_of("cam"), f"{CANDIDATES}/reach").html
     SyncState.objects.update(paused_until=timezone.now() + timedelta(hours=1))
     reading = further.press("Read")
     assert re.search("back to the start.*rate limit was reached", reading.text)

@@ -41,6 +41,7 @@ def page(
         "rule": candidacy.rule,
         "reaches": reaches,
         "unseen_repositories": len(candidacy.reaches) - len(reaches),
+        "is_unread": any(reach.is_unread for reach in candidacy.reaches),
         "is_reading": any(reach.sync.owes_history for reach in reaches),
         "may_nominate": not policy.why_not_nominate(),
         "may_set_rule": not policy.why_not_manage_roster(),
