@@ -1,11 +1,8 @@
 """A plain git source, where pull requests are inferred."""
 
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
-from tests.support.github.syncing import add, follow, read, states, sync
+from tests.support.github.syncing import add, days_ago, follow, read, states, sync
 from tests.support.repos import noreply
 
 pytestmark = pytest.mark.django_db
@@ -15,10 +12,6 @@ pytestmark = pytest.mark.django_db
 def source(git_repo):
     git_repo.commit({"README.md": "Hello\n"}, "Start", at=days_ago(30))
     return git_repo
-
-
-def days_ago(days):
-    return timezone.now() - timedelta(days=days)
 
 
 def commit_on(source, branch, files, *details, **options):

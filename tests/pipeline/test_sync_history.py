@@ -11,7 +11,7 @@ from reviewhub.pulls.reach import Reach
 from reviewhub.workflow.actions import counting
 from reviewhub.workflow.actions.accounts import account_for
 from tests.support.github import faults
-from tests.support.github.syncing import add, read, states
+from tests.support.github.syncing import add, days_ago, read, states
 from tests.support.jobs import end_pauses
 from tests.support.stored import person
 
@@ -22,10 +22,6 @@ pytestmark = pytest.mark.django_db
 def small_shares(settings, monkeypatch):
     settings.CLOSED_PULLS = 1
     monkeypatch.setattr(SyncState, "OLDER_PULLS_PER_PASS", 2)
-
-
-def days_ago(days):
-    return timezone.now() - timedelta(days=days)
 
 
 def read_further(repository, **until):

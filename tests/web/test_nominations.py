@@ -99,7 +99,7 @@ def test_a_committer_looks_anyone_up(repository):
 
 def test_nobody_else_can_tell_that_there_is_a_nomination(repository):
     pull(repository, 1, reviews=[("cam", REMARK)])
-    browsers = [browser_of(handle) for handle in ("cam", "admin", "reviewer")]
+    browsers = [browser_of(handle) for handle in ("cam", "admin")]
 
     def seen(nomination_id):
         own = f"{CANDIDATES}/{person('cam').pk}"

@@ -1,13 +1,18 @@
 """What the pages about becoming a reviewer share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from reviewhub.pulls.models import Repository
+from reviewhub.web.forms import Form
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.workflow.candidates import Candidacy
 from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.refusals import Refused
 
 
 def committers_repository(request: SignedInRequest, full_name: str) -> Repository:
@@ -16,6 +21,15 @@ def committers_repository(request: SignedInRequest, full_name: str) -> Repositor
     if reason := Policy.of(request.user, repository).why_not_nominate():
         raise PermissionDenied(reason)
     return repository
+
+
+@contextmanager
+def refusal_shown_on(form: Form, field: str | None = None) -> Iterator[None]:
+    """A refusal ends the block, and becomes one of the form's errors."""
+    try:
+        yield
+    except Refused as refusal:
+        form.add_error(field, str(refusal))
 
 
 def visible_ids(request: SignedInRequest, repository: Repository) -> set[int]:

@@ -10,11 +10,10 @@ from reviewers.rule_of_thumb import Rule
 from reviewhub.pulls.reach import Reach
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.nomination_forms import HistoryForm, RuleForm
-from reviewhub.web.views.candidate_steps import page
+from reviewhub.web.views.candidate_steps import page, refusal_shown_on
 from reviewhub.web.views.roster_steps import managed_repository
 from reviewhub.workflow.actions import counting
 from reviewhub.workflow.candidates import Candidacy
-from reviewhub.workflow.refusals import Refused
 
 
 @require_http_methods(["GET", "POST"])
@@ -25,11 +24,8 @@ def set_rule(request: SignedInRequest, full_name: str) -> HttpResponse:
     form = RuleForm(request.POST or None, initial=asdict(candidacy.rule))
     if form.is_valid():
         rule = Rule(**form.cleaned_data)
-        try:
+        with refusal_shown_on(form, "reviewed_alone"):
             counting.set_rule(repository, actor=request.user, rule=rule)
-        except Refused as refusal:
-            form.add_error("reviewed_alone", str(refusal))
-        else:
             messages.success(request, f"The rule of thumb is {rule}.")
             return redirect("candidates", repository.full_name)
     words = {"title": "Rule of thumb", "lead": "It guides committers, and never blocks a nomination."}
@@ -43,11 +39,8 @@ def read_further(request: SignedInRequest, full_name: str) -> HttpResponse:
     form = HistoryForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         since = form.cleaned_data["since"] or counting.THE_START
-        try:
+        with refusal_shown_on(form, "since"):
             counting.read_further(repository, actor=request.user, since=since)
-        except Refused as refusal:
-            form.add_error("since", str(refusal))
-        else:
             messages.success(request, f"Reading further back in {repository}.")
             return redirect("candidates", repository.full_name)
     words = {"title": "Read further back", "lead": Reach(repository.sync), "button": "Read"}

@@ -11,7 +11,7 @@ from reviewers.models import Nomination, Person
 from reviewhub.pulls.models import Repository
 from reviewhub.web.lookups import SignedInRequest
 from reviewhub.web.nomination_forms import CaseForm, SupportForm, WithdrawalForm
-from reviewhub.web.views.candidate_steps import committers_repository, page
+from reviewhub.web.views.candidate_steps import committers_repository, page, refusal_shown_on
 from reviewhub.workflow.actions import nominations
 from reviewhub.workflow.candidates import Candidacy
 from reviewhub.workflow.refusals import Refused
@@ -32,7 +32,7 @@ def nominate(request: SignedInRequest, full_name: str) -> HttpResponse:
     form = CaseForm(committer, request.POST or None, initial=earlier.case if earlier else None)
     if form.is_valid():
         organisation = form.cleaned_data.get("organisation", "")
-        try:
+        with refusal_shown_on(form):
             made = nominations.nominate(
                 repository,
                 actor=request.user,
@@ -40,9 +40,6 @@ def nominate(request: SignedInRequest, full_name: str) -> HttpResponse:
                 case=form.cleaned_data,
                 organisation=organisation,
             )
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, f"You have nominated {made.candidate}.")
             return redirect("nomination", repository.full_name, made.pk)
     return page(
@@ -73,11 +70,8 @@ def support(request: SignedInRequest, full_name: str, nomination_id: int) -> Htt
     repository, found = _find(request, full_name, nomination_id)
     form = SupportForm(repository.roster.members.get(person=request.user), request.POST)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form):
             nominations.support(repository, found.pk, actor=request.user, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return _done(request, repository, found, "You support the nomination.")
     return _show(request, repository, found, status=form.status, support_form=form)
 
@@ -88,11 +82,8 @@ def withdraw(request: SignedInRequest, full_name: str, nomination_id: int) -> Ht
     repository, found = _find(request, full_name, nomination_id)
     form = WithdrawalForm(request.POST)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form):
             nominations.withdraw(repository, found.pk, actor=request.user, note=form.cleaned_data["reason"])
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             return _done(request, repository, found, "The nomination is withdrawn.")
     return _show(request, repository, found, status=form.status, withdrawal_form=form)
 

@@ -40,8 +40,12 @@ def read(repository):
     raise AssertionError("The pass never ends.")
 
 
+def days_ago(days):
+    return timezone.now() - timedelta(days=days)
+
+
 def make_sweep_due(repository):
-    SyncState.objects.filter(repository=repository).update(swept_at=timezone.now() - timedelta(days=2))
+    SyncState.objects.filter(repository=repository).update(swept_at=days_ago(2))
 
 
 def states(repository):
