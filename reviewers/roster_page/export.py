@@ -22,7 +22,9 @@ def as_page(roster: Roster) -> str:
         for area in member.owned_areas.all() if member.person.handle else ():
             owners.setdefault(area.name, []).append(f"@{member.person.handle}")
     if owners:
-        lines = [f"- {_escaped(area)}: {', '.join(owners[area])}" for area in sorted(owners, key=str.casefold)]
+        lines = [
+            f"- {_escaped(area)}: {', '.join(owners[area])}" for area in sorted(owners, key=str.casefold)
+        ]
         parts += ["## Area Owners", "\n".join(lines)]
     return "\n\n".join(parts) + "\n"
 

@@ -45,5 +45,7 @@ def read(text: str, delimiter: str) -> Draft:
             table.take(line, [spreadsheets.unguarded(cell).replace("\n", "; ") for cell in row])
             line = rows.line_num + 1
     except csv.Error as error:
-        raise UnreadableRoster(f"Line {line} is not valid CSV ({error}). Check its quotation marks.") from error
+        raise UnreadableRoster(
+            f"Line {line} is not valid CSV ({error}). Check its quotation marks."
+        ) from error
     return draft

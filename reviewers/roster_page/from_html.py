@@ -27,7 +27,9 @@ def lines(text: str) -> list[Line]:
         reader.feed(text)
         reader.close()
     except AssertionError as error:  # How the parser refuses a malformed declaration.
-        raise UnreadableRoster(f"Line {reader.getpos()[0]} is not valid HTML. Save the page again.") from error
+        raise UnreadableRoster(
+            f"Line {reader.getpos()[0]} is not valid HTML. Save the page again."
+        ) from error
     reader.end_line()
     return reader.lines
 

@@ -5,6 +5,7 @@ from django.conf import settings
 
 from reviewers.models import Role
 from reviewers.roster_page import Page
+from reviewhub.cli import streams
 from reviewhub.errors import BadInput
 from reviewhub.workflow.actions import roster_imports
 
@@ -19,5 +20,5 @@ def read_roster(path: str, role: Role | None = None) -> Page:
         raise BadInput(f"{path} cannot be read: {error.strerror}. Check the path.") from error
     page = roster_imports.read_page(content, role)
     for warning in page.warnings:
-        sys.stderr.write(f"{warning}\n")
+        streams.tell(warning)
     return page
