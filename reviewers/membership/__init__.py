@@ -20,9 +20,14 @@ def import_page(roster: Roster, page: Page, source: Source = BY_HAND) -> ImportR
     """Add and update people and owners. Nobody is removed, and no committer is demoted."""
     result = ImportResult()
     people = People(roster, source, result)
-    listed = [member for entry in page.entries if (member := people.take(entry))]
+    listed = {member for entry in page.entries if (member := people.take(entry))}
     if page.owners or source.file:
-        owners = {area: people.among(handles) for area, handles in page.owners.items()}
+        # An area whose owners are all off the roster belongs to some other project.
+        owners = {
+            area: members
+            for area, handles in page.owners.items()
+            if (members := people.among(handles)) or not handles
+        }
         result.owners = import_owners(roster, owners, listed, source)
     if result.has_changes or roster.is_provisional:
         roster.imported_at = timezone.now()
@@ -38,4 +43,5 @@ def import_entries(roster: Roster, entries: Iterable[Entry]) -> ImportResult:
 def retire_unlisted(roster: Roster, page: Page, source: Source, result: ImportResult) -> None:
     """For a followed file. Someone on a line that could not be read has not been taken out."""
     people = People(roster, source, result)
-    people.let_go_all_but(people.among([*(entry.handle for entry in page.entries), *page.skipped_words]))
+    handles = [*(entry.handle for entry in page.entries), *page.skipped_words]
+    people.let_go_all_but(set(people.among(handles)))

@@ -11,46 +11,51 @@ from reviewers.models import Area, Member, Roster
 from reviewers.models.listings import ListedOwner
 from reviewers.roster_page import split_areas
 
-Ownership = tuple[Area, Member]
-
 
 def import_owners(
     roster: Roster, owners: Mapping[str, Sequence[Member]], listed: Collection[Member], source: Source
 ) -> list[Change]:
-    """A page imported by hand speaks only for the areas and the people that it names."""
     wanted = _by_area(roster, owners)
-    records = ListedOwner.objects.filter(member__roster=roster).select_related("area", "member__person")
-    own: dict[Ownership, ListedOwner] = {}
-    of_other_files: dict[Ownership, ListedOwner] = {}
-    for record in records.order_by("pk"):
-        is_covered = record.file == source.file != "" or record.area in wanted or record.member in listed
-        if source.is_other_file(record.file):
-            of_other_files[record.area, record.member] = record
-        elif is_covered:
-            own[record.area, record.member] = record
+    records = list(
+        ListedOwner.objects.filter(member__roster=roster)
+        .select_related("area", "member__person")
+        .order_by("pk")
+    )
+    replaced = [record for record in records if _is_replaced(record, wanted, listed, source)]
+    was_owner = {(record.area, record.member): record.was_owner for record in records}
+    earlier = dict.fromkeys((record.area, record.member) for record in replaced)
+    now = dict.fromkeys((area, member) for area, members in wanted.items() for member in members)
+    elsewhere = {(record.area, record.member) for record in records if source.is_other_file(record.file)}
+    current = set(Area.owners.through.objects.filter(member__roster=roster).values_list("area", "member"))
 
-    changes: dict[Area, list[str]] = defaultdict(list)
-    for area, members in wanted.items():
-        current = set(area.owners.all())
-        for member in members:
-            if earlier := own.pop((area, member), None):
-                ListedOwner.objects.filter(pk=earlier.pk).update(file=source.file)
-                continue
-            other = of_other_files.get((area, member))
-            was_owner = other.was_owner if other else member in current
-            ListedOwner.objects.create(area=area, member=member, file=source.file, was_owner=was_owner)
-            if member not in current:
-                area.owners.add(member)
-                changes[area].append(f"+{member.person}")
-    for (area, member), record in own.items():
-        if source.file and record.file != source.file and area not in wanted:
-            continue  # A followed file that has never named this area has no say in it.
-        record.delete()
-        is_kept = record.was_owner or (area, member) in of_other_files
-        if not is_kept and area.owners.contains(member):
+    steps: dict[Area, list[str]] = defaultdict(list)
+    for area, member in earlier | now:
+        pair, is_owner = (area, member), (area.pk, member.pk) in current
+        if pair not in earlier and not is_owner:
+            area.owners.add(member)
+            steps[area].append(f"+{member.person}")
+        elif pair not in now and is_owner and not was_owner[pair] and pair not in elsewhere:
             area.owners.remove(member)
-            changes[area].append(f"−{member.person}")
-    return [Change(area.name, [", ".join(steps)]) for area, steps in changes.items()]
+            steps[area].append(f"−{member.person}")
+        was_owner.setdefault(pair, is_owner)
+
+    ListedOwner.objects.filter(pk__in=[record.pk for record in replaced]).delete()
+    ListedOwner.objects.bulk_create(
+        ListedOwner(area=area, member=member, file=source.file, was_owner=was_owner[area, member])
+        for area, member in now
+    )
+    if wanted:
+        stated_areas.link_all(roster)
+    return [Change(area.name, [", ".join(each)]) for area, each in steps.items()]
+
+
+def _is_replaced(
+    record: ListedOwner, areas: Collection[Area], listed: Collection[Member], source: Source
+) -> bool:
+    """Beyond a followed file's own records, a page speaks only for the areas and the people that it names."""
+    if record.file in source.followed:
+        return record.file == source.file
+    return bool(areas) and (record.area in areas or record.member in listed)
 
 
 def _by_area(roster: Roster, owners: Mapping[str, Sequence[Member]]) -> dict[Area, list[Member]]:
@@ -60,10 +65,10 @@ def _by_area(roster: Roster, owners: Mapping[str, Sequence[Member]]) -> dict[Are
         for name in [heading] if heading.casefold() in known else _names_in(heading):
             area = stated_areas.area_named(roster, name)
             wanted[area] = list(dict.fromkeys([*wanted.get(area, ()), *members]))
-    return wanted
+    return {area: members for area, members in wanted.items() if not area.is_removed}
 
 
 def _names_in(heading: str) -> list[str]:
     """There are three in "CI, Build / Release (wheels)", and one in "Intel CPU/GPU"."""
     names = split_areas(re.sub(r"\([^()]*\)", " ", heading).replace(" / ", ","))
-    return [name[:200] for name in names if words.stems(name)]
+    return [name[: Area.LONGEST_NAME] for name in names if words.stems(name)]

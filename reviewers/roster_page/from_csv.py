@@ -13,7 +13,7 @@ _MOST_TITLE_ROWS = 20
 
 
 def delimiter_of(text: str) -> str | None:
-    """The one that makes a header of an early line. `csv.Sniffer` is misled by titles and by lists of areas."""
+    """The one that makes a header of an early line. `csv.Sniffer` is misled by titles and lists of areas."""
     for line in re.findall(r".*\S.*", text[:20_000])[:_MOST_TITLE_ROWS]:
         if re.match(r"\s*(?:\||[-*+•] )", line) or len(line) > LONGEST_LINE:
             return None  # Markdown

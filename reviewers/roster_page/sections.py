@@ -41,14 +41,11 @@ def read(lines: Iterable[Line]) -> Draft:
                     draft.skip(line.number, line.text, f"is under “{section.heading}”, which names no role")
         else:
             standing = section.standing
-            if is_committers_page and standing.role == Role.EMERITUS and _names_no_group(section.heading):
+            is_retired = standing.role == Role.EMERITUS
+            if is_committers_page and is_retired and "reviewer" not in section.heading.lower():
                 standing = replace(standing, is_former_committer=True)
             _read_people(section.lines, standing, draft)
     return draft
-
-
-def _names_no_group(heading: str) -> bool:
-    return "reviewer" not in heading.lower()
 
 
 def _sections(lines: Iterable[Line]) -> Iterator[_Section]:
@@ -71,7 +68,9 @@ def _opened_by(line: Line, current: _Section) -> _Section | None:
         return _Section(heading, level, standing=None, lists_owners=True)
     if current.lists_owners and are_levels_known and level > current.level:
         return None
-    if standing := terms.standing_under(heading, is_heading=line.is_heading):
+    # In copied text, "Plug-in maintainers" may be a part of the owners' section.
+    is_heading = line.is_heading and (are_levels_known or not current.lists_owners)
+    if standing := terms.standing_under(heading, is_heading=is_heading):
         return _Section(heading, level, standing)
     if are_levels_known and level <= current.level:
         return _Section(heading, level, standing=None)

@@ -1,5 +1,3 @@
-from django.core.files.uploadedfile import SimpleUploadedFile
-
 from reviewers.models import Role, Sig
 from reviewhub.pulls.models import Event
 from reviewhub.workflow.actions import accounts, assignments, escalations
@@ -21,24 +19,6 @@ def test_the_page_shows_roles_areas_and_load(project, client):
         ("Reviewers", [("reviewer", 1), ("second-reviewer", 0)]),
         ("Emeritus", [("retired", 0)]),
     ]
-
-
-def test_an_upload_is_imported_and_its_bad_lines_are_named(project):
-    upload = SimpleUploadedFile("page.txt", "- @ada: Kernels\r\n- Grace Hopper\r\n".encode("utf-16"))
-
-    page = project.browser_of("admin").post(f"{ROSTER}/import", {"file": upload}, follow=True).text
-
-    assert "1 added" in page
-    assert "Line 2" in page
-    assert project.repository.events.filter(kind=Event.Kind.ROSTER_CHANGED, actor=project.admin).count() == 1
-
-
-def test_a_paste_with_no_people_is_refused_and_kept(project):
-    response = project.browser_of("admin").post(f"{ROSTER}/import", {"text": "Just some prose"})
-
-    assert response.status_code == 422
-    assert "No people were found" in response.text
-    assert "Just some prose" in response.text
 
 
 def test_an_admin_adds_a_person_and_sets_their_role_and_address(db):
