@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from reviewers.models import Role
 from reviewers.roster_page import from_csv, from_html, from_text, from_yaml, sections
@@ -9,7 +10,9 @@ from reviewers.roster_page.contents import Draft, Entry, Page, UnreadableRoster,
 
 __all__ = ["Entry", "Page", "UnreadableRoster", "read", "split_areas"]
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+)
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -19,12 +22,18 @@ _BYTE_ORDER_MARKS = (
 
 def read(content: bytes, *, role: Role | None = None) -> Page:
     """`role` is for all but emeritus people. Without it, the file decides."""
-    text = re.sub(r"\r\n?", "\n", _decode(content))
-    page = _read_text(_INVISIBLE.sub("", text)).finish(role)
+    page = _read_text(_as_seen(_decode(content))).finish(role)
     if not page.entries:
         advice = "Give one person a line, such as `- @octocat: Docs, CI`, or a table with a `handle` column."
         raise UnreadableRoster(f"No people were found. {page.warnings[0] if page.warnings else advice}")
     return page
+
+
+def _as_seen(text: str) -> str:
+    """Without what copying from a page, a terminal or a chat adds. Lines keep their numbers."""
+    text = _INVISIBLE.sub("", re.sub(r"\r\n?", "\n", text)).replace("\N{NO-BREAK SPACE}", " ")
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.rstrip(), re.DOTALL)
+    return unicodedata.normalize("NFC", fenced[1] if fenced and "```" not in fenced[1] else text)
 
 
 def _read_text(text: str) -> Draft:

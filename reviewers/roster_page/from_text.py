@@ -12,7 +12,7 @@ from reviewers.roster_page.lines import UNKNOWN_LEVEL, Line, link_text
 # A word processor's bullets are a letter o, or symbols from the private use area.
 _BULLET = re.compile(r"(?:[-*+•‣⁃∙·–—−■-◿➢➤→✓\uf0a7\uf0b7o]|\(?\d{1,4}[.)]|[a-z][.)])(?:\s+|(?=@|\[@))")  # noqa: RUF001
 _HEADING = re.compile(r"(#{1,6})\s*(.*)")
-_UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|(?<=\n)```.*?(?:\n```|\Z)", re.DOTALL)
+_UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|^```[^`\n]*$.*?^```", re.DOTALL | re.MULTILINE)
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]{1,100}\]: *\S{1,500} *$", re.MULTILINE)
 _FORMATTING_TAG = re.compile(r"</?(?:a|b|br|code|em|i|img|small|span|strong|sub|sup)\b", re.IGNORECASE)
 _MARKDOWN = MarkdownIt()
@@ -33,7 +33,7 @@ def lines(text: str) -> Iterator[Line]:
 
 
 def _each_line(text: str) -> Iterator[Line]:
-    shown = _UNSHOWN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text.strip("`"))
+    shown = _UNSHOWN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
     links: dict[str, Any] = {}
     _MARKDOWN.parse("\n\n".join(_LINK_DEFINITION.findall(shown)), links)
     for number, raw in enumerate(_LINK_DEFINITION.sub("", shown).expandtabs(4).split("\n"), start=1):

@@ -103,6 +103,9 @@ class Table:
 
     def _take_person(self, line: int, cells: list[str], columns: list[str]) -> None:
         spare = list(filter(None, cells[len(columns) :]))
+        if cells[0].lower() in ("total", "totals", "sum") and not terms.standing_in(" ".join(cells)):
+            self._draft.skip(line, ", ".join(cells), "looks like a sum")
+            return
         if spare and columns[-1] != "areas":
             self._draft.skip(line, ", ".join(cells), "has more cells than the header")
             return

@@ -40,6 +40,8 @@ AS_SAVED = {
     "no-break spaces": PAGE.replace(" ", "\xa0").encode(),
     "blank lines": PAGE.replace("\n", "  \n\n").encode(),
     "links and bold": PAGE.replace("@linus", "**[@linus](https://example.org/linus)**").encode(),
+    "separate accents": PAGE.replace("é", "e\u0301").encode(),
+    "terminal colours": PAGE.replace("@ada", "\x1b[32m@ada\x1b[0m").encode(),
     "capitals": PAGE.replace("Active Reviewers", "ACTIVE REVIEWERS").encode(),
     "a word processor's bullets": PAGE.replace("- @", "\uf0b7\t@").encode(),
     "dashes for colons": PAGE.replace("@linus:", "@linus –").encode(),
@@ -128,6 +130,7 @@ AS_RECORDS = {
     "<tr><td><a href='https://github.com/007'>James B</a><td><td></table>",
     "YAML": "- handle: ada\n  role: committer\n  areas:\n  - Storage (disks, tapes)\n  - CI\n- handle: 007\n",
     "YAML by role": "# Team\ncommitters:\n  ada: Storage (disks, tapes), CI\nreviewers: [007]\n",
+    "YAML from a chat": "```yaml\ncommitters:\n  ada:\xa0Storage (disks, tapes), CI\nreviewers: [007]\n```",
     "YAML with a bare @": "committers:\n  - @ada: Storage (disks, tapes), CI\nreviewers:\n  - @007\n",
     "JSON": '{"people": [{"handle": "ada", "role": "committer", "areas": ["Storage (disks, tapes)", "CI"]},'
     '{"handle": "007", "areas": null}], "warnings": []}',
@@ -165,11 +168,12 @@ def test_a_row_can_say_more_and_each_mistake_in_one_is_named():
         ("@ada\nGrace Hopper: Docs\n@alan", 2),
         ("<ul>\n<li>@ada\n<li>Grace Hopper</ul>", 3),
         ("reviewers:\n- ada\n- Grace Hopper", 3),
+        ("handle,capacity\nada,2\nTotal,2", 3),
         ("## Committers\n- @ada\n## Thanks\n- @grace", 4),
         ("- @ada\n- @grace: " + "x" * 5_000, 2),
         ("- @ada\n# Area owners\n- Docs: @ada, @acme/grace", 3),
     ],
-    ids=["first item", "no bullets", "HTML", "YAML", "no role", "endless", "team"],
+    ids=["first item", "no bullets", "HTML", "YAML", "sum", "no role", "endless", "team"],
 )
 def test_whoever_is_left_out_is_named_by_line(text, line):
     page = roster_page.read(text.encode())
