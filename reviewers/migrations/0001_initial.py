@@ -243,6 +243,50 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Listing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listings",
+                        to="reviewers.member",
+                    ),
+                ),
+                (
+                    "file",
+                    models.TextField(
+                        blank=True, help_text="The key of a followed file. Empty for any other import."
+                    ),
+                ),
+                ("is_about_committers", models.BooleanField()),
+                ("handle", models.CharField(help_text="As the list had it, in lower case.", max_length=100)),
+                (
+                    "role",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("reviewer", "Reviewer"),
+                            ("committer", "Committer"),
+                            ("emeritus", "Emeritus"),
+                        ],
+                        help_text="Empty once taken out.",
+                        max_length=10,
+                    ),
+                ),
+                ("areas", models.JSONField(blank=True, default=list)),
+                ("addresses", models.JSONField(blank=True, default=list)),
+                ("organisation", models.CharField(blank=True, max_length=200)),
+                ("capacity", models.PositiveSmallIntegerField(blank=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Sig",
             fields=[
                 (
@@ -381,6 +425,34 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("roster", "slug"), name="one_area_per_slug")],
             },
+        ),
+        migrations.CreateModel(
+            name="ListedOwner",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewers.area"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewers.member"
+                    ),
+                ),
+                ("file", models.TextField(blank=True, help_text="As in a listing.")),
+                (
+                    "was_owner",
+                    models.BooleanField(help_text="Before any import said so. Then none takes it away."),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="member",

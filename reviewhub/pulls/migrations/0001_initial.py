@@ -365,7 +365,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("path", models.CharField(max_length=500)),
+                (
+                    "role",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("reviewer", "Reviewer"),
+                            ("committer", "Committer"),
+                            ("emeritus", "Emeritus"),
+                        ],
+                        help_text="Empty if the file says.",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "version",
+                    models.CharField(
+                        blank=True, help_text="What was last read, and for which roster.", max_length=100
+                    ),
+                ),
+                (
+                    "read_at",
+                    models.DateTimeField(blank=True, help_text="When it last was imported.", null=True),
+                ),
+                ("problem", models.TextField(blank=True, help_text="Why it cannot be read now.")),
+                ("warnings", models.JSONField(blank=True, default=list)),
             ],
+            options={
+                "ordering": ["path"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "path"), name="one_roster_file_per_path")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="StandardsChoice",
