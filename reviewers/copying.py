@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from reviewers.models import Absence, Area, Roster, Sig, Thresholds
+from reviewers.models.listings import ListedOwner, Listing
 
 Row = TypeVar("Row", bound=Model)
 
@@ -24,8 +25,9 @@ class Copy:
 def copy(original: Roster, *, name: str) -> Copy:
     roster = _clone(original, name=name)
     members = {member.pk: _clone(member, roster=roster) for member in original.members.all()}
-    for absence in Absence.objects.filter(member__roster=original):
-        _clone(absence, member=members[absence.member_id])
+    for model in (Absence, Listing):
+        for row in model.objects.filter(member__roster=original).order_by("pk"):
+            _clone(row, member=members[row.member_id])
 
     sigs = {}
     for sig in original.sigs.prefetch_related("members"):
@@ -37,6 +39,8 @@ def copy(original: Roster, *, name: str) -> Copy:
         areas[area.pk] = _clone(area, roster=roster, sig=sigs[area.sig_id] if area.sig_id else None)
         areas[area.pk].members.set(members[member.pk] for member in area.members.all())
         areas[area.pk].owners.set(members[member.pk] for member in area.owners.all())
+    for owner in ListedOwner.objects.filter(area__roster=original):
+        _clone(owner, area=areas[owner.area_id], member=members[owner.member_id])
 
     for thresholds in Thresholds.objects.filter(roster=original):
         _clone(thresholds, roster=roster)

@@ -9,7 +9,7 @@ from reviewers import given_areas, stated_areas
 from reviewers.models import Area, Nomination, Roster, Thresholds
 from reviewhub.errors import BadInput
 from reviewhub.pulls.models import AreaCorrection, Event, Origin, Repository
-from reviewhub.workflow.actions import accounts, escalations, nominations, rosters, sharing
+from reviewhub.workflow.actions import accounts, escalations, nominations, roster_imports, rosters, sharing
 from reviewhub.workflow.refusals import NotAllowed, Outdated
 from tests.support.pages import Page
 from tests.support.project import NAME
@@ -150,6 +150,18 @@ def test_nominations_and_thresholds_go_along_and_never_double(admin, widgets, va
         found = [(each.case["reviews"], each.steps.count()) for each in roster.nominations.open()]
         assert found == [("Careful", 1), ("Kind", 1)]
         assert Thresholds.rule_of(roster).reviewed_alone == 3
+
+
+def test_a_copy_remembers_what_was_imported_so_a_later_choice_still_stands(admin, widgets, vault):
+    page = roster_imports.read_page(b"handle,capacity\nkeyholder,5\n", None)
+    roster_imports.import_page(vault.repository, actor=admin, page=page)
+    sharing.share(vault.repository, actor=admin, host=widgets.repository)
+    roster_of(vault).members.update(capacity=None)
+
+    sharing.part(vault.repository, actor=admin)
+    roster_imports.import_page(vault.repository, actor=admin, page=page)
+
+    assert roster_of(vault).members.get(person=person("keyholder")).capacity is None
 
 
 def test_moving_to_a_third_roster_gives_nobody_a_role_in_the_one_left_behind(admin, widgets, vault):
