@@ -1,13 +1,14 @@
 """Scores the ranker on each `*.jsonl.gz` history in a folder."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, fields, replace
 from pathlib import Path
 from statistics import mean
 
 from reviewers.routing.changes import Past
 from reviewers.routing.learning import Weights
+from reviewers.routing.ranker import Ranking
 from reviewers.routing.replay import replay
 from reviewers.routing.scoring import DEPTH, Figures
 from reviewhub.cli.routing import read_history
@@ -30,9 +31,16 @@ def histories(folder: Path) -> dict[str, list[Past]]:
 
 
 def score(pasts: Sequence[Past], weights: Weights, *, tells_reviews: bool = True) -> Figures:
+    replayed = outcomes(pasts, weights, tells_reviews=tells_reviews)
+    return Figures.of([(ranking.people[:DEPTH], reviewers) for ranking, reviewers in replayed])
+
+
+def outcomes(
+    pasts: Sequence[Past], weights: Weights, *, tells_reviews: bool
+) -> Iterator[tuple[Ranking, Sequence[int]]]:
     told = pasts if tells_reviews else [replace(past, reviewers=()) for past in pasts]
-    rankings = [ranking.people[:DEPTH] for _, ranking in replay(told, weights)]
-    return Figures.of([(ranking, past.reviewers) for ranking, past in zip(rankings, pasts, strict=True)])
+    for (_, ranking), past in zip(replay(told, weights), pasts, strict=True):
+        yield ranking, past.reviewers
 
 
 def report(by_set: Mapping[str, Figures]) -> None:

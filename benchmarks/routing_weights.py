@@ -5,10 +5,9 @@ import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from benchmarks.routing import histories, report, score
+from benchmarks.routing import histories, outcomes, report, score
 from reviewers.routing.changes import Past
 from reviewers.routing.learning import Lesson, Weights
-from reviewers.routing.replay import replay
 from reviewers.routing.scoring import warm_up
 from reviewers.routing.signals import SIGNALS
 
@@ -25,17 +24,21 @@ def main() -> None:
     options = parser.parse_args()
     sets = histories(options.folder)
     lessons = {name: lessons_of(pasts) for name, pasts in sets.items()}
-    for signal, weight in fit(lessons.values()).items():
-        print(f"{weight:5.1f}  {signal}")
+    usual, from_git = (
+        fit(lessons.values()),
+        fit(lessons_of(pasts, tells_reviews=False) for pasts in sets.values()),
+    )
+    print("first   git")
+    for signal in SIGNALS:
+        print(f"{usual[signal.name]:5.1f} {from_git[signal.name]:5.1f}  {signal.name}")
     if options.held_out:
         others = {name: fit(lessons[other] for other in sets if other != name) for name in sets}
         report({name: score(pasts, Weights(others[name])) for name, pasts in sets.items()})
 
 
-def lessons_of(pasts: Sequence[Past]) -> Lessons:
-    return [(ranking.lesson, past.reviewers) for past, ranking in replay(pasts, Weights())][
-        warm_up(len(pasts)) :
-    ]
+def lessons_of(pasts: Sequence[Past], *, tells_reviews: bool = True) -> Lessons:
+    replayed = outcomes(pasts, Weights(), tells_reviews=tells_reviews)
+    return [(ranking.lesson, reviewers) for ranking, reviewers in replayed][warm_up(len(pasts)) :]
 
 
 def fit(sets: Iterable[Lessons]) -> dict[str, float]:

@@ -13,6 +13,9 @@ SHORTLIST = 30
 # How firmly the first weights are held, and how many reviews back the weights remember.
 FIRMNESS = 5
 MEMORY = 500
+HALF_TRUSTED_REVIEWS = 10
+
+_GIT_WEIGHTS = np.array([signal.git_weight for signal in SIGNALS])
 
 
 @dataclass(frozen=True)
@@ -43,18 +46,15 @@ class Weights:
     def by_name(self) -> dict[str, float]:
         return {signal.name: float(value) for signal, value in zip(SIGNALS, self._values, strict=True)}
 
-    def chances(self, signals: Floats) -> Floats:
-        """They add up to 1 over the shortlist, so a crowd of passers-by takes nothing from the regulars."""
-        if not len(signals):
-            return np.zeros(0)
-        scores = signals @ self._values
-        odds: Floats = np.exp(scores - scores.max()) * signals.any(axis=1)
-        return odds / (float(odds[highest(odds, SHORTLIST)].sum()) or 1)
+    def chances(self, signals: Floats, *, reviews_known: int) -> Floats:
+        """The first few reviews would otherwise outweigh years of commits."""
+        trust = reviews_known / (reviews_known + HALF_TRUSTED_REVIEWS)
+        return trust * _softmax(signals, self._values) + (1 - trust) * _softmax(signals, _GIT_WEIGHTS)
 
     def learn(self, lesson: Lesson, reviewers: Collection[int]) -> None:
         """Raise the chance that the first pick is any one of those who reviewed."""
         signals = lesson.signals
-        expected = self.chances(signals)
+        expected = _softmax(signals, self._values)
         found = expected * [person in reviewers for person in lesson.people]
         if not found.any():
             return
@@ -62,3 +62,10 @@ class Weights:
         self._certainty += (self._first_certainty - self._certainty) / self._memory
         self._certainty += (signals.T * expected) @ signals - np.outer(typical, typical)
         self._values += np.linalg.solve(self._certainty, (found / found.sum()) @ signals - typical)
+
+
+def _softmax(signals: Floats, weights: Floats) -> Floats:
+    """It adds up to 1 over the shortlist, so a crowd of passers-by takes nothing from the regulars."""
+    scores = signals @ weights
+    odds: Floats = np.exp(scores - scores.max(initial=0)) * signals.any(axis=1)
+    return odds / (float(odds[highest(odds, SHORTLIST)].sum()) or 1)

@@ -37,7 +37,7 @@ class Ranker:
     ) -> Ranking:
         comparison = Comparison(self.history, change, now)
         measured = signals.measure(comparison)
-        chances = self.weights.chances(measured)
+        chances = self.weights.chances(measured, reviews_known=len(comparison.reviews.people))
         people = np.array(self.history.people, np.int64)
         shortlist = highest(chances, SHORTLIST)
 
