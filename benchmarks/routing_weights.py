@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.routing import histories, outcomes, report, score
@@ -37,8 +38,11 @@ def main() -> None:
 
 
 def lessons_of(pasts: Sequence[Past], *, tells_reviews: bool = True) -> Lessons:
-    replayed = outcomes(pasts, Weights(), tells_reviews=tells_reviews)
-    return [(ranking.lesson, reviewers) for ranking, reviewers in replayed][warm_up(len(pasts)) :]
+    used = [tells_reviews or signal.git_weight != 0 for signal in SIGNALS]
+    return [
+        (replace(ranking.lesson, signals=ranking.lesson.signals * used), reviewers)
+        for ranking, reviewers in outcomes(pasts, Weights(), tells_reviews=tells_reviews)
+    ][warm_up(len(pasts)) :]
 
 
 def fit(sets: Iterable[Lessons]) -> dict[str, float]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from reviewers.availability import Availability
 from reviewers.models import Role
-from reviewers.ranking import MOST_OF_A_KIND, Pick, Standing
+from reviewers.picks import IS_AUTHOR, MOST_OF_A_KIND, Pick, Standing
 from reviewers.routing.claims import Topic
 from reviewers.routing.ranker import Ranking
 from reviewers.routing.reasons import Records
@@ -27,7 +27,15 @@ class Advisor:
     def advise(self, ranking: Ranking, topics: Sequence[Topic], *, authors: Collection[int]) -> list[Pick]:
         """Best first, reviewers before committers. `authors` holds every identity that may be the author."""
         picks = sorted(self._experts(ranking, topics, authors), key=self._is_committer)
-        return picks + list(self._fallbacks(picks, authors, seed=ranking.comparison.change.id))
+        picks += list(self._fallbacks(picks, authors, seed=ranking.comparison.change.id))
+        # With no reasons these are not shown, but whatever assigns people must know of them.
+        aliases = (self.members.keys() & authors) - {
+            ranking.comparison.change.author,
+            *(pick.person for pick in picks),
+        }
+        return picks + [
+            Pick(person, Standing.PASSED_OVER, (), obstacle=IS_AUTHOR) for person in sorted(aliases)
+        ]
 
     def _experts(self, ranking: Ranking, topics: Sequence[Topic], authors: Collection[int]) -> Iterator[Pick]:
         records = Records(ranking.comparison)
@@ -71,7 +79,7 @@ class Advisor:
         obstacle = self.members[person].obstacle if person in self.members else None
         if person in authors:
             sole = (f", and {claim.sole_in} has no other owner" for claim in claims if claim.sole_in)
-            obstacle = f"Is the author{next(sole, '')}"
+            obstacle = IS_AUTHOR + next(sole, "")
         return replace(
             pick,
             reasons=tuple(reason for _, reason in sorted(weighed, key=lambda each: -each[0])),

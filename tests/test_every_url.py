@@ -13,7 +13,7 @@ from django.utils import timezone
 from reviewhub.accounts.models import ApiToken
 from reviewhub.api.urls import api
 from reviewhub.pulls.models import Delivery, Event, Repository, Review
-from reviewhub.workflow.actions import escalations, findings, reviews
+from reviewhub.workflow.actions import escalations, findings, nominations, reviews
 from tests.support.project import BROKEN_IMPORT, NAME
 
 ANYONE = {None, "outsider", "author", "reviewer", "committer", "admin"}
@@ -22,8 +22,11 @@ AUTHOR, REVIEWER, COMMITTER, ADMIN = {"author"}, {"reviewer"}, {"committer"}, {"
 ROSTER = REVIEWER | COMMITTER
 
 PULL, API = f"/{NAME}/pull/1", f"/api/v1/repos/{NAME}/pulls"
+AREA, PROFILE = f"/{NAME}/roster/areas/{{area_id}}", f"/{NAME}/people/{{person}}"
+CANDIDATES, NOMINATION = f"/{NAME}/roster/candidates", f"/{NAME}/roster/nominations/{{nomination}}"
 
 USUAL_FIELDS = {
+    "area": "docs",
     "handle": "second-reviewer",
     "verdict": "approve",
     "to": "committer",
@@ -44,6 +47,9 @@ ABOUT_THE_SITE = [
     ("GET", "/-/inbox", ANYONE),  # which leads a visitor to the authors' lists
     ("GET", "/-/authors", ANYONE),
     ("GET", "/-/authors/author", ANYONE),
+    ("GET", "/-/find", ROSTER),
+    ("GET", "/-/profile", SIGNED_IN),
+    ("GET", "/api/v1/find", ROSTER),
     ("GET", "/-/pulls", ANYONE),
     ("GET", "/-/repositories", ANYONE),
     ("GET", "/-/add", ADMIN),
@@ -81,6 +87,42 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"/{NAME}/roster/sigs/add", ADMIN),
     ("POST", f"/{NAME}/roster/sigs/{{sig}}", ADMIN),
     ("POST", f"/{NAME}/roster/sigs/{{sig}}/remove", ADMIN),
+    ("POST", f"/{NAME}/roster/share", ADMIN),
+    ("POST", f"/{NAME}/roster/part", ADMIN),
+    ("POST", f"/{NAME}/roster/import/confirm", ADMIN),
+    ("POST", f"/{NAME}/roster/files", ADMIN),
+    ("POST", f"/{NAME}/roster/files/stop", ADMIN),
+    ("GET", f"/{NAME}/roster.md", ANYONE),
+    ("GET", f"/{NAME}/roster.csv", ADMIN),
+    ("GET", f"/{NAME}/roster/track-record", ANYONE),
+    ("GET", f"/{NAME}/roster/coverage", ANYONE),
+    ("POST", f"/{NAME}/roster/areas/add", ADMIN),
+    ("GET", AREA, ANYONE),
+    ("POST", f"{AREA}/edit", ADMIN),
+    ("POST", f"{AREA}/merge", ADMIN),
+    ("POST", f"{AREA}/remove", ADMIN),
+    ("POST", f"{AREA}/restore", ADMIN),
+    ("GET", PROFILE, ANYONE),
+    ("POST", f"{PROFILE}/edit", REVIEWER | ADMIN),
+    ("POST", f"{PROFILE}/away", REVIEWER | ADMIN),
+    ("POST", f"{PROFILE}/away/1/remove", REVIEWER | ADMIN),
+    ("POST", f"{PROFILE}/confirm-area", REVIEWER | ADMIN),
+    ("POST", f"{PROFILE}/decline-area", REVIEWER | ADMIN),
+    ("GET", CANDIDATES, SIGNED_IN),
+    ("GET", f"{CANDIDATES}/reach", SIGNED_IN),
+    ("GET", f"{CANDIDATES}/{{candidate}}", AUTHOR | COMMITTER),
+    ("POST", f"{CANDIDATES}/rule", ADMIN),
+    ("POST", f"{CANDIDATES}/history", ADMIN),
+    ("POST", f"{CANDIDATES}/history/stop", ADMIN),
+    ("POST", f"/{NAME}/roster/nominations/new?handle=outsider", COMMITTER),
+    ("GET", NOMINATION, COMMITTER),
+    ("POST", f"{NOMINATION}/support", COMMITTER),
+    ("POST", f"{NOMINATION}/take-back", COMMITTER),
+    ("POST", f"{NOMINATION}/withdraw", COMMITTER),
+    ("POST", f"{NOMINATION}/confirm", COMMITTER),
+    ("POST", f"/{NAME}/pulls/distribute", ROSTER | ADMIN, {"pull": 1}),
+    ("POST", f"/{NAME}/pulls/distribute/confirm", ROSTER | ADMIN),
+    ("POST", f"/{NAME}/settings/automatic-assignment", ADMIN),
     ("GET", f"/{NAME}/settings", ADMIN),
     ("POST", f"/{NAME}/settings", ADMIN),
     ("GET", f"/{NAME}/settings/log", ADMIN),
@@ -108,6 +150,9 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"{PULL}/start-ci", ROSTER),
     ("POST", f"{PULL}/add-label", ROSTER),
     ("POST", f"{PULL}/remove-label", ROSTER),
+    ("POST", f"{PULL}/add-area", ROSTER | ADMIN),
+    ("POST", f"{PULL}/remove-area", ROSTER | ADMIN),
+    ("POST", f"{PULL}/undo-area", ROSTER | ADMIN),
     ("POST", f"{PULL}/expedite", ROSTER, {"until": timezone.localdate() + timedelta(days=3)}),
     ("POST", f"{PULL}/stop-expediting", ROSTER),
     ("POST", f"{PULL}/close-as-duplicate", ROSTER),
@@ -142,6 +187,16 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"{API}/1/ci", ROSTER),
     ("POST", f"{API}/1/labels", ROSTER),
     ("DELETE", f"{API}/1/labels/bug", ROSTER),
+    ("POST", f"{API}/1/areas", ROSTER | ADMIN, {"name": "Docs"}),
+    ("DELETE", f"{API}/1/areas/docs", ROSTER | ADMIN),
+    ("DELETE", f"{API}/1/area-corrections/docs", ROSTER | ADMIN),
+    ("POST", f"{API}/distribute/preview", ROSTER | ADMIN, {"numbers": [1]}),
+    (
+        "POST",
+        f"{API}/distribute",
+        ROSTER | ADMIN,
+        {"rows": [{"number": 1, "head": "0", "handle": "reviewer"}]},
+    ),
     ("POST", f"{API}/1/expedite", ROSTER),
     ("DELETE", f"{API}/1/expedite", ROSTER),
     ("POST", f"{API}/1/duplicate", ROSTER),
@@ -175,12 +230,23 @@ class Site:
         pull.deliveries.update(state=Delivery.State.REFUSED)
         pull.revision.comparisons.create(since_head="0" * 40)
         project.repository.labels.create(name="bug")
+        case = dict.fromkeys(["reviews", "judgment", "communication", "standards"], "Good")
+        nomination = nominations.nominate(
+            project.repository,
+            actor=project.person("committer"),
+            handle="author",
+            organisation="Acme",
+            case=case,
+        )
         self.browsers = {who: project.browser_of(who) for who in ANYONE}
         self.scripts = {who: project.api_of(who).client for who in ANYONE}
         self.ids = {
             "token": ApiToken.objects.get(person=project.author).pk,
             "person": reviewer.pk,
             "sig": project.repository.roster.sigs.create(name="Core").pk,
+            "area_id": project.repository.roster.areas.get(slug="docs").pk,
+            "candidate": project.author.pk,
+            "nomination": nomination.pk,
             "file": pull.revision.files.get().pk,
             "question": str(pull.escalations.get().pk),
             "delivery": pull.deliveries.last().pk,

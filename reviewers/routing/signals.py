@@ -33,11 +33,12 @@ SIGNALS = (
     Signal("gave the last reviews", 0.8, lambda c: c.reviews.latest(None, 3)),
     Signal("gave recent reviews", 1.2, lambda c: c.reviews.latest(None, 30)),
     Signal("reviews everything", -2.8, lambda c: c.reviews.lately(None, 365)),
-    Signal("wrote close paths", 1.0, lambda c: c.writings.lately(c.close_places, 365), git_weight=1.0),
-    Signal("wrote same words", 0.8, lambda c: c.writings.lately(c.close_words, 365), git_weight=1.0),
-    Signal("wrote like paths lately", 1.2, lambda c: c.writings.lately(c.places, 14), git_weight=1.0),
-    Signal("wrote in the last days", 0.7, lambda c: c.writings.lately(None, 2), git_weight=1.0),
-    Signal("writes everywhere", -1.5, lambda c: c.writings.lately(None, 90), git_weight=1.0),
+    Signal("wrote close paths", 1.0, lambda c: c.writings.lately(c.close_places, 365)),
+    Signal("wrote same words", 0.8, lambda c: c.writings.lately(c.close_words, 365), git_weight=4.0),
+    Signal("wrote like paths lately", 1.2, lambda c: c.writings.lately(c.places, 14), git_weight=3.6),
+    # From git alone these two predict well, but by putting the busiest authors before the experts.
+    Signal("wrote in the last days", 0.7, lambda c: c.writings.lately(None, 2)),
+    Signal("writes everywhere", -1.5, lambda c: c.writings.lately(None, 90)),
 )
 
 

@@ -10,7 +10,7 @@ from django.db.models import Count, Min, Prefetch, Q, QuerySet
 from reviewers import availability
 from reviewers.availability import Availability
 from reviewers.models import Area, Member, Person, Role, Roster
-from reviewers.ranking import Standing
+from reviewers.picks import Standing
 from reviewhub.pulls import piles
 from reviewhub.pulls.models import Assignment, PullRequest, Repository, Stage, Turn
 

@@ -5,7 +5,7 @@ from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.db.models.lookups import Exact
 
 from reviewers.models import Member, Person, Role
-from reviewers.ranking import Standing
+from reviewers.picks import Standing
 from reviewhub.pulls.models import (
     Assignment,
     Ci,

@@ -3,7 +3,7 @@
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from reviewers.models import Role
-from reviewers.ranking import Standing
+from reviewers.picks import Standing
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.pulls.models import (
     Analysis,
@@ -20,8 +20,7 @@ from reviewhub.pulls.models import (
     Turn,
 )
 
-BAD_REBASE = digest("pr/size", ("rebase",))  # That finding's fingerprint, which is the same everywhere.
-IS_AUTHOR = "Is the author"  # How the ranker's obstacle begins for the author, under whatever name.
+BAD_REBASE = digest("pr/size", ("rebase",))
 
 
 def wants_first_look() -> Q:

@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reviewers.models import Member, Person, Role
+from reviewers.picks import IS_AUTHOR
 from reviewhub.analysis.wording import in_words
 from reviewhub.pulls import piles, queue, unclaimed
 from reviewhub.pulls.coverage import review_load
@@ -91,7 +92,7 @@ def _offered_to(person: Person) -> QuerySet[PullRequest]:
     return PullRequest.objects.open().filter(
         unclaimed.wants_first_look() | (is_committer & unclaimed.wants_final_look()),
         ~Q(author=person),
-        ~piles.has(Suggestion.objects.filter(person=person, obstacle__startswith=unclaimed.IS_AUTHOR)),
+        ~piles.has(Suggestion.objects.filter(person=person, obstacle__startswith=IS_AUTHOR)),
         ~piles.has(Stance.objects.filter(person=person, kind=Stance.Kind.APPROVAL)),
         ~piles.is_snoozed(person),
         ~unclaimed.has_bad_rebase(),

@@ -11,6 +11,7 @@ from reviewers import availability
 from reviewers.availability import Availability
 from reviewers.balancing import Need
 from reviewers.models import Person, Role, Roster
+from reviewers.picks import IS_AUTHOR
 from reviewhub.pulls import queue, unclaimed
 from reviewhub.pulls.coverage import review_load
 from reviewhub.pulls.models import Event, PullRequest, Stage, Stance, Suggestion
@@ -119,13 +120,11 @@ class Opening:
     @cached_property
     def _barred(self) -> dict[int, str]:
         pull = self.pull
-        aliases = [
-            row.person_id for row in pull.suggestions.all() if row.obstacle.startswith(unclaimed.IS_AUTHOR)
-        ]
+        aliases = [row.person_id for row in pull.suggestions.all() if row.obstacle.startswith(IS_AUTHOR)]
         approvers = [each.person_id for each in pull.stances.all() if each.kind == Stance.Kind.APPROVAL]
         groups: dict[str, Collection[int | None]] = {
             "Has released it": [event.person_id for event in self.releases],
             "Has handed it off": approvers,
-            unclaimed.IS_AUTHOR: [pull.author_id, *aliases],
+            IS_AUTHOR: [pull.author_id, *aliases],
         }
         return {person: why for why, people in groups.items() for person in people if person}

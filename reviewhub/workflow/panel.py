@@ -9,7 +9,7 @@ from functools import cached_property
 from django.utils.text import get_text_list
 
 from reviewers.models import Person, Role
-from reviewers.ranking import MOST_OF_A_KIND, Standing
+from reviewers.picks import MOST_OF_A_KIND, Standing
 from reviewhub.pulls.models import Assignment, Origin, PullRequest, Review, Stage, Suggestion
 from reviewhub.workflow.turns.facts import Team
 
@@ -100,8 +100,8 @@ class Panel:
         """Some know the code and would take this look, but none of them is available."""
         role = Role.COMMITTER if self.pull.stage in _FINAL_LOOK else Role.REVIEWER
         free, out = (
-            any(self.team.roles.get(row.person_id) == role for row in self._with(standing))
-            for standing in (Standing.SUGGESTED, Standing.PASSED_OVER)
+            any(self.team.roles.get(row.person_id) == role for row in rows)
+            for rows in (self._with(Standing.SUGGESTED), self.passed_over)
         )
         return out and not free and not self._on_this_look
 
@@ -111,7 +111,7 @@ class Panel:
 
     @cached_property
     def passed_over(self) -> list[Suggestion]:
-        return list(self._with(Standing.PASSED_OVER))
+        return [row for row in self._with(Standing.PASSED_OVER) if row.reasons]
 
     @property
     def best_guess(self) -> Suggestion | None:

@@ -152,6 +152,8 @@ class Policy:
         """A retry speaks in the actor's name, so nobody else may ask for it."""
         if delivery.state not in (Delivery.State.REFUSED, Delivery.State.KEPT):
             return "It has been sent, or is on its way."
+        if delivery.event.actor_id is None:
+            return "ReviewHub asked for this by itself. Assign them again to send it."
         if self.person is None or self.person.pk != delivery.event.actor_id:
             return f"Only {delivery.event.actor} can send it again."
         if delivery.event.kind == Event.Kind.CI_REQUESTED and delivery.event.head != delivery.pull.head:

@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from reviewers import stated_areas
+from reviewers.models import Person
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Review, Stage, TrackRecord
 from tests.support.jobs import run_jobs
@@ -196,3 +197,13 @@ def test_the_track_record_sets_the_ranker_beside_the_busiest_reviewer_and_the_co
     merged(stored, 21, GUIDE, "writer", days_ago=1)
     route(stored)
     assert TrackRecord.objects.get().figures["ranker"]["scored"] == 19
+
+
+def test_an_author_under_another_name_is_handed_nothing_even_with_no_evidence(stored):
+    pull = stored.open(1, paths=["setup.cfg"])
+    Person.objects.filter(pk=pull.author_id).update(name="Writer")
+
+    route(stored)
+
+    assert pull.suggestions.get(person=person("writer")).obstacle == "Is the author"
+    assert ("writer" in said(1), said(1, "passed_over")) == (False, {})

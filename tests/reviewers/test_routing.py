@@ -65,7 +65,7 @@ def test_an_author_goes_to_their_usual_reviewer():
 
 
 def test_load_lowers_a_place_and_leaves_the_fit_alone():
-    shared = [past(day, "a.py", ADA, BO) for day in range(90, 100)]
+    shared = [past(day, "a.py", ADA, BO, by=DEE) for day in range(90, 100)]
 
     free, busy = rank(shared, "a.py", load={BO: 1}), rank(shared, "a.py", load={ADA: 1})
 
@@ -126,7 +126,7 @@ def test_a_reviewer_is_known_only_strictly_after_the_change_closed():
 
 
 def test_it_learns_a_project_whose_reviewers_take_turns():
-    pasts = [past(day, "a.py", (ADA, BO)[day % 2]) for day in range(120)]
+    pasts = [past(day, "a.py", (ADA, BO)[day % 2]) for day in range(160)]
     weights = Weights()
 
     right = [
@@ -207,3 +207,15 @@ def test_a_folder_that_most_changes_touch_is_no_evidence():
     )
 
     assert (wide.reasons, narrow.reasons) == ([], ["Wrote 12 earlier changes in app/db/"])
+
+
+def test_one_review_does_not_outweigh_many_commits():
+    commits = [past(day, "engine/core.py", by=ADA) for day in range(80, 90)]
+
+    assert rank([*commits, past(95, "engine/other.py", BO)], "engine/core.py").people[0] == ADA
+
+
+def test_from_git_alone_the_expert_beats_whoever_committed_nearby_yesterday():
+    commits = [past(day, "engine/core.py", by=ADA) for day in (38, 39, 40)]
+
+    assert rank([*commits, past(99, "engine/other.py", by=BO)], "engine/core.py").people == [ADA, BO]

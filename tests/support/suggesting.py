@@ -1,7 +1,7 @@
 """Stored pull requests with what routing would have said of them."""
 
 from reviewers.models import Member
-from reviewers.ranking import Standing
+from reviewers.picks import IS_AUTHOR, Standing
 from reviewhub.pulls import unclaimed
 from reviewhub.pulls.models import Assignment
 from tests.support.stored import person
@@ -21,7 +21,7 @@ def written_by_alias(pull, handle):
         person=person(handle),
         standing=Standing.PASSED_OVER,
         fit=1,
-        obstacle=f"{unclaimed.IS_AUTHOR}, and docs has no other owner",
+        obstacle=f"{IS_AUTHOR}, and docs has no other owner",
     )
 
 

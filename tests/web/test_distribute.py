@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from reviewers.models import Member
-from reviewers.ranking import Standing
+from reviewers.picks import Standing
 from reviewhub.accounts.models import ApiToken
 from reviewhub.pulls.models import Event, PullRequest, RunState
 from reviewhub.workflow import distribution

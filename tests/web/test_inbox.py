@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from reviewers.ranking import Standing
+from reviewers.picks import Standing
 from reviewhub.pulls import coverage
 from reviewhub.pulls.models import (
     Analysis,

@@ -1,7 +1,7 @@
 from django.db import models
 
 from reviewers.models import Person
-from reviewers.ranking import Standing
+from reviewers.picks import Standing
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.repositories import Repository
 

@@ -6,6 +6,7 @@ from reviewers.models import Person
 from reviewhub.pulls.models import PullRequest, Repository
 from reviewhub.web.forms import AuthorForm
 from reviewhub.web.inbox_page import SNOOZE_DAYS, InboxPage
+from reviewhub.workflow.candidates import nominations_awaiting
 from reviewhub.workflow.inbox import authors_sections, sections_for
 from reviewhub.workflow.matches import why_not_find
 
@@ -19,6 +20,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     context = {
         "inbox": InboxPage(person, sections_for(person, person), is_personal=True),
         "may_find": not why_not_find(person),
+        "nominations": nominations_awaiting(person),
         "snooze_days": SNOOZE_DAYS,
         "just_snoozed": _just_snoozed(request, person),
         # An inbox that is empty for lack of news must not read as "all caught up".
