@@ -12,7 +12,7 @@ from reviewers.models import Address, Member, Role, Roster
 from reviewers.models.listings import Listing
 from reviewers.roster_page import Entry
 
-_BY_HAND = "An admin can change that on their profile."
+_BY_HAND = "An admin can change that on the Roster page."
 
 
 class People:
@@ -111,7 +111,7 @@ class People:
         elif entry.role == Role.EMERITUS and self._is_in_other_file(member):
             self._note(f"{stays}, as a followed file says.")
         elif entry.role == listing.role:
-            self._note(f"{stays}: that was set after the list last changed. Change it on their profile.")
+            self._note(f"{stays}: that was set after the list last changed. {_BY_HAND}")
         else:
             member.role = entry.role
 

@@ -45,7 +45,7 @@ def _read_text(text: str) -> Draft:
         return from_yaml.read(text)
     # Many a page is valid YAML too, so that comes last.
     draft = sections.read(from_text.lines(text))
-    return from_yaml.read(text) if not draft.entries and from_yaml.may_be_yaml(text) else draft
+    return from_yaml.read(text) if draft.is_empty and from_yaml.may_be_yaml(text) else draft
 
 
 def _decode(content: bytes) -> str:

@@ -44,17 +44,21 @@ class Draft:
     """Gathers a page while a reader goes through the file."""
 
     def __init__(self) -> None:
-        self.entries: dict[str, Entry] = {}
+        self._entries: dict[str, Entry] = {}
         self._owners: dict[str, list[str]] = {}
         self._warnings: list[tuple[int, str]] = []
         self._skipped_words: set[str] = set()
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._entries or self._warnings)
+
     def add(self, line: int, entry: Entry) -> None:
-        if earlier := self.entries.get(entry.handle.lower()):
+        if earlier := self._entries.get(entry.handle.lower()):
             self.warn(line, f"lists @{entry.handle} again; the entries were joined.")
             entry = _join(earlier, entry)
-        self.entries[entry.handle.lower()] = entry
-        if len(self.entries) > MOST_PEOPLE:
+        self._entries[entry.handle.lower()] = entry
+        if len(self._entries) > MOST_PEOPLE:
             raise UnreadableRoster(f"This lists over {MOST_PEOPLE:,} people. Is it the right file?")
 
     def add_owners(self, area: str, handles: Iterable[str]) -> None:
@@ -70,10 +74,10 @@ class Draft:
         self._skipped_words.update(re.findall(r"\w[\w-]*", text[:LONGEST_LINE].lower()))
 
     def finish(self, role: Role | None) -> Page:
-        entries = [_with_role(entry, role) if role else entry for entry in self.entries.values()]
+        entries = [_with_role(entry, role) if role else entry for entry in self._entries.values()]
         warnings = [f"Line {line} {problem}" for line, problem in sorted(self._warnings)]
         owners = {handle.lower(): f"@{handle}" for handles in self._owners.values() for handle in handles}
-        if strangers := [shown for handle, shown in owners.items() if handle not in self.entries]:
+        if strangers := [shown for handle, shown in owners.items() if handle not in self._entries]:
             warnings.append(f"Named only as area owners, and so given no role: {', '.join(strangers)}.")
         return Page(entries, warnings, self._owners, frozenset(self._skipped_words))
 

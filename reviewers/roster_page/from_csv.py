@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import islice
 
 from reviewers.roster_page import records, spreadsheets
 from reviewers.roster_page.contents import LONGEST_LINE, Draft, UnreadableRoster
@@ -14,7 +15,7 @@ _MOST_TITLE_ROWS = 20
 
 def delimiter_of(text: str) -> str | None:
     """The one that makes a header of an early line. `csv.Sniffer` is misled by titles and lists of areas."""
-    for line in re.findall(r".*\S.*", text[:20_000])[:_MOST_TITLE_ROWS]:
+    for line in islice(filter(str.strip, text.split("\n")), _MOST_TITLE_ROWS):
         if re.match(r"\s*(?:\||[-*+•] )", line) or len(line) > LONGEST_LINE:
             return None  # Markdown
         rows = {each: next(csv.reader([line], delimiter=each, skipinitialspace=True)) for each in _DELIMITERS}

@@ -1,6 +1,7 @@
 """A page as a site generator renders it, or a fragment of one."""
 
 import re
+from contextlib import suppress
 from html.parser import HTMLParser
 
 from reviewers.roster_page.contents import UnreadableRoster
@@ -23,13 +24,11 @@ def is_html(text: str) -> bool:
 
 def lines(text: str) -> list[Line]:
     reader = _Reader()
-    try:
-        reader.feed(text)
-        reader.close()
-    except AssertionError as error:  # How the parser refuses a malformed declaration.
-        raise UnreadableRoster(
-            f"Line {reader.getpos()[0]} is not valid HTML. Save the page again."
-        ) from error
+    # The parser refuses a malformed declaration by assertion. Its `close` is quadratic in unfinished tags.
+    with suppress(AssertionError):
+        reader.feed(f"{text}\n")
+    if reader.rawdata.strip():
+        raise UnreadableRoster(f"The HTML breaks off at line {reader.getpos()[0]}. Save the page again.")
     reader.end_line()
     return reader.lines
 

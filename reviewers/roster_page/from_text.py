@@ -15,7 +15,9 @@ _HEADING = re.compile(r"(#{1,6})\s*(.*)")
 _UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|^```[^`\n]*$.*?^```", re.DOTALL | re.MULTILINE)
 _LINK_DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]{1,100}\]: *\S{1,500} *$", re.MULTILINE)
 _FORMATTING_TAG = re.compile(r"</?(?:a|b|br|code|em|i|img|small|span|strong|sub|sup)\b", re.IGNORECASE)
-_MARKDOWN = MarkdownIt()
+_MARKDOWN = MarkdownIt(
+    options_update={"maxNesting": 3}
+)  # Each level multiplies the cost of a run of brackets.
 
 
 def lines(text: str) -> Iterator[Line]:

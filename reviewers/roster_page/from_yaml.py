@@ -37,8 +37,10 @@ def read(text: str) -> Draft:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = "Put quotes around a handle that starts with @." if "'@'" in str(error.problem) else ""
         raise UnreadableRoster(f"Line {line} is not valid YAML: {error.problem}. {advice}".strip()) from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise UnreadableRoster("This YAML nests too deeply, or holds a control character.") from error
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
+        raise UnreadableRoster(
+            "This YAML nests too deeply, or holds a character that is not valid."
+        ) from error
     return draft
 
 
@@ -122,7 +124,9 @@ def _pairs(node: Node) -> list[tuple[Node, Node]]:
 def _text(node: Node) -> str:
     items = node.value if isinstance(node, SequenceNode) else [node]
     scalars = (each for each in items if isinstance(each, ScalarNode) and each.tag != _NULL)
-    return "; ".join(each.value[: LONGEST_LINE + 1].strip() for each in scalars)
+    text = "; ".join(each.value[: LONGEST_LINE + 1].strip() for each in scalars)
+    # Escapes can spell a NUL or half a character, and JSON writes an emoji as two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
 
 
 def _key(node: Node) -> str:

@@ -144,6 +144,12 @@ def test_tables_and_yaml_give_the_same_people(text):
     assert roster_page.read(text.encode()) == roster_page.Page(people)
 
 
+def test_escapes_in_json_give_text_that_can_be_stored():
+    page = roster_page.read(rb'[{"handle": "ada", "areas": ["a\u0000b", "\ud83d\ude80", "\ud83d"]}]')
+
+    assert page.entries[0].areas == ("ab", "\N{ROCKET}", "\N{REPLACEMENT CHARACTER}")
+
+
 def test_a_row_can_say_more_and_each_mistake_in_one_is_named():
     page = roster_page.read(
         b"handle,role,Organization,capacity,E-mail\n"
@@ -219,11 +225,12 @@ def test_an_address_is_not_an_area():
         (b"services:\n  web: {image: nginx}\nversion: three", "No people"),
         (b"- Milk\n- Eggs", "No people"),
         (b'handle,areas\nada,"Docs\ngrace,CI\n', "Line 2 is not valid CSV"),
+        (b"<ul><li>@ada\n<li><a href=", "breaks off at line 2"),
         (b"- handle: ada\n- handle: @grace", "Line 2 is not valid YAML.*quotes"),
         (b"people:\n" + b"- " * 2_000, "nests too deeply"),
         (b"".join(b"@p%d\n" % number for number in range(5_001)), "over 5,000 people"),
     ],
-    ids=["empty", "binary", "other YAML", "other list", "open quote", "bare @", "deep", "crowd"],
+    ids=["empty", "binary", "other YAML", "other list", "open quote", "cut short", "bare @", "deep", "crowd"],
 )
 def test_a_file_with_no_people_is_refused(content, advice):
     with pytest.raises(UnreadableRoster, match=advice):
