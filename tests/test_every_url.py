@@ -93,7 +93,7 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"/{NAME}/roster/files", ADMIN),
     ("POST", f"/{NAME}/roster/files/stop", ADMIN),
     ("GET", f"/{NAME}/roster.md", ANYONE),
-    ("GET", f"/{NAME}/roster.csv", ADMIN),
+    ("GET", f"/{NAME}/roster.csv", ANYONE),
     ("GET", f"/{NAME}/roster/track-record", ANYONE),
     ("GET", f"/{NAME}/roster/coverage", ANYONE),
     ("POST", f"/{NAME}/roster/areas/add", ADMIN),
@@ -292,7 +292,7 @@ def test_every_address_has_an_entry():
 
     assert {resolve(path).route for _, path in entered} == set(routes(get_resolver().url_patterns))
     for template, operations in api.get_openapi_schema()["paths"].items():
-        pattern = re.sub(r"{\w+}", "[^/]+", template)
+        pattern = re.sub(r"{\w+}", "[^/]+", template.replace("{number}", r"\d+"))
         assert {m.lower() for m, path in entered if re.fullmatch(pattern, path)} == set(operations), template
 
 

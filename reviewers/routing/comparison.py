@@ -42,9 +42,12 @@ class Work:
 
     def latest(self, chosen: NDArray[np.bool_] | None, half_life_rows: float) -> Floats:
         """Aged by how many came after, so that it keeps pace with a busy project and a quiet one alike."""
-        people = self.people if chosen is None else self.people[chosen[self.changes]]
-        people = people[::-1][: round(10 * half_life_rows)]
-        return similarity.totals(people, _halved(np.arange(len(people)) / half_life_rows), self._headcount)
+        rows = np.arange(len(self.people)) if chosen is None else np.flatnonzero(chosen[self.changes])
+        rows = rows[::-1][: round(20 * half_life_rows)]
+        # The people of one change are in no order, so they are all of one age.
+        is_next_change = np.diff(self.changes[rows], prepend=-1) != 0
+        ages = np.maximum.accumulate(np.arange(len(rows)) * is_next_change)
+        return similarity.totals(self.people[rows], _halved(ages / half_life_rows), self._headcount)
 
 
 class Comparison:
