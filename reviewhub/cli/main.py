@@ -13,18 +13,18 @@ INTERRUPTED = 130
 OVERVIEW = """\
 usage: reviewhub COMMAND [ARGUMENTS]
 
-  serve [SOURCE]      Run the pages, the workers and the schedule. Try: serve --demo
-  add SOURCE          Add a repository: owner/name, a git URL or a folder
-  sync [OWNER/NAME]   Read pull requests now
-  roster import FILE  Add and update reviewers
-  review [RANGE|URL]  Review commits, a pull request or a patch, with no database
-  rules [RULE]        List the rules, or explain one
-  standards ACTION    Check, try out or set a project's standards
-  routing replay FILE Rank reviewers for each change of a history, with no database
-  login-link HANDLE   Print a one-use sign-in link
-  token ACTION        Create, list or revoke API tokens
-  web, worker, beat   Run one part, for a deployment on PostgreSQL and Redis
-  health PART         Check that a part is running
+  serve [SOURCE]       Run the pages, the workers and the schedule. Try: serve --demo
+  add SOURCE           Add a repository: owner/name, a git URL or a folder
+  sync [OWNER/NAME]    Read pull requests now
+  roster ACTION        Import, follow or export the list of reviewers
+  review [RANGE|URL]   Review commits, a pull request or a patch, with no database
+  rules [RULE]         List the rules, or explain one
+  standards ACTION     Check, try out or set a project's standards
+  routing replay FILE  Rank reviewers for each change of a history, with no database
+  login-link HANDLE    Print a one-use sign-in link
+  token ACTION         Create, list or revoke API tokens
+  web, worker, beat    Run one part, for a deployment on PostgreSQL and Redis
+  health PART          Check that a part is running
 
 `reviewhub COMMAND --help` explains one. `reviewhub help` lists Django's own as well.
 """

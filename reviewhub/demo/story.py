@@ -3,38 +3,30 @@
 import shutil
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Any
 
-import yaml
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from reviewers import identity
-from reviewers.models import Sig
-from reviewhub.demo.cast import Part
+from reviewers.models import Roster
+from reviewhub.demo import team
 from reviewhub.demo.project import SampleProject
+from reviewhub.demo.scripts import read_script
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import analyses, work
 from reviewhub.pulls.models import Assignment, Dismissal, Event, Origin, PullRequest, Repository, Review
 from reviewhub.workflow.actions import (
-    accounts,
     assignments,
     escalations,
     findings,
     reviews,
-    roster_imports,
-    sigs,
     triage,
 )
 
 NAME = "sample/lantern"
-SAMPLE = Path(__file__).parent / "sample"
-
-# Scheduling questions go to these two, so that both parts see one.
-SIG, SIG_MEMBERS = "Scheduling", (Part.COMMITTER, Part.REVIEWER)
 
 Script = dict[str, Any]
 
@@ -53,7 +45,7 @@ class Story:
         """Yields the repository whenever the workers must catch up."""
         self._clear_unfinished_telling()
         project = SampleProject(self._folder)
-        pulls: list[Script] = _read("pulls.yaml")
+        pulls: list[Script] = read_script("pulls.yaml")
         self._write_history(project, pulls)
         repository = self._connect()
         yield repository
@@ -64,6 +56,7 @@ class Story:
                     self._push(step, pull, project)
                 else:
                     self._play(step, repository.pulls.get(number=pull["number"]))
+        team.nominate(repository)
         work.request_sync(repository)
         yield repository
 
@@ -72,7 +65,7 @@ class Story:
                 pushes = Event._base_manager.filter(pull__number=pull["number"], kind=Event.Kind.PUSHED)
                 pushes.filter(at__gte=self._now).update(at=self._ago(step))
         conflicting = repository.pulls.filter(has_conflict=True)
-        conflicting.update(conflict_seen_at=self._ago(_read("lately.yaml")))
+        conflicting.update(conflict_seen_at=self._ago(read_script("lately.yaml")))
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
         yield repository
@@ -82,11 +75,11 @@ class Story:
         with transaction.atomic():
             Job.objects.all().delete()
             Repository.objects.all().delete()
-            Sig.objects.all().delete()
+            Roster.objects.all().delete()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _write_history(self, project: SampleProject, pulls: list[Script]) -> None:
-        for change in _read("history.yaml"):
+        for change in read_script("history.yaml"):
             subject, author, at = change["title"], change["by"], self._ago(change)
             if number := change.get("number"):
                 project.push(number, change, message=subject, author=author, at=at, is_open=False)
@@ -100,7 +93,7 @@ class Story:
             project.push(
                 pull["number"], pull, message=message, author=pull["by"], at=self._ago(pull), is_open=is_open
             )
-        lately = _read("lately.yaml")
+        lately = read_script("lately.yaml")
         project.land(lately, message=lately["title"], author=lately["by"], at=self._ago(lately))
 
     @transaction.atomic
@@ -108,15 +101,7 @@ class Story:
         repository = add_repository(str(self._folder), actor=Origin.COMMAND, name=NAME)
         repository.is_public = True
         repository.save(update_fields=["is_public"])
-        page = roster_imports.read_page((SAMPLE / "reviewers.md").read_bytes(), role=None)
-        roster_imports.import_page(repository, actor=Origin.COMMAND, page=page)
-        accounts.account_for(Part.COMMITTER, make_admin=True)
-        today = timezone.localdate()
-        on_holiday = repository.roster.members.get(person__handle="noor")
-        on_holiday.absences.create(first_day=today, last_day=today + timedelta(days=9))
-        repository.roster.members.filter(person__handle="kenji").update(capacity=3)
-        members = repository.roster.members.filter(person__handle__in=SIG_MEMBERS)
-        sigs.save(repository, actor=Origin.COMMAND, name=SIG, members=list(members))
+        team.assemble(repository)
         return repository
 
     def _push(self, step: Script, pull: Script, project: SampleProject) -> None:
@@ -144,7 +129,7 @@ class Story:
         elif "answer" in step:
             findings.answer(pull.pk, actor=actor, fingerprint=_finding(pull, step), text=step["answer"])
         elif "escalate" in step:
-            escalations.escalate(pull.pk, actor=actor, question=step["escalate"], sig=SIG)
+            escalations.escalate(pull.pk, actor=actor, question=step["escalate"], sig=team.SIG)
         elif "expedite" in step:
             triage.expedite(pull.pk, actor=actor, reason=step["expedite"], until=began + timedelta(days=14))
         else:
@@ -168,7 +153,3 @@ def _message(pull: Script) -> str:
 
 def _finding(pull: PullRequest, step: Script) -> str:
     return next(each.fingerprint for each in analyses.current_findings(pull) if each.rule == step["rule"])
-
-
-def _read(name: str) -> Any:
-    return yaml.safe_load((SAMPLE / name).read_text(encoding="utf-8"))

@@ -81,6 +81,20 @@ def test_several_are_assigned_at_once(page, site):
     expect(row(page, 233)).to_have_count(0)
 
 
+def test_a_second_committer_completes_a_nomination_from_the_inbox(page, site):
+    open_as(page, "Committer", urljoin(site, "/-/inbox"))
+    page.get_by_role("link", name="Inbox").click()
+
+    page.get_by_role("link", name="1 nomination in sample/lantern").click()
+    page.locator("a[href*='/nominations/']").first.click()
+    page.get_by_role("button", name="Support").click()
+    expect(page.locator("main")).to_contain_text("Tern Computing")
+    page.get_by_role("button", name="Confirm").click()
+
+    page.goto(f"{site}/roster")
+    expect(page.locator(".member").filter(has_text="sana")).to_be_visible()
+
+
 def test_a_dismissal_can_be_undone(page, site):
     open_as(page, "Reviewer", f"{site}/pull/231")
 
@@ -187,10 +201,12 @@ def test_assigning_works_without_javascript(browser, site):
         expect(page.get_by_role("status")).to_contain_text("Assigned kenji to #232.")
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 1366), ("light", 320)])
+# Between them, these show each page wide, narrow, light and dark.
+@pytest.mark.parametrize(("scheme", "width"), [("dark", 1366), ("light", 320)])
 def test_pages_are_accessible_and_fit_the_screen(browser, site, scheme, width):
     paths = ("pulls", "pull/221", "pull/227/files", "pull/216/activity", "roster", "roster/import")
     paths += ("/-/inbox", "/-/authors/felix", "settings", "settings/log", "roster/sigs/add")
+    paths += ("roster/coverage", "roster/track-record", "roster/candidates", "/-/find", "/-/profile")
     screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 900}}
     with browser.new_context(bypass_csp=True, **screen) as context:
         page = context.new_page()

@@ -3,7 +3,8 @@ import pytest
 from reviewhub.analysis.report import Severity
 from reviewhub.demo.cast import Part, person_playing
 from reviewhub.demo.story import Story
-from reviewhub.pulls.models import Analysis, Finding, PullRequest, Stage
+from reviewhub.pulls.models import Analysis, Finding, PullRequest, Stage, TrackRecord
+from reviewhub.workflow.candidates import nominations_awaiting
 from reviewhub.workflow.inbox import sections_for
 from tests.support.jobs import run_jobs
 
@@ -31,5 +32,7 @@ def test_the_sample_shows_every_stage_and_severity_even_after_an_interrupted_sta
     assert shown[Part.AUTHOR] == {"to_do", "waiting"}
     assert shown[Part.REVIEWER] >= {"questions", "review", "answers", "suggested"}
     assert shown[Part.COMMITTER] >= {"merge", "final_look", "questions", "review", "held_up"}
+    assert list(nominations_awaiting(people[Part.COMMITTER]).values()) == [1]
+    assert TrackRecord.objects.get().figures.keys() == set(TrackRecord.Method)
     rebased = PullRequest.objects.get(number=215)
     assert (rebased.stage, rebased.revisions.count()) == (Stage.APPROVED, 2)

@@ -1,0 +1,12 @@
+"""The files that tell the sample project's story."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+SAMPLE = Path(__file__).parent / "sample"
+
+
+def read_script(name: str) -> Any:
+    return yaml.safe_load((SAMPLE / name).read_text(encoding="utf-8"))
