@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from reviewers.merging import higher_role
 from reviewers.models import Role
 
 MOST_PEOPLE = 5_000
 LONGEST_LINE = 4_000
-
-_SENIORITY = (Role.EMERITUS, Role.REVIEWER, Role.COMMITTER)
 
 
 class UnreadableRoster(Exception):
@@ -103,7 +102,7 @@ def _with_role(entry: Entry, role: Role) -> Entry:
 
 def _join(earlier: Entry, later: Entry) -> Entry:
     return replace(
-        max(earlier, later, key=lambda entry: _SENIORITY.index(entry.role)),
+        earlier if higher_role(earlier.role, later.role) == earlier.role else later,
         handle=earlier.handle,
         areas=tuple(dict.fromkeys(earlier.areas + later.areas)),
         addresses=tuple(dict.fromkeys(earlier.addresses + later.addresses)),
