@@ -103,17 +103,20 @@ def _worst_first(cover: Cover) -> tuple[bool, float, int, str]:
 
 
 def review_load(roster: Roster) -> Counter[int]:
-    """By person id, the open pull requests that they are assigned or owe a look. Suggestions are no load."""
+    return Counter(person for person, _ in held_reviews(roster))
+
+
+def held_reviews(roster: Roster) -> set[tuple[int, int]]:
+    """Each person's id with each open pull request that they are assigned or owe a look. Not suggestions."""
     pulls = PullRequest.objects.open().filter(repository__roster=roster)
     assigned = Assignment.objects.filter(pull__in=pulls).exclude(kind=Assignment.Kind.CODE_OWNER)
     owed = Turn.objects.filter(pull__in=pulls.filter(stage=Stage.RE_REVIEW), person__isnull=False)
-    held = {
+    return {
         (person, pull)
         for rows in (assigned, owed)
         for person, pull, author in rows.values_list("person", "pull", "pull__author")
         if person != author
     }
-    return Counter(person for person, _ in held)
 
 
 def unlisted_experts(repository: Repository) -> QuerySet[Person]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -12,7 +12,7 @@ from reviewers import availability, proposals, words
 from reviewers.availability import Availability
 from reviewers.models import Absence, Area, Member, Person
 from reviewhub.pulls import coverage, past_changes
-from reviewhub.pulls.models import Assignment, PullRequest, Repository, Stage, Turn
+from reviewhub.pulls.models import PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.workflow.policy import Policy
 
@@ -64,11 +64,9 @@ class ProfilePage:
     @cached_property
     def reviews(self) -> list[PullRequest]:
         """Those that make up their load, as far as the viewer may see them."""
-        theirs = Q(pull=OuterRef("pk"), person=self.person)
-        is_assigned = Exists(Assignment.objects.filter(theirs).exclude(kind=Assignment.Kind.CODE_OWNER))
-        is_owed = Q(Exists(Turn.objects.filter(theirs)), stage=Stage.RE_REVIEW)
-        pulls = PullRequest.objects.open().filter(is_assigned | is_owed, repository__in=self._repositories)
-        return list(pulls.exclude(author=self.person).select_related("repository").order_by("waiting_since"))
+        held = [pull for person, pull in held_reviews(self.member.roster) if person == self.person.pk]
+        pulls = PullRequest.objects.filter(pk__in=held, repository__in=self._repositories)
+        return list(pulls.select_related("repository").order_by("waiting_since"))
 
     @property
     def hidden_reviews(self) -> int:
