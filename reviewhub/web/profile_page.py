@@ -64,7 +64,9 @@ class ProfilePage:
     @cached_property
     def reviews(self) -> list[PullRequest]:
         """Those that make up their load, as far as the viewer may see them."""
-        held = [pull for person, pull in held_reviews(self.member.roster) if person == self.person.pk]
+        held = [
+            pull for person, pull in coverage.held_reviews(self.member.roster) if person == self.person.pk
+        ]
         pulls = PullRequest.objects.filter(pk__in=held, repository__in=self._repositories)
         return list(pulls.select_related("repository").order_by("waiting_since"))
 
