@@ -9,6 +9,7 @@ from statistics import mean
 from reviewers.routing.changes import Past
 from reviewers.routing.learning import Weights
 from reviewers.routing.ranker import Ranking
+from reviewers.routing.reasons import backed
 from reviewers.routing.replay import replay
 from reviewers.routing.scoring import DEPTH, Figures
 from reviewhub.cli.routing import read_history
@@ -18,11 +19,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--git-only", action="store_true", help="never tell the ranker who reviewed")
+    parser.add_argument("--with-reasons", action="store_true", help="keep only those whom a page would show")
     options = parser.parse_args()
     sets = histories(options.folder)
-    report(
-        {name: score(pasts, Weights(), tells_reviews=not options.git_only) for name, pasts in sets.items()}
-    )
+    choices = {"tells_reviews": not options.git_only, "with_reasons": options.with_reasons}
+    report({name: score(pasts, Weights(), **choices) for name, pasts in sets.items()})
 
 
 def histories(folder: Path) -> dict[str, list[Past]]:
@@ -30,9 +31,16 @@ def histories(folder: Path) -> dict[str, list[Past]]:
     return {path.name.removesuffix(".jsonl.gz"): read_history(str(path)).pasts for path in paths}
 
 
-def score(pasts: Sequence[Past], weights: Weights, *, tells_reviews: bool = True) -> Figures:
+def score(
+    pasts: Sequence[Past], weights: Weights, *, tells_reviews: bool = True, with_reasons: bool = False
+) -> Figures:
     replayed = outcomes(pasts, weights, tells_reviews=tells_reviews)
-    return Figures.of([(ranking.people[:DEPTH], reviewers) for ranking, reviewers in replayed])
+    return Figures.of(
+        [
+            (backed(ranking, DEPTH) if with_reasons else ranking.people[:DEPTH], reviewers)
+            for ranking, reviewers in replayed
+        ]
+    )
 
 
 def outcomes(

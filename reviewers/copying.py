@@ -6,8 +6,7 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import Model
 
-from reviewers.models import Absence, Area, Roster, Sig, Thresholds
-from reviewers.models.listings import ListedOwner, Listing
+from reviewers.models import Absence, Area, ListedOwner, Listing, Roster, Sig, Thresholds
 
 Row = TypeVar("Row", bound=Model)
 

@@ -1,6 +1,7 @@
 """Makes one roster of two, losing nothing of either."""
 
 from collections.abc import Hashable
+from datetime import datetime
 
 from django.db import transaction
 
@@ -36,11 +37,11 @@ def merge(duplicate: Roster, *, into: Roster) -> None:
             area.rename(area.name)  # Its slug may be taken here.
             area.save()
 
-    # Two rosters that were once one have the same nominations.
-    known = {_history(nomination) for nomination in into.nominations.with_steps()}
+    # Two rosters that were once one have the same nominations, which may have gone on apart.
+    twins = {_origin(nomination): nomination for nomination in into.nominations.with_steps()}
     for nomination in duplicate.nominations.with_steps():
-        if _history(nomination) in known:
-            nomination.delete()
+        if twin := twins.get(_origin(nomination)):
+            min(nomination, twin, key=_progress).delete()
 
     into.imported_at = into.imported_at or duplicate.imported_at
     into.save(update_fields=["imported_at"])
@@ -53,10 +54,12 @@ def _merge_member(duplicate: Member, into: Member) -> None:
     into.organisation = into.organisation or duplicate.organisation
     into.capacity = duplicate.capacity if into.capacity is None else into.capacity
     into.accepts_suggestions &= duplicate.accepts_suggestions
-    # As their own, or the next import of this roster's page would take them away.
+    # As their own, or the next import of either roster's page would take the other's away.
     stated = {phrase.casefold() for phrase in into.stated_areas}
-    into.own_areas += [phrase for phrase in duplicate.stated_areas if phrase.casefold() not in stated]
-    stated |= {phrase.casefold() for phrase in into.own_areas}
+    if stated != {phrase.casefold() for phrase in duplicate.stated_areas}:
+        brought = [phrase for phrase in duplicate.stated_areas if phrase.casefold() not in stated]
+        into.own_areas = [*into.stated_areas, *brought]
+        stated |= {phrase.casefold() for phrase in brought}
     dropped = _union(into.dropped_areas, duplicate.dropped_areas)
     into.dropped_areas = [phrase for phrase in dropped if phrase.casefold() not in stated]
     into.declined_areas = _union(into.declined_areas, duplicate.declined_areas)
@@ -66,19 +69,29 @@ def _merge_member(duplicate: Member, into: Member) -> None:
     _replace(duplicate, into)
 
 
-def _merge_area(duplicate: Area, into: Area) -> None:
+def absorb_area(area: Area, into: Area) -> None:
+    """Give `into` the other's definition, and leave the saving to the caller."""
     for field in (*Area.LISTS, "former_names"):
-        setattr(into, field, _union(getattr(into, field), getattr(duplicate, field)))
-    into.given = given_areas.joined(into.given, duplicate.given)
-    into.sig_id = into.sig_id or duplicate.sig_id
+        setattr(into, field, _union(getattr(into, field), getattr(area, field)))
+    into.given = given_areas.joined(into.given, area.given)
+    into.sig_id = into.sig_id or area.sig_id
+
+
+def _merge_area(duplicate: Area, into: Area) -> None:
+    absorb_area(duplicate, into)
     into.is_confirmed |= duplicate.is_confirmed
     into.is_removed &= duplicate.is_removed
     into.save()
     _replace(duplicate, into)
 
 
-def _history(nomination: Nomination) -> Hashable:
-    return nomination.candidate_id, *((step.kind, step.actor_id, step.at) for step in nomination.steps.all())
+def _origin(nomination: Nomination) -> Hashable:
+    first = nomination.steps.all()[0]
+    return nomination.candidate_id, first.actor_id, first.at
+
+
+def _progress(nomination: Nomination) -> tuple[bool, bool, datetime]:
+    return nomination.state == Nomination.State.CONFIRMED, not nomination.is_open, nomination.last_step.at
 
 
 def _replace(duplicate: Area | Member | Roster | Sig, into: Area | Member | Roster | Sig) -> None:

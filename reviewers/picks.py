@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import models
 
 MOST_OF_A_KIND = 5
+HAS_RELEASED = "Has released it"
 IS_AUTHOR = "Is the author"  # How that obstacle begins.
 
 

@@ -127,3 +127,9 @@ def _tie(members: Sequence[Member], vocabulary: _Vocabulary) -> None:
     wanted = {(member.pk, area.pk) for member in members for area in vocabulary.areas_of(member)}
     tie.objects.filter(pk__in=[stored[pair] for pair in stored.keys() - wanted]).delete()
     tie.objects.bulk_create(tie(member_id=member, area_id=area) for member, area in wanted - stored.keys())
+
+    # An area that was only somebody's phrase goes when the last of them takes it back.
+    left = {area for _, area in stored.keys() - wanted}
+    for area in Area.objects.filter(pk__in=left, members=None, owners=None):
+        if not area.is_defined:
+            area.delete()

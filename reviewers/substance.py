@@ -20,8 +20,9 @@ _NOT_THEIR_WORDS = re.compile(
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 # Thanks takes the rest of its clause along: "thanks for fixing the flaky test".
-_THANKS_FOR = re.compile(
-    r"\b(?:thanks|thank you|thx)(?: \w+){0,3}? for\b(?:(?!\bbut\b)[^.,;:!?\n])*"
+_STOCK_PHRASES = re.compile(
+    r"\b(?:thanks|thank you|thx)(?: \w+){0,3}? for\b(?:(?!\b(?:but|however|though)\b)[^.,;:!?\n])*"
+    r"|\btests? (?:pass|are green)\w*"  # a condition that holds for every change
     r"|(?:感谢|谢谢|多谢)[^\s.,;:!?。、但]*"
 )
 _COURTESIES = """
@@ -34,6 +35,7 @@ _COURTESIES = """
     ping ci green pass passes passed passing pending once after when assuming no nothing further other more
     comment comments concern concerns objection objections issue issues a an the this that it its is are was
     be am to of for from on in as with and but so all me my you your we us ll ve re can will have has very
+    if long auto enabling enabled stamping unblock unblocking pov everyone folks team
     really much lot lots too also now just again overall otherwise here side end sieht gut aus für mich
     danke vielen dank ça semble bon bien pour moi merci beaucoup se parece muchas gracias muito bom obrigado
     выглядит хорошо отлично всё большое спасибо
@@ -53,14 +55,19 @@ def is_remark(text: str) -> bool:
     return len(words) >= FEWEST_WORDS and len(words - _COURTESY) >= FEWEST_BEYOND_COURTESY
 
 
+def says_anything(text: str) -> bool:
+    """Any word beyond courtesy."""
+    return bool(_own_words(text) - _COURTESY)
+
+
 def remarks_on_code(first_comments: Iterable[str], replies: Iterable[str]) -> bool:
     """Whoever starts a thread has picked the line, so one word such as "typo" says something."""
-    return any(_own_words(text) - _COURTESY for text in first_comments) or any(map(is_remark, replies))
+    return any(map(says_anything, first_comments)) or any(map(is_remark, replies))
 
 
 def _own_words(text: str) -> set[str]:
     text = _NOT_THEIR_WORDS.sub(" ", unicodedata.normalize("NFKC", text).casefold())[:_MOST_READ]
-    text = _UNSPACED_COURTESY.sub(" ", _THANKS_FOR.sub(" ", text))
+    text = _UNSPACED_COURTESY.sub(" ", _STOCK_PHRASES.sub(" ", text))
     spaced = ("".join(run) for is_word, run in groupby(_UNSPACED.sub(" ", text), _is_in_word) if is_word)
     return {*_UNSPACED.findall(text), *(word for word in spaced if len(word) > 1 and word[0].isalpha())}
 

@@ -82,6 +82,9 @@ _BROAD = stems(
     "architecture custom definition hybrids implementation infrastructure integration interface layers "
     "management models new performance process serving"
 )
+# In brackets these say where, not what: "Offloading (CPU, GPU)" is no knowledge of all that runs on a CPU.
+_SETTINGS = stems("cpu file filesystem gpu host local memory network remote system")
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # A phrase of only these tells of a person's standing, and no pull request is about that.
 _ABOUT_PEOPLE = stems(
     "all anything area backup co committer community developer developing emeritus especially everything "
@@ -93,8 +96,11 @@ _ABOUT_PEOPLE = stems(
 @lru_cache(maxsize=10_000)
 def topics(phrase: str) -> tuple[str, ...]:
     """As in "ROCm / AMD GPU integration (CI)", which gives "ROCm", "AMD GPU" and "CI"."""
-    found = (_trimmed(part) for part in _BREAK.split(phrase))
-    return tuple(dict.fromkeys(topic for topic in found if _says_something(topic)))
+    subjects = set(map(_trimmed, _BREAK.split(_BRACKETS.sub(",", phrase))))
+    found = (topic for topic in map(_trimmed, _BREAK.split(phrase)) if _says_something(topic))
+    return tuple(
+        dict.fromkeys(topic for topic in found if topic in subjects or not stems(topic) <= _SETTINGS)
+    )
 
 
 def is_broad(text: str) -> bool:

@@ -1,7 +1,5 @@
 """Brings a roster into line with a page."""
 
-from collections.abc import Iterable
-
 from django.db import transaction
 from django.utils import timezone
 
@@ -10,9 +8,9 @@ from reviewers.membership.people import People
 from reviewers.membership.results import ImportResult
 from reviewers.membership.sources import BY_HAND, Source
 from reviewers.models import Roster
-from reviewers.roster_page import Entry, Page
+from reviewers.roster_page import Page
 
-__all__ = ["BY_HAND", "ImportResult", "Source", "import_entries", "import_page", "retire_unlisted"]
+__all__ = ["BY_HAND", "ImportResult", "Source", "import_page", "retire_unlisted"]
 
 
 @transaction.atomic
@@ -33,10 +31,6 @@ def import_page(roster: Roster, page: Page, source: Source = BY_HAND) -> ImportR
         roster.imported_at = timezone.now()
         roster.save(update_fields=["imported_at"])
     return result
-
-
-def import_entries(roster: Roster, entries: Iterable[Entry]) -> ImportResult:
-    return import_page(roster, Page(list(entries)))
 
 
 @transaction.atomic

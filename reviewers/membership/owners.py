@@ -7,8 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from reviewers import stated_areas, words
 from reviewers.membership.results import Change
 from reviewers.membership.sources import Source
-from reviewers.models import Area, Member, Roster
-from reviewers.models.listings import ListedOwner
+from reviewers.models import Area, ListedOwner, Member, Roster
 from reviewers.roster_page import split_areas
 
 

@@ -8,8 +8,7 @@ from django.db.models import Q
 from reviewers import identity, stated_areas
 from reviewers.membership.results import Change, ImportResult, as_noun
 from reviewers.membership.sources import Source
-from reviewers.models import Address, Member, Role, Roster
-from reviewers.models.listings import Listing
+from reviewers.models import Address, Listing, Member, Role, Roster
 from reviewers.roster_page import Entry
 
 _BY_HAND = "An admin can change that on the Roster page."

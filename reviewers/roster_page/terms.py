@@ -7,7 +7,7 @@ from reviewers.identity import HANDLE
 from reviewers.models import Role
 from reviewers.roster_page.contents import Entry
 
-MENTION = re.compile(rf"(?<![\w@])@({HANDLE})(?![\w/@-])")
+MENTION = re.compile(rf"(?<![\w@])@({HANDLE})(?![\w/@-]|\.\w)")
 PROFILE = re.compile(rf"(?:https?://)?(?:www\.)?github\.com/({HANDLE})/?", re.IGNORECASE)
 
 _RETIRED = r"(?:emeritus|emeriti|emerita|former|past|retired|inactive|alumni)"

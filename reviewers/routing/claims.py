@@ -27,9 +27,7 @@ class Topic:
     owners: Collection[int] = ()
 
     def is_covered_by(self, person: int, known_paths: Set[str]) -> bool:
-        """By their word or their work. Where no path places the change in it, any of its paths will do."""
-        has_worked_in_it = not known_paths.isdisjoint(self.paths) if self.paths else bool(known_paths)
-        return has_worked_in_it or person in self.listers or person in self.owners
+        return person in self.listers or person in self.owners or not known_paths.isdisjoint(self.paths)
 
 
 @dataclass(frozen=True)

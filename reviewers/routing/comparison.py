@@ -1,6 +1,6 @@
 """One change, set against all of history."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from reviewers.routing.history import History, Ledger
 from reviewers.routing.similarity import Floats, Ints
 
 NEAREST = 60
-NEAREST_HALF_LIFE_DAYS = 365
+NEAREST_HALF_LIFE_DAYS = PRECEDENT_HALF_LIFE_DAYS = 365
 
 _BY_HOURS_APART = np.exp(2 * np.cos((np.arange(24) + 0.5) * np.pi / 12) - 2)
 
@@ -80,6 +80,26 @@ class Comparison:
     @cached_property
     def close_words(self) -> Floats:
         return np.square(self.words) * self.words
+
+    @cached_property
+    def shared_files(self) -> Ints:
+        return self.touching(set(self.change.paths))
+
+    def touching(self, places: Iterable[str]) -> Ints:
+        """How many of these files or folders each past change touches."""
+        numbers = b"".join(self.history.touching.get(place, b"") for place in places)
+        return np.bincount(np.frombuffer(numbers, np.int64), minlength=len(self.history.changes))
+
+    @cached_property
+    def precedent(self) -> float:
+        """How much work like this others have done. One recent change to the same files gives 1."""
+        # A much-changed file says little of who knows it best, so `places` discounts it. It is still precedent.
+        overlap = np.square(self.shared_files) / np.exp(np.array(self.history.sizes) + self.change.size)
+        alike = np.maximum(np.square(self.places), overlap)
+        work = self.reviews.lately(alike, PRECEDENT_HALF_LIFE_DAYS) + self.writings.lately(
+            alike, PRECEDENT_HALF_LIFE_DAYS
+        )
+        return float(work.sum() - (0 if self.author is None else work[self.author]))
 
     @cached_property
     def nearest(self) -> Floats:

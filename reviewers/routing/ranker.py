@@ -12,8 +12,9 @@ from reviewers.routing.comparison import Comparison, highest
 from reviewers.routing.history import History
 from reviewers.routing.learning import SHORTLIST, Lesson, Weights
 
-# With this many past reviews and changes, history has half of its full weight.
-HALF_TRUSTED_AT = 5
+# With this much work on the very same files, or more on like ones, history has half of its full weight.
+HALF_TRUSTED_AT = 2
+LEAST_TRUST = 0.05
 # This many open reviews halve a person's score.
 HALVING_LOAD = 12
 
@@ -41,8 +42,7 @@ class Ranker:
         people = np.array(self.history.people, np.int64)
         shortlist = highest(chances, SHORTLIST)
 
-        known = len(comparison.reviews.people) + len(comparison.writings.people)
-        trust = known / (known + HALF_TRUSTED_AT)
+        trust = max(LEAST_TRUST, comparison.precedent / (comparison.precedent + HALF_TRUSTED_AT))
         whole = max(1, trust + sum(claim.weight for claim in claims))
         likely = highest(chances, int(np.count_nonzero(chances)))
         from_history = dict(

@@ -1,20 +1,24 @@
 """Says in plain words what history holds for a person."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reviewers.routing.comparison import Comparison, Work
+from reviewers.routing.ranker import Ranking
 from reviewers.routing.similarity import Ints, folders_of
 
 # Nearly everyone has worked in a folder that so many changes touch, once there are enough to tell.
 WIDEST_FOLDER_SHARE = 0.25
 FEW_CHANGES = 20
-LEAST_LIKENESS_ELSEWHERE = 0.4
+# Whoever reformats a project learns nothing of its files.
+SWEEPING_FILES = 200
+LEAST_LIKENESS_ELSEWHERE = 0.3
 LEAST_REVIEWS_OF_AUTHOR = 2
 
 
@@ -24,6 +28,13 @@ class Record:
 
     reasons: list[str] = field(default_factory=list)
     known_paths: set[str] = field(default_factory=set)
+
+
+def backed(ranking: Ranking, most: int) -> list[int]:
+    """The best of those for whom there is a reason to show."""
+    records, claimed = Records(ranking.comparison), {claim.person for claim in ranking.claims}
+    deep_enough = ranking.people[: 3 * most]
+    return list(islice((each for each in deep_enough if each in claimed or records.of(each).reasons), most))
 
 
 class Records:
@@ -39,7 +50,8 @@ class Records:
             _changes_of(work, number) for work in (self._comparison.reviews, self._comparison.writings)
         )
         for verb, changes in (("Reviewed", reviewed), ("Wrote", written)):
-            if found := self._in_files(changes) or self._in_folder(changes) or self._elsewhere(changes):
+            read = changes[self._is_focused[changes]]
+            if found := self._in_files(read) or self._in_folder(read) or self._elsewhere(read):
                 record.reasons.append(f"{verb} {found[0]}")
                 record.known_paths |= found[1]
         if (count := np.count_nonzero(self._comparison.same_author[reviewed])) >= LEAST_REVIEWS_OF_AUTHOR:
@@ -47,7 +59,7 @@ class Records:
         return record
 
     def _in_files(self, changes: Ints) -> tuple[str, set[str]] | None:
-        touching = changes[self._touches_files[changes]].tolist()
+        touching = changes[self._comparison.shared_files[changes] > 0].tolist()
         files = Counter(
             path for n in touching for path in self._paths.intersection(self._history.changes[n].paths)
         )
@@ -76,11 +88,11 @@ class Records:
         )
 
     @cached_property
-    def _touches_files(self) -> NDArray[np.bool_]:
-        return self._touches(self._paths)
+    def _is_focused(self) -> NDArray[np.bool_]:
+        return np.array(self._history.sizes) <= math.log(SWEEPING_FILES)
 
     @cached_property
-    def _nearest_folders(self) -> list[tuple[str, NDArray[np.bool_]]]:
+    def _nearest_folders(self) -> list[tuple[str, Ints]]:
         """The innermost folders with a past, that hold most of the change."""
         with_a_past = (
             next((folder for folder in folders_of(path) if self._has_a_past(folder)), None)
@@ -90,17 +102,11 @@ class Records:
         folders = Counter(
             folder for folder in with_a_past if folder and len(self._history.touching[folder]) <= widest
         )
-        return [(folder, self._touches([folder])) for folder, _ in folders.most_common(5)]
+        return [(folder, self._comparison.touching([folder])) for folder, _ in folders.most_common(5)]
 
     def _has_a_past(self, place: str) -> bool:
         is_in_history = self._comparison.change.id in self._history.change_numbers
         return len(self._history.touching.get(place, ())) > is_in_history
-
-    def _touches(self, places: Iterable[str]) -> NDArray[np.bool_]:
-        touches = np.zeros(len(self._history.changes), bool)
-        numbers = b"".join(self._history.touching.get(place, b"") for place in places)
-        touches[np.frombuffer(numbers, np.int64)] = True
-        return touches
 
 
 def _changes_of(work: Work, person: int) -> Ints:

@@ -10,6 +10,7 @@ from reviewhub.git.text import decode_path, decode_text
 
 _FIELDS = ("%H", "%P", "%an", "%ae", "%at", "%ct", "%s", "%b")
 _REVIEW_TRAILER = re.compile(r"^(?:reviewed|acked|approved)-by: *([^<>\n]*)<([^<>\n]+)> *$", re.I | re.M)
+_QUOTED_SUBJECT = re.compile(r'^(?:Revert|Reapply) ".*"')
 _PULL_NUMBER = re.compile(r"^Merge pull request #([0-9]{1,9})\b|\(#([0-9]{1,9})\)")
 
 
@@ -36,7 +37,7 @@ class LoggedCommit:
     @property
     def pull_number(self) -> int | None:
         """The last one named: `Revert "Fix (#12)" (#15)` landed 15."""
-        numbers = _PULL_NUMBER.findall(self.subject)
+        numbers = _PULL_NUMBER.findall(_QUOTED_SUBJECT.sub("", self.subject))
         return int("".join(numbers[-1])) if numbers else None
 
 

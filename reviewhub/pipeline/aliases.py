@@ -18,7 +18,9 @@ class Aliases:
         openers = dict(
             repository.pulls.filter(state=PullRequest.State.MERGED).values_list("number", "author")
         )
-        for number, signer in repository.commits.values_list("pull_number", "author"):
+        # The oldest of a number wins: later commits only refer to it.
+        signers = dict(repository.commits.order_by("-at").values_list("pull_number", "author"))
+        for number, signer in signers.items():
             if number and (opener := openers.get(number)):
                 self._signers[opener].add(signer)
 

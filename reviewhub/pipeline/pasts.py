@@ -86,6 +86,8 @@ def _reviews(repository: Repository) -> dict[int, Reviews]:
     """By the pull request's number."""
     rows = Review.objects.filter(pull__repository=repository, reviewer__isnull=False)
     rows = rows.exclude(reviewer=F("pull__author")).order_by()
+    if repository.is_on_github:  # A remark years later would date the whole review to today.
+        rows = rows.filter(Q(pull__closed_at=None) | Q(at__lte=F("pull__closed_at")))
     reviews: dict[int, Reviews] = defaultdict(dict)
     for number, person, at in rows.values_list("pull__number", "reviewer").annotate(first=Min("at")):
         reviews[number][person] = at

@@ -1,6 +1,7 @@
 """Gives open pull requests their areas and suggested reviewers."""
 
 import time
+from collections import defaultdict
 from dataclasses import asdict
 
 from django.db import transaction
@@ -15,10 +16,10 @@ from reviewhub.pipeline import track_record
 from reviewhub.pipeline.aliases import Aliases
 from reviewhub.pipeline.evidence import Evidence
 from reviewhub.pipeline.pasts import change_of, pasts_of
-from reviewhub.pulls import work
+from reviewhub.pulls import unclaimed, work
 from reviewhub.pulls.areas import place
 from reviewhub.pulls.coverage import review_load
-from reviewhub.pulls.models import Analysis, PullRequest, Repository, Suggestion, TrackRecord
+from reviewhub.pulls.models import Analysis, PullRequest, Repository, Stage, Suggestion, TrackRecord
 from reviewhub.workflow.staging import restage
 
 BATCH = 500
@@ -51,6 +52,16 @@ def route(repository_id: int) -> None:
         raise RunAgain
 
 
+@work.FOLLOW_LOAD.handles
+def follow_load(person_id: int) -> None:
+    """Only where they are in the running for a look that is wanted. The hourly pass does the rest."""
+    wanting = PullRequest.objects.filter(
+        stage__in=[Stage.NEEDS_REVIEWER, Stage.READY_FOR_COMMITTER], suggestions__person=person_id
+    )
+    for repository in Repository.objects.filter(pk__in=wanting.values("repository")):
+        work.request_routing_of(repository, wanting.filter(repository=repository))
+
+
 def _bearing_on_turns(pull: PullRequest) -> object:
     return set(pull.areas.values_list("area", flat=True)), pull.code_owners
 
@@ -64,6 +75,9 @@ class Router:
         self._ranker = Ranker(history, Weights(learned))
         self._evidence = Evidence(repository, experienced=history.people)
         self._aliases = Aliases(repository)
+        self._released: dict[int, set[int]] = defaultdict(set)
+        for pull, person in unclaimed.releases().filter(repository=repository).values_list("pull", "person"):
+            self._released[pull].add(person)
         self._load = review_load(roster)
         members = availability.of(roster, self._load)
         self._advisor = Advisor(members, self._evidence.barred, has_roster=not roster.is_provisional)
@@ -73,7 +87,8 @@ class Router:
         topics = evidence.topics(place(pull, evidence.matcher), change.paths)
         claims = evidence.claims(topics, change.paths, pull.base_branch)
         ranking = self._ranker.rank(change, now=time.time(), load=self._load, claims=claims)
-        picks = self._advisor.advise(ranking, topics, authors=self._aliases.of(pull.author))
+        authors, released = self._aliases.of(pull.author), self._released[pull.pk]
+        picks = self._advisor.advise(ranking, topics, authors=authors, released=released)
         pull.code_owners = [asdict(rule) for rule in evidence.owner_rules(pull)]
         pull.suggestions.all().delete()
         Suggestion.objects.bulk_create(

@@ -11,6 +11,7 @@ from reviewers.routing import baselines
 from reviewers.routing.changes import Change, Past
 from reviewers.routing.claims import Claim
 from reviewers.routing.learning import Weights
+from reviewers.routing.reasons import backed
 from reviewers.routing.replay import replay
 from reviewers.routing.scoring import DEPTH, Figures, warm_up
 from reviewhub.pipeline.evidence import Evidence
@@ -84,7 +85,7 @@ def _rankings(
 
     replayed = replay(pasts, weights, claims_on=claims_on, skips=lambda past: not past.reviewers)
     rankings = {
-        Method.RANKER: [ranking.people[:DEPTH] for _, ranking in replayed],
+        Method.RANKER: [backed(ranking, DEPTH) for _, ranking in replayed],
         Method.BUSIEST: [people[:DEPTH] for past, people in baselines.busiest(pasts) if past.reviewers],
     }
     if evidence.code_owners(branch).owners():

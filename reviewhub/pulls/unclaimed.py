@@ -1,6 +1,6 @@
 """Which pull requests want somebody to take them on, as conditions for the database."""
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
 from reviewers.models import Role
 from reviewers.picks import Standing
@@ -46,6 +46,11 @@ def has_bad_rebase() -> Q:
     """Its diff then holds other people's work, so its suggestions are for the wrong code."""
     findings = Finding.objects.filter(revision=OuterRef("revision"), fingerprint=BAD_REBASE, dismissal=None)
     return Q(Exists(findings))
+
+
+def releases() -> QuerySet[Event]:
+    """Whoever took themselves off a pull request is not offered it again."""
+    return Event.objects.filter(kind=Event.Kind.UNASSIGNED, actor=F("person"))
 
 
 def evidence() -> QuerySet[Suggestion]:

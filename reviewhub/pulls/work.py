@@ -1,7 +1,8 @@
 """The background work that can be asked for. `reviewhub.pipeline` holds the handlers."""
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
+from reviewers.models import Person
 from reviewhub.jobs.kinds import JobKind
 from reviewhub.jobs.models import Job, Lane
 from reviewhub.pulls.models import PullRequest, Repository
@@ -21,6 +22,7 @@ READ_ROSTER_FILES = JobKind("read-roster-files", Lane.BULK, priority=1)
 AUTO_ASSIGN = JobKind("auto-assign", Lane.BULK, priority=2)
 START_UPKEEP = JobKind("start-upkeep", Lane.BULK, priority=2)
 ROUTE = JobKind("route", Lane.BULK, priority=2)
+FOLLOW_LOAD = JobKind("follow-load", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
@@ -71,9 +73,18 @@ def request_comparison(pull: PullRequest) -> None:
 
 
 def request_routing(pull: PullRequest) -> None:
-    PullRequest.objects.filter(pk=pull.pk).update(routed_epoch=0)
+    request_routing_of(pull.repository, PullRequest.objects.filter(pk=pull.pk))
+
+
+def request_routing_of(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
+    pulls.update(routed_epoch=0)
     # The delay gathers a burst of requests into one reading of the history.
-    ROUTE.enqueue(pull.repository_id, scope=pull.repository.job_scope, delay=1)
+    ROUTE.enqueue(repository.pk, scope=repository.job_scope, delay=1)
+
+
+def request_routing_for_load(person: Person, repository: Repository) -> None:
+    """After a change, in that repository, to the reviews that they hold."""
+    FOLLOW_LOAD.enqueue(person.pk, scope=repository.job_scope)
 
 
 def request_routing_of_all(repository: Repository) -> None:

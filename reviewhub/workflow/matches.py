@@ -94,6 +94,7 @@ def _offered_to(person: Person) -> QuerySet[PullRequest]:
         ~Q(author=person),
         ~piles.has(Suggestion.objects.filter(person=person, obstacle__startswith=IS_AUTHOR)),
         ~piles.has(Stance.objects.filter(person=person, kind=Stance.Kind.APPROVAL)),
+        ~piles.has(unclaimed.releases().filter(person=person)),
         ~piles.is_snoozed(person),
         ~unclaimed.has_bad_rebase(),
         repository__roster__in=members.values("roster"),

@@ -11,7 +11,7 @@ from reviewers import availability
 from reviewers.availability import Availability
 from reviewers.balancing import Need
 from reviewers.models import Person, Role, Roster
-from reviewers.picks import IS_AUTHOR
+from reviewers.picks import HAS_RELEASED, IS_AUTHOR
 from reviewhub.pulls import queue, unclaimed
 from reviewhub.pulls.coverage import review_load
 from reviewhub.pulls.models import Event, PullRequest, Stage, Stance, Suggestion
@@ -62,7 +62,7 @@ class Opening:
     @classmethod
     def all_of(cls, pulls: QuerySet[PullRequest]) -> list[Self]:
         """The most pressing first, in a fixed number of queries."""
-        releases = Event.objects.filter(kind=Event.Kind.UNASSIGNED, actor=F("person"))
+        releases = unclaimed.releases()
         rows = (
             pulls.annotate(
                 is_unclaimed=unclaimed.wants_first_look() | unclaimed.wants_final_look(),
@@ -123,7 +123,7 @@ class Opening:
         aliases = [row.person_id for row in pull.suggestions.all() if row.obstacle.startswith(IS_AUTHOR)]
         approvers = [each.person_id for each in pull.stances.all() if each.kind == Stance.Kind.APPROVAL]
         groups: dict[str, Collection[int | None]] = {
-            "Has released it": [event.person_id for event in self.releases],
+            HAS_RELEASED: [event.person_id for event in self.releases],
             "Has handed it off": approvers,
             IS_AUTHOR: [pull.author_id, *aliases],
         }

@@ -67,7 +67,11 @@ class Panel:
     @cached_property
     def suggested(self) -> list[Suggestion]:
         """For the next look: reviewers and then committers at first, and only committers at the last."""
-        rows = self._for_this_look(Standing.SUGGESTED) or self._for_this_look(Standing.FALLBACK)
+        rows, fallbacks = self._for_this_look(Standing.SUGGESTED), self._for_this_look(Standing.FALLBACK)
+        if rows:  # Reviewers stay on offer even when only committers know the code.
+            fallbacks = [row for row in fallbacks if self.team.roles.get(row.person_id) == Role.REVIEWER]
+            rows = rows[: MOST_OF_A_KIND - len(fallbacks)]
+        rows += fallbacks
         if second := self.second:
             rows = [row for row in rows if row.pk != second.pk]
             rows.insert(0 if self._on_this_look else 1, second)

@@ -42,6 +42,7 @@ def test_a_date_cannot_be_in_the_future(git_repo, repo):
         ("Fix it (#12)", 12),
         ("Merge pull request #12 from alice/fix", 12),
         ('Revert "Fix it (#12)" (#15)', 15),
+        ('Revert "Fix it (#12)"', None),
         ("Fix #12", None),
         ("Fix it (#12345678901)", None),
     ],

@@ -10,6 +10,8 @@ from reviewers import stated_areas
 from reviewers.models import Person
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Review, Stage, TrackRecord
+from reviewhub.workflow import matches
+from reviewhub.workflow.actions import assignments
 from tests.support.jobs import run_jobs
 from tests.support.pages import Page
 from tests.support.project import NAME, Api
@@ -129,7 +131,8 @@ def test_reviewers_come_before_a_committer_who_knows_more_and_retired_people_and
 
 
 def test_a_second_person_covers_the_area_that_the_first_does_not(stored):
-    merged(stored, 10, SCHEDULER, "reviewer", "reviewer-b")
+    for number in range(10, 18):
+        merged(stored, number, SCHEDULER, "reviewer", "reviewer-b")
     pull = stored.open(1, paths=[SCHEDULER, GUIDE])
 
     route(stored)
@@ -141,7 +144,8 @@ def test_a_second_person_covers_the_area_that_the_first_does_not(stored):
 
 
 def test_nobody_is_called_second_when_the_first_has_worked_in_both_areas(stored):
-    merged(stored, 10, GUIDE, "reviewer")
+    for number in range(10, 14):
+        merged(stored, number, GUIDE, "reviewer")
     stored.open(1, paths=[SCHEDULER, GUIDE])
 
     route(stored)
@@ -207,3 +211,42 @@ def test_an_author_under_another_name_is_handed_nothing_even_with_no_evidence(st
 
     assert pull.suggestions.get(person=person("writer")).obstacle == "Is the author"
     assert ("writer" in said(1), said(1, "passed_over")) == (False, {})
+
+
+def test_suggestions_follow_load_and_pass_over_whoever_released_it(stored):
+    pull, other = stored.open(1, paths=[SCHEDULER]), stored.open(2, paths=[SCHEDULER])
+    route(stored)
+    first, second = said(1)
+
+    assignments.claim(other.pk, actor=person(first))
+    run_jobs()
+    assert list(said(1)) == [second, first]
+
+    assignments.release(other.pk, actor=person(first))
+    run_jobs()
+    assert said(2, "passed_over") == {first: ["Has released it"]}
+    assert [match.pull for match in matches.find(person(first))] == [pull]
+
+
+def test_reviewers_are_offered_after_a_committer_who_alone_knows_the_code(stored):
+    stored.open(1, paths=[KERNEL])
+
+    route(stored)
+
+    first, *others = said(1).items()
+    assert first[0] == "Committer-A"
+    assert [reasons for _, reasons in others] == 2 * [
+        ["No evidence for this code, but among the least loaded reviewers"]
+    ]
+
+
+def test_every_expert_who_is_out_is_named_and_with_nobody_at_all_the_page_says_so():
+    stored = StoredRepository(roster="\n".join(f"- @expert-{number}: Scheduler" for number in range(7)))
+    stored.repository.roster.members.update(capacity=0)
+    stored.open(1, paths=[SCHEDULER])
+    unknown = stored.open(2, paths=["setup.cfg"])
+
+    route(stored)
+
+    assert len(said(1, "passed_over")) == 7
+    assert "no evidence of who knows this code" in Page.at(Client(), unknown.get_absolute_url()).text

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def roster():
     roster = Roster.objects.create(name="r")
-    membership.import_entries(roster, read(b"- @ann: Spec decode, Docs", role=Role.REVIEWER).entries)
+    membership.import_page(roster, read(b"- @ann: Spec decode, Docs", role=Role.REVIEWER))
     return roster
 
 

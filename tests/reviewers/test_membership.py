@@ -5,7 +5,7 @@ import pytest
 
 from reviewers import identity, membership, roster_page, stated_areas
 from reviewers.models import Person, Role, Roster
-from reviewers.roster_page import Entry, export
+from reviewers.roster_page import Entry, Page, export
 
 
 @pytest.fixture
@@ -15,16 +15,16 @@ def roster(db):
 
 def test_importing_twice_changes_nothing(roster):
     entries = [Entry("ada", Role.REVIEWER, ("Docs",), ("ada@example.org",))]
-    membership.import_entries(roster, entries)
+    membership.import_page(roster, Page(entries))
 
-    assert str(membership.import_entries(roster, entries)) == "0 added, 0 updated, 1 unchanged"
+    assert str(membership.import_page(roster, Page(entries))) == "0 added, 0 updated, 1 unchanged"
 
 
 def test_a_page_of_reviewers_demotes_nobody_and_wipes_nothing(roster):
-    membership.import_entries(roster, [Entry("Ada", Role.COMMITTER, ("Docs",))])
+    membership.import_page(roster, Page([Entry("Ada", Role.COMMITTER, ("Docs",))]))
     roster.members.update(capacity=2)
 
-    membership.import_entries(roster, [Entry("ada", Role.REVIEWER), Entry("grace", Role.REVIEWER)])
+    membership.import_page(roster, Page([Entry("ada", Role.REVIEWER), Entry("grace", Role.REVIEWER)]))
 
     ada = roster.members.get(person__handle="Ada")
     assert (ada.role, ada.stated_areas, ada.capacity) == (Role.COMMITTER, ["Docs"], 2)
@@ -36,7 +36,7 @@ def test_spellings_of_one_topic_are_one_area(roster):
         Entry("grace", Role.REVIEWER, ("cache Connector and C++", "C")),
     ]
 
-    membership.import_entries(roster, entries)
+    membership.import_page(roster, Page(entries))
 
     assert roster.areas.get(slug="cache-connectors").members.count() == 2
     assert roster.areas.count() == 3
@@ -172,3 +172,9 @@ def test_no_cell_is_a_formula_and_no_name_from_git_becomes_a_handle(roster):
         assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]
     for text in (table, export.as_page(roster)):
         assert [entry.handle for entry in roster_page.read(text.encode()).entries] == ["ada"]
+
+
+def test_a_name_with_a_dot_is_not_cut_down_to_somebody_elses_handle():
+    page = roster_page.read(b"- @ada.\n- @alan.turing: Tapes")
+
+    assert ([entry.handle for entry in page.entries], len(page.warnings)) == (["ada"], 1)

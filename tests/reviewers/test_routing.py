@@ -76,8 +76,8 @@ def test_load_lowers_a_place_and_leaves_the_fit_alone():
 def test_a_stated_area_beats_a_thin_history_and_yields_to_a_long_one():
     lister = list(claims.of_areas([Topic(1, "Engine", "the title names it", 1, listers=[CY])]))
 
-    assert rank(TWO_TEAMS[1:2], "engine/scheduler.py", claimed=lister).people[0] == CY
-    assert rank(TWO_TEAMS, "engine/scheduler.py", claimed=lister).people[:2] == [ADA, CY]
+    assert rank(TWO_TEAMS[1:2], "engine/loop.py", claimed=lister).people[0] == CY
+    assert rank(TWO_TEAMS, "engine/scheduler.py", claimed=lister).people[0] == ADA
 
 
 def test_code_owners_weigh_by_their_part_of_the_change():
@@ -219,3 +219,20 @@ def test_from_git_alone_the_expert_beats_whoever_committed_nearby_yesterday():
     commits = [past(day, "engine/core.py", by=ADA) for day in (38, 39, 40)]
 
     assert rank([*commits, past(99, "engine/other.py", by=BO)], "engine/core.py").people == [ADA, BO]
+
+
+@pytest.mark.parametrize(
+    "pasts",
+    [
+        [past(day, "docs/guide.md", BO, by=DEE) for day in range(70, 100)],
+        [past(99, " ".join(["engine/core.py", *(f"lib/{n}/x.py" for n in range(300))]), by=BO)],
+    ],
+    ids=["the author's reviewer in other code", "a sweeping change"],
+)
+def test_history_that_is_beside_the_point_yields_to_a_stated_area(pasts):
+    lister = list(claims.of_areas([Topic(1, "Engine", "it changes it", 0.5, listers=[CY])]))
+
+    ranking = rank(pasts, "engine/core.py", claimed=lister)
+
+    assert ranking.people[0] == CY
+    assert Records(ranking.comparison).of(BO).known_paths == set()

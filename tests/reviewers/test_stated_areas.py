@@ -80,3 +80,17 @@ def test_a_phrase_that_gives_way_to_an_owned_area_leaves_nobody_behind():
     stated_areas.link(bob)
 
     assert ties(roster)["ann"] == {"Parser / Lexer"}
+
+
+def test_brackets_that_only_say_where_make_no_area():
+    roster = roster_of({"ann": ["Offloading (CPU, file system, RDMA)"], "bob": ["CPU"]})
+
+    assert ties(roster) == {"ann": {"Offloading", "RDMA"}, "bob": {"CPU"}}
+
+
+def test_a_mere_phrase_goes_with_the_last_person_who_lists_it():
+    roster = roster_of({"ann": ["Tapes", "Disks"], "bob": ["Disks"]})
+
+    stated_areas.choose_areas(roster.members.get(person__handle="ann"), [])
+
+    assert [area.name for area in roster.areas.all()] == ["Disks"]

@@ -9,7 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from reviewers import given_areas, stated_areas
+from reviewers import given_areas, membership, roster_page, stated_areas
 from reviewers.areas import AreaMatcher
 from reviewers.models import Area, Roster
 from reviewhub.accounts.models import ApiToken
@@ -313,7 +313,7 @@ def test_a_removed_area_stays_away_until_it_is_restored(site, roster):
     given_areas.adopt(roster, {"Docs": {"paths": ["/docs/"]}}, giver="a")
     stated_areas.area_named(roster, "Docs")
 
-    assert sorted(area.name for area in roster.areas.all()) == ["Releases", "Scheduler"]
+    assert [area.name for area in roster.areas.all()] == ["Releases"]
     assert evidence(pull) == evidence(placed(pull)) == {}
     assert "was removed. Restore it" in page.follow("Add an area").press("Save", name="Docs").text
 
@@ -322,3 +322,14 @@ def test_a_removed_area_stays_away_until_it_is_restored(site, roster):
     assert areas_of(roster, "reviewer") == ["Docs"]
     assert evidence(placed(pull)) == {"Docs": "reviewer put it there"}
     assert site.repository.events.filter(kind=Event.Kind.ROSTER_CHANGED, actor=person("admin")).count() == 2
+
+
+def test_an_import_can_still_take_away_the_owner_of_an_area_that_was_merged(site, roster):
+    page = "Committers\n- @committer\n- @ada\nArea owners\n- Tapes: @{}\n"
+    membership.import_page(roster, roster_page.read(page.format("ada").encode()))
+    tapes, docs = roster.areas.get(name="Tapes"), roster.areas.get(name="Docs")
+    areas.merge(site.repository, actor=Origin.COMMAND, area_id=tapes.pk, into_id=docs.pk)
+
+    membership.import_page(roster, roster_page.read(page.format("committer").encode()))
+
+    assert [str(member.person) for member in docs.owners.all()] == ["committer"]

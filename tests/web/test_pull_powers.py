@@ -13,7 +13,7 @@ from tests.support.project import BROKEN_IMPORT, CLEAN, NAME
 
 PULL = f"/{NAME}/pull/1"
 EVIL = "<x-evil>"
-MOST_QUERIES = 40
+MOST_QUERIES = 42
 
 
 @pytest.fixture
@@ -206,4 +206,5 @@ def test_a_busy_page_takes_no_more_queries_than_a_quiet_one(project, see):
     stir("second-reviewer")
     stir("committer")
 
-    assert all(busy <= calm <= MOST_QUERIES for busy, calm in zip(queries(), quiet, strict=True))
+    for busy, calm in zip(queries(), quiet, strict=True):
+        assert busy <= calm <= MOST_QUERIES

@@ -5,14 +5,14 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from reviewers import given_areas, stated_areas
+from reviewers import given_areas, membership, stated_areas
 from reviewers.models import Area, Nomination, Roster, Thresholds
 from reviewhub.errors import BadInput
 from reviewhub.pulls.models import AreaCorrection, Event, Origin, Repository
 from reviewhub.workflow.actions import accounts, escalations, nominations, roster_imports, rosters, sharing
 from reviewhub.workflow.refusals import NotAllowed, Outdated
 from tests.support.pages import Page
-from tests.support.project import NAME
+from tests.support.project import NAME, ROSTER
 from tests.support.stored import StoredRepository, assign, browser_of, person
 
 VAULT = "acme/vault"
@@ -210,3 +210,28 @@ def test_the_command_adds_a_repository_with_anothers_roster(widgets, git_repo, m
     assert Roster.objects.get().repositories.count() == 2
     assert f"In {VAULT}, reviewer: none → reviewer, and can read it" in said.getvalue()
     assert Event.objects.last().origin == Origin.COMMAND
+
+
+def test_neither_page_takes_an_area_away_after_sharing(admin, widgets, vault):
+    sharing.share(widgets.repository, actor=admin, host=vault.repository)
+
+    for text in (ROSTER, VAULT_ROSTER, "- @second-reviewer: Docs"):
+        membership.import_page(roster_of(widgets), roster_imports.read_page(text.encode(), None))
+        assert roster_of(widgets).members.get(person=person("second-reviewer")).stated_areas == [
+            "Docs",
+            "Ciphers",
+        ]
+
+
+def test_sharing_again_revives_no_nomination_that_was_withdrawn_meanwhile(admin, widgets, vault):
+    committer, case = person("committer"), dict.fromkeys(Nomination.HEADS, "Kind")
+    sharing.share(vault.repository, actor=admin, host=widgets.repository)
+    nominations.nominate(widgets.repository, actor=committer, handle="ada", case=case, organisation="A")
+    sharing.part(vault.repository, actor=admin)
+    nominations.withdraw(
+        vault.repository, actor=committer, nomination_id=roster_of(vault).nominations.get().pk
+    )
+
+    sharing.share(vault.repository, actor=admin, host=widgets.repository)
+
+    assert roster_of(widgets).nominations.get().state == Nomination.State.WITHDRAWN

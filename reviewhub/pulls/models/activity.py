@@ -65,7 +65,10 @@ class Review(models.Model):
         return f"{self.reviewer}: {self.verdict}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.is_substantive = self.remarks_on_code or substance.is_remark(self.body)
+        # Asking for changes is a judgement already, so a word is enough to explain it.
+        objects = self.Verdict.REQUEST_CHANGES in (self.verdict, self.former_verdict)
+        is_enough = substance.says_anything if objects else substance.is_remark
+        self.is_substantive = self.remarks_on_code or is_enough(self.body)
         super().save(*args, **kwargs)
 
 

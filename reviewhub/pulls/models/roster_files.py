@@ -1,7 +1,6 @@
 from django.db import models
 
-from reviewers.models import Member, Role
-from reviewers.models.listings import Listing
+from reviewers.models import Listing, Member, Role
 from reviewhub.pulls.models.repositories import Repository
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
-from reviewers import codeowners, given_areas, stated_areas, words
-from reviewers.models import Area, Member, Sig
+from reviewers import codeowners, merging, stated_areas, words
+from reviewers.models import Area, ListedOwner, Member, Sig
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.actions.rosters import Actor, begin, conclude, differences
 from reviewhub.workflow.actions.steps import clean
@@ -63,12 +63,13 @@ def merge(repository: Repository, *, actor: Actor, area_id: int, into_id: int) -
     area, into = _find(areas, area_id), _find(areas, into_id)
     if area == into:
         raise Invalid("Choose another area to merge it into.")
-    for field in (*Area.LISTS, "former_names"):
-        names = [area.name] if field in ("spellings", "former_names") else []
-        setattr(into, field, list(dict.fromkeys([*getattr(into, field), *names, *getattr(area, field)])))
-    into.given = given_areas.joined(into.given, area.given)
-    into.sig, into.is_confirmed = into.sig or area.sig, True
+    area.spellings.insert(0, area.name)
+    area.former_names.insert(0, area.name)
+    merging.absorb_area(area, into)
+    into.is_confirmed = True
     into.save()
+    # What an import gave, a later one can still take away.
+    ListedOwner.objects.filter(area=area).exclude(member__in=into.owners.all()).update(area=into)
     into.owners.add(*area.owners.all())
     _move_pulls(area, into)
     area.delete()

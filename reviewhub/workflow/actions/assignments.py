@@ -83,10 +83,8 @@ def pass_assignment(pull: PullRequest, actor: Person, colleague: Person) -> None
 
 
 def conclude(pull: PullRequest, person: Person) -> None:
-    """After a change to their load, which may have reached or left their capacity."""
     restage(pull)
-    if pull.repository.roster.members.filter(person=person, capacity__isnull=False).exists():
-        work.request_routing_of_all(pull.repository)
+    work.request_routing_for_load(person, pull.repository)
 
 
 def _is_on_offer(pull: PullRequest) -> bool:
