@@ -93,7 +93,7 @@ class Comparison:
     @cached_property
     def precedent(self) -> float:
         """How much work like this others have done. One recent change to the same files gives 1."""
-        # A much-changed file says little of who knows it best, so `places` discounts it. It is still precedent.
+        # `places` discounts a much-changed file, which tells people apart badly. It is still precedent.
         overlap = np.square(self.shared_files) / np.exp(np.array(self.history.sizes) + self.change.size)
         alike = np.maximum(np.square(self.places), overlap)
         work = self.reviews.lately(alike, PRECEDENT_HALF_LIFE_DAYS) + self.writings.lately(
