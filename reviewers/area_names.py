@@ -46,7 +46,11 @@ class AreaNames:
             self._add_name(name, area, _VAGUE)
             # "Parser / Lexer" is also called by each of its parts.
             for part in words.topics(name):
-                if not words.is_same_name(part, name):
+                if words.is_same_name(part, name):
+                    continue
+                if words.is_setting(part):  # as in "Intel CPU/GPU"
+                    self._add_name(f"{name.split()[0]} {part}", area, _VAGUE_IN_A_LIST)
+                else:
                     self._add_name(part, area, _VAGUE_IN_A_LIST)
 
     def add_alias(self, name: str, area: Area) -> None:

@@ -8,6 +8,14 @@ MOST_OF_A_KIND = 5
 HAS_RELEASED = "Has released it"
 IS_AUTHOR = "Is the author"  # How that obstacle begins.
 
+_TO_THEM = {
+    "Code": "You are a code",
+    "Lists": "You list",
+    "Owns": "You own",
+    "Reviewed": "You reviewed",
+    "Wrote": "You wrote",
+}
+
 
 class Standing(models.TextChoices):
     SUGGESTED = "suggested"
@@ -25,3 +33,9 @@ class Pick:
     fit: float = 0
     obstacle: str = ""
     areas: tuple[int, ...] = ()
+
+
+def said_to_them(reason: str) -> str:
+    """As in "Reviewed 2 earlier changes", which becomes "You reviewed 2 earlier changes"."""
+    first, _, rest = reason.partition(" ")
+    return f"{_TO_THEM[first]} {rest}" if first in _TO_THEM else reason

@@ -59,6 +59,15 @@ def area_named(roster: Roster, name: str) -> Area:
     return Area.bearing(name, areas) or next(spelled, None) or Area.objects.add_to(roster, name)
 
 
+def words_for(area: Area, member: Member) -> str:
+    """The phrase of theirs that ties them to it. Empty if that is just its name, or it cannot be told."""
+    if any(words.is_same_name(phrase, area.name) for phrase in member.stated_areas):
+        return ""
+    stems = words.stems(" ".join([area.name, *area.spellings]))
+    closest = max(member.stated_areas, key=lambda phrase: len(words.stems(phrase) & stems), default="")
+    return closest if words.stems(closest) & stems else ""
+
+
 class _Vocabulary:
     """A roster's areas, removed ones too, so that no phrase makes one of those again."""
 
@@ -77,8 +86,8 @@ class _Vocabulary:
                 self._add_or_drop(area)
 
     def learn(self, member: Member) -> None:
-        """Make an area of each of their topics that has none."""
-        for phrase in member.stated_areas:
+        """Make an area of each of their topics that has none. What only emeritus people knew makes none."""
+        for phrase in member.stated_areas if member.is_active else ():
             for topic in words.topics(phrase):
                 if len(words.stems(topic)) <= MOST_WORDS and not self._names.called(topic):
                     self._add(Area.objects.add_to(self._roster, topic))

@@ -98,9 +98,11 @@ def topics(phrase: str) -> tuple[str, ...]:
     """As in "ROCm / AMD GPU integration (CI)", which gives "ROCm", "AMD GPU" and "CI"."""
     subjects = set(map(_trimmed, _BREAK.split(_BRACKETS.sub(",", phrase))))
     found = (topic for topic in map(_trimmed, _BREAK.split(phrase)) if _says_something(topic))
-    return tuple(
-        dict.fromkeys(topic for topic in found if topic in subjects or not stems(topic) <= _SETTINGS)
-    )
+    return tuple(dict.fromkeys(topic for topic in found if topic in subjects or not is_setting(topic)))
+
+
+def is_setting(text: str) -> bool:
+    return stems(text) <= _SETTINGS
 
 
 def is_broad(text: str) -> bool:

@@ -87,6 +87,8 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"/{NAME}/roster/sigs/add", ADMIN),
     ("POST", f"/{NAME}/roster/sigs/{{sig}}", ADMIN),
     ("POST", f"/{NAME}/roster/sigs/{{sig}}/remove", ADMIN),
+    ("GET", f"/{NAME}/roster/names", ADMIN),
+    ("POST", f"/{NAME}/roster/names/{{person}}", ADMIN),
     ("POST", f"/{NAME}/roster/share", ADMIN),
     ("POST", f"/{NAME}/roster/part", ADMIN),
     ("POST", f"/{NAME}/roster/import/confirm", ADMIN),

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reviewers.codeowners import CodeOwners
 
@@ -23,8 +23,14 @@ class Topic:
     evidence: str
     strength: float
     paths: Collection[str] = ()  # Those of the change that lie in it.
-    listers: Collection[int] = ()
+    listers: Mapping[int, str] = field(default_factory=dict)  # With their words, if not its name.
     owners: Collection[int] = ()
+
+    def tie_of(self, person: int) -> str:
+        if person in self.owners:
+            return f"Owns the area {self.name}"
+        said = self.listers[person]
+        return f"Lists “{said}”, for the area {self.name}" if said else f"Lists {self.name} as an area"
 
     def is_covered_by(self, person: int, known_paths: Set[str]) -> bool:
         return person in self.listers or person in self.owners or not known_paths.isdisjoint(self.paths)
@@ -43,11 +49,13 @@ def of_areas(topics: Sequence[Topic]) -> Iterator[Claim]:
     for topic in topics:
         parts = dict.fromkeys(topic.listers, 1) | dict.fromkeys(topic.owners, AREA_OWNER_FACTOR)
         for person, part in parts.items():
-            tie = (
-                f"Owns the area {topic.name}" if person in topic.owners else f"Lists {topic.name} as an area"
-            )
             weight = AREA_WEIGHT * topic.strength * part / sum(parts.values())
-            yield Claim(person, weight, f"{tie}, and {topic.evidence}", topic.name if len(parts) == 1 else "")
+            yield Claim(
+                person,
+                weight,
+                f"{topic.tie_of(person)}, and {topic.evidence}",
+                topic.name if len(parts) == 1 else "",
+            )
 
 
 def of_code_owners(paths: Sequence[str], rules: CodeOwners, people: Mapping[str, int]) -> Iterator[Claim]:

@@ -1,7 +1,7 @@
 """The one ranker: history and claims give each person's fit, and load lowers their place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class Ranker:
         shortlist = highest(chances, SHORTLIST)
 
         trust = max(LEAST_TRUST, comparison.precedent / (comparison.precedent + HALF_TRUSTED_AT))
+        # What a project says goes stale, so it matters most where history has least to tell.
+        claims = [replace(claim, weight=claim.weight * (1 - trust / 2)) for claim in claims]
         whole = max(1, trust + sum(claim.weight for claim in claims))
         likely = highest(chances, int(np.count_nonzero(chances)))
         from_history = dict(

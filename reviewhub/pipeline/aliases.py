@@ -1,9 +1,10 @@
-"""Who else a pull request's author may be. Erring here costs only a suggestion."""
+"""Who else a pull request's author may be."""
 
 from collections import defaultdict
 
 from reviewers.models import Person
-from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls import git_names
+from reviewhub.pulls.models import Repository
 
 
 class Aliases:
@@ -12,20 +13,12 @@ class Aliases:
         for person, *names in Person.objects.values_list("pk", "handle", "name"):
             for name in filter(None, names):
                 self._by_name[name.lower()].add(person)
-
-        # A squash merge signs a pull request with its author's main address, whatever their commits used.
         self._signers: dict[int, set[int]] = defaultdict(set)
-        openers = dict(
-            repository.pulls.filter(state=PullRequest.State.MERGED).values_list("number", "author")
-        )
-        # The oldest of a number wins: later commits only refer to it.
-        signers = dict(repository.commits.order_by("-at").values_list("pull_number", "author"))
-        for number, signer in signers.items():
-            if number and (opener := openers.get(number)):
-                self._signers[opener].add(signer)
+        for opener, signer in git_names.openers_and_signers(repository):
+            self._signers[opener].add(signer)
 
     def of(self, author: Person | None) -> set[int]:
         if author is None:
             return set()
-        namesakes = (self._by_name[name.lower()] for name in (author.handle, author.name))
-        return {author.pk}.union(self._signers[author.pk], *namesakes)
+        names = {author.handle, author.name, *(() if author.handle else git_names.names_in_addresses(author))}
+        return {author.pk}.union(self._signers[author.pk], *(self._by_name[name.lower()] for name in names))

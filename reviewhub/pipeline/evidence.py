@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from django.db.models import QuerySet
-
-from reviewers import identity
+from reviewers import identity, stated_areas
 from reviewers.areas import AreaMatch, AreaMatcher
 from reviewers.codeowners import CodeOwners
-from reviewers.models import Address, Member, Role
+from reviewers.models import Address, Role
 from reviewers.routing import claims
 from reviewers.routing.claims import Claim, Topic
 from reviewhub.pipeline.pasts import machines
@@ -25,7 +23,13 @@ class Evidence:
         roster = repository.roster
         self.matcher = AreaMatcher(roster.areas.all())
         members = roster.members.active()
-        self._listers, self._area_owners = _by_area(members, "areas"), _by_area(members, "owned_areas")
+        self._listers: dict[int, dict[int, str]] = defaultdict(dict)
+        self._area_owners: dict[int, list[int]] = defaultdict(list)
+        for member in members.order_by("person").prefetch_related("areas", "owned_areas"):
+            for area in member.areas.all():
+                self._listers[area.pk][member.person_id] = stated_areas.words_for(area, member)
+            for area in member.owned_areas.all():
+                self._area_owners[area.pk].append(member.person_id)
         self._proven = {*experienced, *members.values_list("person", flat=True)}
         self._code_owners = {
             branch.name: CodeOwners(branch.code_owners) for branch in repository.base_branches.all()
@@ -68,13 +72,6 @@ class Evidence:
             for claim in claims.of_code_owners(paths, self.code_owners(branch), self.owners_by_name)
         )
         return [*claims.of_areas(topics), *owned]
-
-
-def _by_area(members: QuerySet[Member], relation: str) -> dict[int, list[int]]:
-    people = defaultdict(list)
-    for person, area in members.order_by("person").values_list("person", relation):
-        people[area].append(person)
-    return people
 
 
 def _people_called(owner_names: set[str]) -> Iterator[tuple[str, int]]:

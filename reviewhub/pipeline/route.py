@@ -59,7 +59,7 @@ def follow_load(person_id: int) -> None:
         stage__in=[Stage.NEEDS_REVIEWER, Stage.READY_FOR_COMMITTER], suggestions__person=person_id
     )
     for repository in Repository.objects.filter(pk__in=wanting.values("repository")):
-        work.request_routing_of(repository, wanting.filter(repository=repository))
+        work.request_rerouting(repository, wanting.filter(repository=repository))
 
 
 def _bearing_on_turns(pull: PullRequest) -> object:

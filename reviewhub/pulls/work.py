@@ -73,12 +73,14 @@ def request_comparison(pull: PullRequest) -> None:
 
 
 def request_routing(pull: PullRequest) -> None:
-    request_routing_of(pull.repository, PullRequest.objects.filter(pk=pull.pk))
-
-
-def request_routing_of(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
-    pulls.update(routed_epoch=0)
+    PullRequest.objects.filter(pk=pull.pk).update(routed_epoch=0)
     # The delay gathers a burst of requests into one reading of the history.
+    ROUTE.enqueue(pull.repository_id, scope=pull.repository.job_scope, delay=1)
+
+
+def request_rerouting(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
+    """Their suggestions go stale, and meanwhile they still count as routed."""
+    pulls.filter(routed_epoch__gte=repository.routing_epoch).update(routed_epoch=repository.routing_epoch - 1)
     ROUTE.enqueue(repository.pk, scope=repository.job_scope, delay=1)
 
 

@@ -8,6 +8,7 @@ from django.db.models import Prefetch, prefetch_related_objects
 from django.utils import timezone
 
 from reviewers.models import Member, Person, Role
+from reviewers.picks import said_to_them
 from reviewhub.pulls import piles
 from reviewhub.pulls.models import (
     Comparison,
@@ -99,7 +100,7 @@ class Item:
     @property
     def why_suggested(self) -> list[str]:
         rows = (row for row in self.pull.suggestions.all() if row.person_id == self.person.pk)
-        return next((row.reasons for row in rows), [])
+        return [said_to_them(reason) for row in rows for reason in row.reasons]
 
     @property
     def is_own(self) -> bool:

@@ -92,7 +92,7 @@ class Candidacy:
         if role := self.role_of(person):
             return f"{person} is a {role} already."
         if not person.handle:
-            return f"{person} is only a name, with no GitHub handle. Nominate the handle instead."
+            return f"{person} is only a name, with no handle. An admin can link it to one on the Roster page."
         return None
 
     def standing_of(self, nomination: Nomination) -> Standing:

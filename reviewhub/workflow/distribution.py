@@ -27,6 +27,10 @@ class Row:
     def pull(self) -> PullRequest:
         return self.opening.pull
 
+    @property
+    def is_guess(self) -> bool:
+        return self.person is not None and self.person.pk not in self.opening.evidence
+
 
 class LeftOut(NamedTuple):
     pull: PullRequest
@@ -60,6 +64,10 @@ class Preview:
     def count(self) -> int:
         return sum(load.added for load in self.loads)
 
+    @property
+    def guesses(self) -> int:
+        return sum(row.is_guess for row in self.rows)
+
 
 def check_selection(repository: Repository, actor: Person, numbers: Collection[int]) -> None:
     forbid(Policy.of(actor, repository).why_not_triage())
@@ -80,6 +88,7 @@ def preview(
     *,
     actor: Person,
     chosen: Mapping[int, str] | None = None,
+    drops_guesses: bool = False,
 ) -> Preview:
     """`chosen` takes the place of the plan: by number a handle, or an empty text for nobody."""
     check_selection(repository, actor, numbers)
@@ -97,6 +106,8 @@ def preview(
         else:
             left_out.append(LeftOut(opening.pull, opening.why_closed or _why_nobody(opening, takers)))
             continue
+        if drops_guesses and person and person.pk not in opening.evidence:
+            person = None
         rows.append(Row(opening, person, _reasons(opening, person, takers), takers))
     return Preview(rows, left_out, _loads(rows, crew))
 

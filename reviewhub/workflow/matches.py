@@ -11,7 +11,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reviewers.models import Member, Person, Role
-from reviewers.picks import IS_AUTHOR
+from reviewers.picks import IS_AUTHOR, said_to_them
 from reviewhub.analysis.wording import in_words
 from reviewhub.pulls import piles, queue, unclaimed
 from reviewhub.pulls.coverage import review_load
@@ -113,7 +113,8 @@ def _by_evidence(person: Person, offered: QuerySet[PullRequest]) -> Iterator[_Le
     columns = ("pull", "fit", "pull__waiting_since", "pull__expedite__until", "pull__has_conflict")
     ranked = sorted(facts.values_list(*columns), key=lambda row: -worth(*row[1:]))
     best = [row[0] for row in ranked[:MOST_MATCHES]]
-    reasons = dict(rows.filter(pull__in=best).values_list("pull", "reasons"))
+    stored = rows.filter(pull__in=best).values_list("pull", "reasons")
+    reasons = {pull_id: list(map(said_to_them, each)) for pull_id, each in stored}
     return (_Lead(pull_id, Basis.EVIDENCE, reasons[pull_id]) for pull_id in best if pull_id in reasons)
 
 

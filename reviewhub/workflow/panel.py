@@ -68,6 +68,8 @@ class Panel:
     def suggested(self) -> list[Suggestion]:
         """For the next look: reviewers and then committers at first, and only committers at the last."""
         rows, fallbacks = self._for_this_look(Standing.SUGGESTED), self._for_this_look(Standing.FALLBACK)
+        if self._on_this_look and not any(turn.pool for turn in self.pull.turns.all()):
+            fallbacks = []
         if rows:  # Reviewers stay on offer even when only committers know the code.
             fallbacks = [row for row in fallbacks if self.team.roles.get(row.person_id) == Role.REVIEWER]
             rows = rows[: MOST_OF_A_KIND - len(fallbacks)]
@@ -91,7 +93,9 @@ class Panel:
         }:
             gaps.pop(area, None)
         best = max(backed, key=lambda row: len(gaps.keys() & row.areas), default=None)
-        if best is None or not (covered := [name for area, name in gaps.items() if area in best.areas]):
+        if best is None or self.pull.stage == Stage.APPROVED:
+            return None
+        if not (covered := [name for area, name in gaps.items() if area in best.areas]):
             return None
         others = get_text_list([str(lead) for lead in leads], "and")
         why = f"As a second reviewer beside {others}, covers {get_text_list(covered, 'and')}"

@@ -7,6 +7,7 @@ from typing import Self
 from django.conf import settings
 
 from reviewers.models import Person, Role
+from reviewers.picks import IS_AUTHOR
 from reviewhub.pulls.models import Delivery, Escalation, Event, PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.workflow import outbox
@@ -175,7 +176,16 @@ class Policy:
     def _why_not_others(self, pull: PullRequest, verb: str) -> str | None:
         """For what the roster may do to any open pull request but their own."""
         own = f"You cannot {verb} your own pull request." if self.is_author_of(pull) else None
-        return _why_ended(pull) or own or self._why_no_role(f"{verb} a pull request")
+        return _why_ended(pull) or own or self._why_no_role(f"{verb} a pull request") or self._why_alias(pull)
+
+    def _why_alias(self, pull: PullRequest) -> str | None:
+        """Git may give only a name. Routing has worked out whose it may be."""
+        if self.person is None or pull.author is None or pull.author.handle or pull.author.github_id:
+            return None
+        rows = (row for row in pull.suggestions.all() if row.person_id == self.person.pk)
+        if any(row.obstacle.startswith(IS_AUTHOR) for row in rows):
+            return f"It seems to be your own, as {pull.author}. If not, an admin can link that name."
+        return None
 
     def _why_no_role(self, doing: str) -> str | None:
         if self.person is None:

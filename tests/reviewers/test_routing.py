@@ -74,7 +74,7 @@ def test_load_lowers_a_place_and_leaves_the_fit_alone():
 
 
 def test_a_stated_area_beats_a_thin_history_and_yields_to_a_long_one():
-    lister = list(claims.of_areas([Topic(1, "Engine", "the title names it", 1, listers=[CY])]))
+    lister = list(claims.of_areas([Topic(1, "Engine", "the title names it", 1, listers={CY: ""})]))
 
     assert rank(TWO_TEAMS[1:2], "engine/loop.py", claimed=lister).people[0] == CY
     assert rank(TWO_TEAMS, "engine/scheduler.py", claimed=lister).people[0] == ADA
@@ -230,7 +230,7 @@ def test_from_git_alone_the_expert_beats_whoever_committed_nearby_yesterday():
     ids=["the author's reviewer in other code", "a sweeping change"],
 )
 def test_history_that_is_beside_the_point_yields_to_a_stated_area(pasts):
-    lister = list(claims.of_areas([Topic(1, "Engine", "it changes it", 0.5, listers=[CY])]))
+    lister = list(claims.of_areas([Topic(1, "Engine", "it changes it", 0.5, listers={CY: ""})]))
 
     ranking = rank(pasts, "engine/core.py", claimed=lister)
 

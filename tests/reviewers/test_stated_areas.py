@@ -94,3 +94,15 @@ def test_a_mere_phrase_goes_with_the_last_person_who_lists_it():
     stated_areas.choose_areas(roster.members.get(person__handle="ann"), [])
 
     assert [area.name for area in roster.areas.all()] == ["Disks"]
+
+
+def test_an_emeritus_member_makes_no_area_and_one_makers_gpu_is_not_every_gpu():
+    roster = roster_of({})
+    stated_areas.area_named(roster, "Acme CPU/GPU")
+    stated_areas.list_areas(
+        roster.members.create(person=identity.for_handle("old"), role=Role.EMERITUS), ["Tapes"]
+    )
+    matcher = AreaMatcher(roster.areas.all())
+
+    assert roster.areas.count() == 1
+    assert [len(matcher.match(Subject("", [path]))) for path in ("docs/gpu/a.md", "acme/gpu/a.py")] == [0, 1]

@@ -170,3 +170,15 @@ def test_a_preview_costs_the_same_queries_for_one_row_as_for_many(site):
         counts.append(len(queries))
 
     assert counts[0] == counts[1]
+
+
+def test_the_picks_with_no_evidence_are_counted_and_left_out_together(site):
+    routed(site, 1, {"reviewer": 0.5})
+    routed(site, 2)
+    browser = browser_of("committer")
+    assert "1 with no evidence" in browser.post(PREVIEW, {"pull": [1, 2]}).text
+
+    page = Page(browser, browser.post(PREVIEW, {"pull": [1, 2], "only": "evidence"}))
+
+    assert "with no evidence" not in page.text
+    assert "Assign 1 pull request" in page.buttons

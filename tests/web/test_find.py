@@ -50,10 +50,14 @@ def test_fit_leads_then_areas_then_the_longest_wait(site):
         (5, "area"),
         (7, "wait"),
     ]
-    assert (items[0]["reasons"], items[0]["added"], items[0]["repository"]) == ([REASON], 120, NAME)
+    assert (items[0]["reasons"], items[0]["added"], items[0]["repository"]) == (
+        [f"You {REASON.lower()}"],
+        120,
+        NAME,
+    )
     for words in (
         "You have claimed #4",
-        REASON,
+        REASON.lower(),
         "+120 −34",
         "14d",
         "In your area Scheduler",

@@ -9,7 +9,7 @@ from django.utils import timezone
 from reviewhub.pulls.models import Analysis, Assignment, PullRequest, Stage, SyncState
 from reviewhub.web import queue_page
 from reviewhub.workflow.actions import assignments, reviews
-from tests.support.jobs import run_one_job
+from tests.support.jobs import run_jobs, run_one_job
 from tests.support.project import BROKEN_IMPORT, NAME
 from tests.support.repos import noreply
 
@@ -94,6 +94,7 @@ def test_a_longer_list_costs_no_more_queries(project):
 
     open_many(project, [1])
     assignments.assign(project.pull(1).pk, actor=project.admin, handle="reviewer")
+    run_jobs()
     cost()  # The first use of a token is recorded.
     few = cost()
     open_many(project, range(2, 9))

@@ -1,11 +1,13 @@
 from django.urls import path
 
-from reviewhub.web.views import profiles, roster, sharing
+from reviewhub.web.views import git_names, profiles, roster, sharing
 
 urlpatterns = [
     path("roster", roster.roster, name="roster"),
     path("roster/add", roster.add_member, name="roster-add"),
     path("roster/<int:person_id>", roster.edit_member, name="roster-member"),
+    path("roster/names", git_names.listing, name="git-names"),
+    path("roster/names/<int:person_id>", git_names.link, name="git-name-link"),
     path("roster/share", sharing.share, name="roster-share"),
     path("roster/part", sharing.part, name="roster-part"),
     path("roster/sigs/add", roster.edit_sig, name="sig-add"),

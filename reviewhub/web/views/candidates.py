@@ -66,7 +66,8 @@ def _progress(
 ) -> HttpResponse:
     record, visible = candidacy.record_of(person), visible_ids(request, repository)
     lists = {"reviewed": record.reviewed, "merged": record.merged, "uncounted": record.uncounted}
-    chosen = request.GET["list"] if request.GET.get("list") in lists else "reviewed"
+    first = "merged" if record.merged and not record.reviewed else "reviewed"
+    chosen = request.GET["list"] if request.GET.get("list") in lists else first
     shown = [pull for pull in lists[chosen] if pull.repository_id in visible]
     is_for_committer = not Policy.of(request.user, repository).why_not_nominate()
     nominations = repository.roster.nominations.filter(candidate=person).with_steps()

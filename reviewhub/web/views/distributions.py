@@ -21,7 +21,11 @@ def preview(request: SignedInRequest, full_name: str) -> HttpResponse:
     chosen = {number: choice.handle for number, choice in selection(request, "choice").items()}
     try:
         plan = distribution.preview(
-            repository, {*selection(request), *chosen}, actor=request.user, chosen=chosen
+            repository,
+            {*selection(request), *chosen},
+            actor=request.user,
+            chosen=chosen,
+            drops_guesses=request.POST.get("only") == "evidence",
         )
     except Invalid as refusal:
         messages.error(request, str(refusal))

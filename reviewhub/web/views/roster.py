@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewers.models import Member, Person, Role
-from reviewhub.pulls import coverage
+from reviewhub.pulls import coverage, git_names
 from reviewhub.pulls.sharing import Sharing
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.roster_forms import MemberForm, NewMemberForm, SigForm
@@ -37,6 +37,7 @@ def roster(request: HttpRequest, full_name: str) -> HttpResponse:
             Prefetch("members", Member.objects.active().by_name())
         ),
         "sharing": Sharing.seen_by(request.user, repository),
+        "git_names": git_names.unlinked(repository.roster),
         "outsiders": coverage.unlisted_experts(repository)[:MOST_OUTSIDERS],
     }
     return render(request, "roster/page.html", context)

@@ -10,7 +10,7 @@ from reviewhub.workflow.turns.conversation import Approval
 from reviewhub.workflow.turns.moments import Moment
 from reviewhub.workflow.turns.pushes import PushClass
 from reviewhub.workflow.turns.situation import Situation, Wait
-from reviewhub.workflow.turns.stand_ins import assigned, or_pool
+from reviewhub.workflow.turns.stand_ins import UNCOVERED, assigned, or_pool
 
 
 class Staged(NamedTuple):
@@ -135,7 +135,7 @@ def _in_review(case: Situation) -> Staged | None:
 def _needs_reviewer(case: Situation) -> Staged:
     since = _unapproved_since(case)
     committers = [] if _of_the_area(case, Role.REVIEWER) else _of_the_area(case, Role.COMMITTER)
-    waits = [case.wait(who, Task.REVIEW, "No reviewer covers its area", since) for who in committers]
+    waits = [case.wait(who, Task.REVIEW, UNCOVERED, since) for who in committers]
     return _named(case, Stage.NEEDS_REVIEWER, waits, Pool.REVIEWERS) or Staged(
         Stage.NEEDS_REVIEWER, [case.wait(Pool.REVIEWERS, Task.REVIEW, "Nobody is reviewing it yet", since)]
     )

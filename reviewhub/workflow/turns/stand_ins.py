@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from reviewhub.pulls.models import Assignment, Event, Pool
 from reviewhub.workflow.turns.situation import Situation, Wait
 
+UNCOVERED = "No reviewer covers its area"
+
 
 def assigned(case: Situation, *, after: datetime | None = None) -> list[int]:
     reopened = case.timeline.latest(Event.Kind.REOPENED)
@@ -29,7 +31,10 @@ def or_pool(
     if not people or not all(_is_absent(case, person, wait) for person, wait in people.items()):
         return list(waits)
     pool = pool or (Pool.COMMITTERS if all(map(case.is_committer, people)) else Pool.REVIEWERS)
-    reason = f"Whoever has it is away, or has been silent for {case.conventions.patience_days} days"
+    days = case.conventions.patience_days
+    reason = f"Whoever has it is away, or has been silent for {days} days"
+    if waits[0].reason == UNCOVERED:
+        reason = f"Its area's committers have not taken it in {days} days"
     return [*waits, *offered(case, replace(waits[0], who=pool, reason=reason), after=after or waits[0].since)]
 
 

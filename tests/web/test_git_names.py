@@ -1,0 +1,66 @@
+"""Authors whom git knows only by name."""
+
+import pytest
+from django.utils import timezone
+
+from reviewers import identity
+from reviewers.models import Person
+from reviewhub.pulls import contributions, git_names, work
+from reviewhub.pulls.models import PullRequest
+from reviewhub.workflow import matches
+from reviewhub.workflow.actions import accounts, assignments
+from reviewhub.workflow.refusals import NotAllowed
+from tests.support.jobs import run_jobs
+from tests.support.pages import Page
+from tests.support.project import NAME
+from tests.support.stored import StoredRepository, browser_of, person, review
+
+
+@pytest.fixture
+def site(db):
+    accounts.account_for("admin", make_admin=True)
+    return StoredRepository()
+
+
+def commit(site, author, **columns):
+    count = site.repository.commits.count()
+    site.repository.commits.create(sha=str(count), author=author, at=timezone.now(), **columns)
+
+
+def opened_by(site, number, author, **columns):
+    PullRequest.objects.filter(pk=site.open(number).pk).update(author=author, paths=["a.py"], **columns)
+    return site.pull(number)
+
+
+def test_likely_handles_are_offered_and_an_admin_links_one(site):
+    commit(site, identity.for_commit_author("Reviewer", "a@example.org"))
+    commit(site, identity.for_commit_author("Kay", "committer99@example.org"))
+    commit(site, identity.for_commit_author("Stranger", "s@example.org"))
+    opened_by(site, 1, identity.for_commit_author("Rae", "rae@example.org"), state=PullRequest.State.MERGED)
+    commit(site, person("r2"), pull_number=1)
+    hints = {str(name.person): name.handle for name in git_names.with_hints(site.repository.roster)}
+    assert hints == {"Reviewer": "reviewer", "Kay": "committer", "Rae": "r2", "Stranger": ""}
+
+    page = Page.at(browser_of("admin"), f"/{NAME}/roster").follow("Link names to handles")
+    assert "is not a GitHub handle" in page.press("Link Stranger", handle="a b").text
+    assert "That work now counts for r2" in page.press("Link Rae").text
+
+    assert contributions.merged_counts(site.repository.roster) == {person("r2").pk: 1}
+    assert identity.for_commit_author("Rae", "rae@example.org") == person("r2")
+    assert "has been linked already" in page.press("Link Rae").text
+    assert Person.objects.filter(name="Stranger", handle="").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "email"), [("Committer", "c@example.org"), ("Kay", "committer99@example.org")]
+)
+def test_nobody_takes_or_approves_what_seems_to_be_their_own(site, name, email):
+    pull = opened_by(site, 1, identity.for_commit_author(name, email))
+    work.request_routing_of_all(site.repository)
+    run_jobs()
+
+    assert matches.find(person("committer")) == []
+    with pytest.raises(NotAllowed, match="seems to be your own"):
+        assignments.claim(pull.pk, actor=person("committer"))
+    with pytest.raises(NotAllowed, match="seems to be your own"):
+        review(pull, "committer")
