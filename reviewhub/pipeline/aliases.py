@@ -13,12 +13,12 @@ class Aliases:
         for person, *names in Person.objects.values_list("pk", "handle", "name"):
             for name in filter(None, names):
                 self._by_name[name.lower()].add(person)
-        self._signers: dict[int, set[int]] = defaultdict(set)
-        for opener, signer in git_names.openers_and_signers(repository):
-            self._signers[opener].add(signer)
+        self._partners = git_names.usual_partners([repository])
 
     def of(self, author: Person | None) -> set[int]:
         if author is None:
             return set()
         names = {author.handle, author.name, *(() if author.handle else git_names.names_in_addresses(author))}
-        return {author.pk}.union(self._signers[author.pk], *(self._by_name[name.lower()] for name in names))
+        return {author.pk}.union(
+            self._partners.get(author.pk, ()), *(self._by_name[name.lower()] for name in names)
+        )

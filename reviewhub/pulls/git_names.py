@@ -1,8 +1,8 @@
 """Names that git gave with no handle, and whose they may be. Anyone can write any name in a commit."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
@@ -32,15 +32,11 @@ def with_hints(roster: Roster) -> list[GitName]:
     handled = Person.objects.exclude(handle="").filter(is_bot=False)
     for handle, name in handled.filter(memberships__roster=roster).values_list("handle", "name"):
         by_name |= {name.casefold(): handle, handle.casefold(): handle}
-    handles, partners = dict(handled.values_list("pk", "handle")), defaultdict(list)
-    for repository in roster.repositories.all():
-        for opener, signer in openers_and_signers(repository):
-            partners[opener].append(signer)
-            partners[signer].append(opener)
+    handles, partners = dict(handled.values_list("pk", "handle")), usual_partners(roster.repositories.all())
 
     def hints(person: Person) -> Iterator[tuple[str, str]]:
-        for handle in (handles[other] for other in partners[person.pk] if other in handles):
-            yield handle, "A pull request of one was merged under the name of the other"
+        for handle in (handles[other] for other in partners.get(person.pk, ()) if other in handles):
+            yield handle, "Pull requests of one are merged under the name of the other"
         yield by_name.get(person.name.casefold(), ""), "The name is the same"
         for name in filter(None, names_in_addresses(person)):
             yield by_name.get(name, ""), "An address begins with the handle"
@@ -60,11 +56,23 @@ def names_in_addresses(person: Person) -> set[str]:
     return starts | {re.sub(r"\d+$", "", start) for start in starts}
 
 
-def openers_and_signers(repository: Repository) -> Iterator[tuple[int, int]]:
-    """A squash merge signs a pull request with its author's main address, whatever their commits used."""
-    openers = dict(repository.pulls.filter(state=PullRequest.State.MERGED).values_list("number", "author"))
-    # The oldest of a number wins: later commits only refer to it.
-    signers = dict(repository.commits.order_by("-at").values_list("pull_number", "author"))
-    for number, signer in signers.items():
-        if number and (opener := openers.get(number)) and opener != signer:
-            yield opener, signer
+def usual_partners(repositories: Iterable[Repository]) -> dict[int, set[int]]:
+    """A squash merge signs a pull request with its author's main address, whatever their commits used.
+
+    So for each person, these are the other names on at least half of what they opened or signed.
+    """
+    met: dict[int, Counter[int]] = defaultdict(Counter)
+    for repository in repositories:
+        openers = dict(
+            repository.pulls.filter(state=PullRequest.State.MERGED).values_list("number", "author")
+        )
+        # The oldest of a number wins: later commits only refer to it.
+        signers = dict(repository.commits.order_by("-at").values_list("pull_number", "author"))
+        for number, signer in signers.items():
+            if number and (opener := openers.get(number)):
+                for one, other in {(opener, signer), (signer, opener)}:
+                    met[one][other] += 1
+    return {
+        person: {other for other, count in others.items() if other != person and 2 * count >= others.total()}
+        for person, others in met.items()
+    }

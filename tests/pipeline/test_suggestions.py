@@ -250,3 +250,16 @@ def test_every_expert_who_is_out_is_named_and_with_nobody_at_all_the_page_says_s
 
     assert len(said(1, "passed_over")) == 7
     assert "no evidence of who knows this code" in Page.at(Client(), unknown.get_absolute_url()).text
+
+
+def test_an_area_with_only_committers_shows_their_turn_once():
+    stored = StoredRepository(roster="Committers\n- @ada: Kernels\n- @bo: Kernels\n- @cy: Kernels")
+    pull = stored.open(1, paths=[KERNEL], days_ago=10)
+
+    route(stored)
+
+    text = Page.at(browser_of("bo"), pull.get_absolute_url()).text
+    assert text.count("No reviewer covers its area") == 1
+    assert "Your turn" in text
+    assert "Also the turn of ada, cy" in text
+    assert "committers have not taken it in 7 days" in text

@@ -64,3 +64,12 @@ def test_nobody_takes_or_approves_what_seems_to_be_their_own(site, name, email):
         assignments.claim(pull.pk, actor=person("committer"))
     with pytest.raises(NotAllowed, match="seems to be your own"):
         review(pull, "committer")
+
+
+def test_one_pull_request_merged_under_another_name_is_no_hint(site):
+    roger = identity.for_commit_author("Roger", "roger@example.org")
+    for number, signer in enumerate([roger, roger, person("reviewer")], start=1):
+        opened_by(site, number, roger, state=PullRequest.State.MERGED)
+        commit(site, signer, pull_number=number)
+
+    assert [name.handle for name in git_names.with_hints(site.repository.roster)] == [""]

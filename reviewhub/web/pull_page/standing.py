@@ -1,11 +1,12 @@
 """Where a pull request stands: whose turn it is, and what holds it up."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.utils import timezone
 
-from reviewers.models import Role
+from reviewers.models import Person, Role
 from reviewhub.pulls.models import (
     CheckRun,
     Ci,
@@ -58,11 +59,17 @@ class Standing:
         return next((Task(turn.task) for turn in (*self.own_turns, *self.pool_turns)), None)
 
     @property
-    def turns(self) -> list[tuple[Turn, Urgency]]:
-        """The viewer's own come first. The stored urgency is the longest wait's, and spares a draft."""
-        ordered = dict.fromkeys([*self.own_turns, *self.pull.turns.all()])
+    def turns(self) -> list[tuple[Turn, Urgency, list[Person | None]]]:
+        """The viewer's own come first. Each has the others who have the very same turn."""
+        alike: dict[object, list[Turn]] = defaultdict(list)
+        for turn in dict.fromkeys([*self.own_turns, *self.pull.turns.all()]):
+            alike[turn.pool, turn.task, turn.reason, turn.since, turn.evidence_id].append(turn)
+        # The stored urgency is the longest wait's, and spares a draft.
         most, now = Urgency(self.pull.urgency), timezone.now()
-        return [(turn, min(most, urgency(now - turn.since, self.conventions))) for turn in ordered]
+        return [
+            (turn, min(most, urgency(now - turn.since, self.conventions)), [each.person for each in others])
+            for turn, *others in alike.values()
+        ]
 
     @cached_property
     def dependencies(self) -> list[int]:
