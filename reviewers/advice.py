@@ -37,7 +37,9 @@ class Advisor:
         change = ranking.comparison.change
         obstacles = {person: member.obstacle for person, member in self.members.items() if member.obstacle}
         obstacles |= dict.fromkeys(released, HAS_RELEASED) | dict.fromkeys(authors, IS_AUTHOR)
-        picks = sorted(self._experts(ranking, topics, obstacles), key=self._is_committer)
+        picks = sorted(
+            self._experts(ranking, topics, obstacles), key=lambda pick: self._is_committer(pick.person)
+        )
         picks += list(self._fallbacks(picks, obstacles, seed=change.id))
         # With no reasons these are not shown, but whatever assigns people must know of them.
         aliases = (self.members.keys() & authors) - {change.author, *(pick.person for pick in picks)}
@@ -48,25 +50,28 @@ class Advisor:
     def _experts(
         self, ranking: Ranking, topics: Sequence[Topic], obstacles: Mapping[int, str]
     ) -> Iterator[Pick]:
-        records = Records(ranking.comparison)
+        records, claimed = Records(ranking.comparison), {claim.person for claim in ranking.claims}
         taken: Counter[tuple[Standing, bool]] = Counter()
         author = ranking.comparison.change.author
-        for place, person in enumerate([*([] if author is None else [author]), *ranking.people]):
-            standing = self._standing(person, obstacles)
-            if standing is None or (person not in self.members and place > DEEPEST_OUTSIDER):
+        best, rest = ranking.people[:DEEPEST_OUTSIDER], ranking.people[DEEPEST_OUTSIDER:]
+        for person in [
+            *([] if author is None else [author]),
+            *best,
+            *filter(self.members.__contains__, rest),
+        ]:
+            if (standing := self._standing(person, obstacles)) is None:
                 continue
-            pick = Pick(person, standing, (), ranking.fits.get(person, 0), obstacles.get(person, ""))
-            is_committer = self._is_committer(pick)
-            is_list_full = taken[Standing.SUGGESTED, is_committer] >= MOST_OF_A_KIND
-            if is_list_full and standing == Standing.PASSED_OVER:
-                continue  # They would not have been shown anyway.
-            if is_list_full and standing == Standing.SUGGESTED:
-                pick = replace(pick, standing=Standing.RESERVE)
-            if taken[pick.standing, is_committer] >= _MOST.get(pick.standing, len(self.members)):
+            is_committer = self._is_committer(person)
+            if taken[Standing.SUGGESTED, is_committer] >= MOST_OF_A_KIND:
+                if standing == Standing.PASSED_OVER:
+                    continue  # They would not have been shown anyway.
+                standing = Standing.RESERVE if standing == Standing.SUGGESTED else standing
+            if taken[standing, is_committer] >= _MOST.get(standing, len(self.members)):
                 continue
-            if (pick := _explained(pick, ranking, records.of(person), topics)).reasons:
-                taken[pick.standing, is_committer] += 1
-                yield pick
+            if (record := records.of(person)).reasons or person in claimed:
+                taken[standing, is_committer] += 1
+                pick = Pick(person, standing, (), ranking.fits.get(person, 0), obstacles.get(person, ""))
+                yield _explained(pick, ranking, record, topics)
 
     def _standing(self, person: int, obstacles: Mapping[int, str]) -> Standing | None:
         if person in self.barred:
@@ -77,7 +82,7 @@ class Advisor:
 
     def _fallbacks(self, picks: Sequence[Pick], obstacles: Mapping[int, str], seed: str) -> Iterator[Pick]:
         """The least loaded people, for the first look and the last, where evidence offers nobody."""
-        offered = {self._is_committer(pick) for pick in picks if pick.standing == Standing.SUGGESTED}
+        offered = {self._is_committer(pick.person) for pick in picks if pick.standing == Standing.SUGGESTED}
         roles = [role for role in (Role.REVIEWER, Role.COMMITTER) if (role == Role.COMMITTER) not in offered]
         # When those who know the code cannot take it, a committer can find someone who will.
         if any(pick.obstacle and not pick.obstacle.startswith(IS_AUTHOR) for pick in picks):
@@ -90,8 +95,8 @@ class Advisor:
             for person in [person for person in free if self.members[person].role == role][:MOST_FALLBACKS]:
                 yield Pick(person, Standing.FALLBACK, (reason,))
 
-    def _is_committer(self, pick: Pick) -> bool:
-        return pick.person in self.members and self.members[pick.person].role == Role.COMMITTER
+    def _is_committer(self, person: int) -> bool:
+        return person in self.members and self.members[person].role == Role.COMMITTER
 
 
 def _explained(pick: Pick, ranking: Ranking, record: Record, topics: Sequence[Topic]) -> Pick:

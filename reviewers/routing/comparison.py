@@ -32,6 +32,11 @@ class Work:
         self._headcount = headcount
         self._faded: dict[float, Floats] = {}
 
+    def among(self, chosen: NDArray[np.bool_]) -> tuple[Ints, Ints]:
+        """The people and the changes of the rows that are about those changes."""
+        rows = chosen[self.changes]
+        return self.people[rows], self.changes[rows]
+
     def lately(self, relevance: Floats | None, half_life_days: float) -> Floats:
         """By person, their work on past changes, each weighed by its relevance and its age."""
         if half_life_days not in self._faded:

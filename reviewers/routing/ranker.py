@@ -54,7 +54,9 @@ class Ranker:
         for claim in claims:
             fits[claim.person] = fits.get(claim.person, 0) + claim.weight / whole
 
-        scores = {person: fit for person, fit in fits.items() if person != change.author}
+        scores = dict(fits)
+        if change.author in scores:
+            del scores[change.author]
         for person in scores.keys() & load.keys():
             scores[person] /= 1 + load[person] / HALVING_LOAD
         return Ranking(

@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reviewers.routing.comparison import Comparison, Work
+from reviewers.routing.comparison import Comparison
 from reviewers.routing.ranker import Ranking
 from reviewers.routing.similarity import Ints, folders_of
 
@@ -20,6 +19,8 @@ FEW_CHANGES = 20
 SWEEPING_FILES = 200
 LEAST_LIKENESS_ELSEWHERE = 0.3
 LEAST_REVIEWS_OF_AUTHOR = 2
+
+Found = tuple[str, set[str]]  # A phrase, and the files of this change that it shows them to know.
 
 
 @dataclass
@@ -40,56 +41,59 @@ def backed(ranking: Ranking, most: int) -> list[int]:
 class Records:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._history = comparison, comparison.history
-        self._paths = frozenset(comparison.change.paths)
+        self._paths = sorted(set(comparison.change.paths))
+        postings = [self._history.touching.get(path, b"") for path in self._paths]
+        # A row for each past change to each of its files.
+        self._changes_to_files = np.frombuffer(b"".join(postings), np.int64)
+        self._files_changed = np.repeat(np.arange(len(postings)), np.fromiter(map(len, postings), int))
+
+        # Each person is then looked up among the few changes that bear on this one.
+        bears = (comparison.shared_files > 0) | (comparison.words >= LEAST_LIKENESS_ELSEWHERE)
+        for _, touches in self._nearest_folders:
+            bears |= touches > 0
+        bears &= np.array(self._history.sizes) <= math.log(SWEEPING_FILES)
+        self._work = {"Reviewed": comparison.reviews.among(bears), "Wrote": comparison.writings.among(bears)}
+        self._reviews_of_author = Counter(comparison.reviews.among(comparison.same_author)[0].tolist())
 
     def of(self, person: int) -> Record:
         record = Record()
         if (number := self._history.person_numbers.get(person)) is None:
             return record
-        reviewed, written = (
-            _changes_of(work, number) for work in (self._comparison.reviews, self._comparison.writings)
-        )
-        for verb, changes in (("Reviewed", reviewed), ("Wrote", written)):
-            read = changes[self._is_focused[changes]]
-            if found := self._in_files(read) or self._in_folder(read) or self._elsewhere(read):
-                record.reasons.append(f"{verb} {found[0]}")
-                record.known_paths |= found[1]
-        if (count := np.count_nonzero(self._comparison.same_author[reviewed])) >= LEAST_REVIEWS_OF_AUTHOR:
+        for verb, (people, all_changes) in self._work.items():
+            if len(changes := all_changes[people == number]):
+                phrase, paths = (
+                    self._in_files(changes) or self._in_folder(changes) or self._elsewhere(changes)
+                )
+                record.reasons.append(f"{verb} {phrase}")
+                record.known_paths |= paths
+        if (count := self._reviews_of_author[number]) >= LEAST_REVIEWS_OF_AUTHOR:
             record.reasons.append(f"Reviewed {_earlier(count)} by this author")
         return record
 
-    def _in_files(self, changes: Ints) -> tuple[str, set[str]] | None:
-        touching = changes[self._comparison.shared_files[changes] > 0].tolist()
-        files = Counter(
-            path for n in touching for path in self._paths.intersection(self._history.changes[n].paths)
-        )
-        if not files:
+    def _in_files(self, changes: Ints) -> Found | None:
+        if not (count := int(np.count_nonzero(self._comparison.shared_files[changes]))):
             return None
-        best_known = min(files, key=lambda path: (-files[path], path))
+        is_theirs = np.zeros(len(self._history.changes), bool)
+        is_theirs[changes] = True
+        by_file = np.bincount(self._files_changed[is_theirs[self._changes_to_files]])
+        files, best_known = {self._paths[n] for n in np.flatnonzero(by_file)}, self._paths[by_file.argmax()]
         place = best_known if len(files) == 1 else f"{len(files)} of these files, such as {best_known}"
-        return f"{_earlier(len(touching))} to {place}", set(files)
+        return f"{_earlier(count)} to {place}", files
 
-    def _in_folder(self, changes: Ints) -> tuple[str, set[str]] | None:
+    def _in_folder(self, changes: Ints) -> Found | None:
         for folder, touches in self._nearest_folders:
-            if count := np.count_nonzero(touches[changes]):
+            if count := int(np.count_nonzero(touches[changes])):
                 return f"{_earlier(count)} in {folder}", {
                     path for path in self._paths if path.startswith(folder)
                 }
         return None
 
-    def _elsewhere(self, changes: Ints) -> tuple[str, set[str]] | None:
-        likeness = self._comparison.words[changes]
-        if likeness.max(initial=0) < LEAST_LIKENESS_ELSEWHERE:
-            return None
-        closest = self._history.changes[changes[likeness.argmax()]]
+    def _elsewhere(self, changes: Ints) -> Found:
+        closest = self._history.changes[changes[self._comparison.words[changes].argmax()]]
         return (
             f"a similar change, to {closest.paths[0]}" if closest.paths else "a change with a similar title",
             set(),
         )
-
-    @cached_property
-    def _is_focused(self) -> NDArray[np.bool_]:
-        return np.array(self._history.sizes) <= math.log(SWEEPING_FILES)
 
     @cached_property
     def _nearest_folders(self) -> list[tuple[str, Ints]]:
@@ -109,10 +113,5 @@ class Records:
         return len(self._history.touching.get(place, ())) > is_in_history
 
 
-def _changes_of(work: Work, person: int) -> Ints:
-    changes: Ints = work.changes[work.people == person]
-    return changes
-
-
-def _earlier(count: int | np.integer) -> str:
+def _earlier(count: int) -> str:
     return f"{count:,} earlier change{'s' if count != 1 else ''}"
