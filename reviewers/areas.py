@@ -10,12 +10,12 @@ from pathspec import PathSpec
 
 from reviewers.area_names import AreaNames
 from reviewers.models import Area
+from reviewers.routing.changes import SWEEPING_FILES
 
 MOST_AREAS = 6
 # One stray file in a wide change does not put it in an area.
 LEAST_SHARE_OF_FILES = 0.15
 # A botched rebase brings in other people's files, and then a bot adds a label for each of their areas.
-SWEEPING_FILES = 200
 LEAST_SHARE_WHEN_SWEEPING = 0.6
 MOST_LABELS = 3
 

@@ -8,6 +8,8 @@ from enum import IntEnum, auto
 
 HOUR = 3_600
 DAY = 24 * HOUR
+# A change to more is a reformatting or a botched rebase, and tells little of anyone or anything.
+SWEEPING_FILES = 200
 
 
 @dataclass(frozen=True)

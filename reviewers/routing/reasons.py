@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from reviewers.routing.changes import SWEEPING_FILES
 from reviewers.routing.comparison import Comparison
 from reviewers.routing.ranker import Ranking
 from reviewers.routing.similarity import Ints, folders_of
@@ -15,8 +16,6 @@ from reviewers.routing.similarity import Ints, folders_of
 # Nearly everyone has worked in a folder that so many changes touch, once there are enough to tell.
 WIDEST_FOLDER_SHARE = 0.25
 FEW_CHANGES = 20
-# Whoever reformats a project learns nothing of its files.
-SWEEPING_FILES = 200
 LEAST_LIKENESS_ELSEWHERE = 0.3
 LEAST_REVIEWS_OF_AUTHOR = 2
 
