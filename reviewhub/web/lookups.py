@@ -1,5 +1,8 @@
 """Finds what a URL names, and only if the viewer may see it."""
 
+from collections.abc import Callable
+
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -7,6 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from reviewers.models import Person
 from reviewhub.pulls import queue
 from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.workflow.policy import Policy
 
 
 class SignedInRequest(HttpRequest):
@@ -18,6 +22,16 @@ def get_repository(request: HttpRequest, full_name: str) -> Repository:
     if repository := visible.named(full_name):
         return repository
     raise Http404
+
+
+def get_repository_for(
+    request: HttpRequest, full_name: str, why_not: Callable[[Policy], str | None]
+) -> Repository:
+    """Refuses, with the policy's reason, a viewer who sees it but may not do this there."""
+    repository = get_repository(request, full_name)
+    if reason := why_not(Policy.of(request.user, repository)):
+        raise PermissionDenied(reason)
+    return repository
 
 
 def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from reviewhub.pulls.models import Repository
 from reviewhub.web.forms import Form
-from reviewhub.web.lookups import SignedInRequest, get_repository
+from reviewhub.web.lookups import SignedInRequest, get_repository_for
 from reviewhub.workflow.candidates import Candidacy
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Refused
@@ -17,10 +16,7 @@ from reviewhub.workflow.refusals import Refused
 
 def committers_repository(request: SignedInRequest, full_name: str) -> Repository:
     """Called before anything else is looked up, so that a refusal tells nothing of what exists."""
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_nominate():
-        raise PermissionDenied(reason)
-    return repository
+    return get_repository_for(request, full_name, Policy.why_not_nominate)
 
 
 @contextmanager

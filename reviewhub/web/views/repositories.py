@@ -12,7 +12,7 @@ from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, Stage
 from reviewhub.pulls.progress import Progress
 from reviewhub.web.forms import SourceForm
-from reviewhub.web.lookups import SignedInRequest, get_repository, go_back
+from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for, go_back
 from reviewhub.workflow.inbox import has_inbox
 from reviewhub.workflow.policy import Policy, why_not_add_repository
 from reviewhub.workflow.refusals import Refused
@@ -86,9 +86,7 @@ def add(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @login_required
 def sync_now(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_triage():
-        raise PermissionDenied(reason)
+    repository = get_repository_for(request, full_name, Policy.why_not_triage)
     work.request_sync(repository)
     if (progress := Progress.of(repository)).paused_until:
         messages.warning(request, f"Nothing can be read yet. {progress}.")

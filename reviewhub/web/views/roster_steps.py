@@ -1,20 +1,16 @@
 """What the roster's pages share."""
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from reviewhub.pulls.models import Repository
 from reviewhub.web.forms import Form
-from reviewhub.web.lookups import get_repository
+from reviewhub.web.lookups import get_repository_for
 from reviewhub.workflow.policy import Policy
 
 
 def managed_repository(request: HttpRequest, full_name: str) -> Repository:
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_manage_roster():
-        raise PermissionDenied(reason)
-    return repository
+    return get_repository_for(request, full_name, Policy.why_not_manage_roster)
 
 
 def form_page(

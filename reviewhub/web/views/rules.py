@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -8,7 +7,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from reviewhub.analysis.rules import RULES
 from reviewhub.pulls import standards
 from reviewhub.web import rules_page
-from reviewhub.web.lookups import SignedInRequest, get_repository
+from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for
 from reviewhub.web.standards_form import StandardsForm
 from reviewhub.workflow.actions.standards import choose
 from reviewhub.workflow.gathering import conventions_of
@@ -44,9 +43,7 @@ def of_repository(request: HttpRequest, full_name: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @login_required
 def choose_standards(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_choose_standards():
-        raise PermissionDenied(reason)
+    repository = get_repository_for(request, full_name, Policy.why_not_choose_standards)
     form = StandardsForm(request.POST or None, request.FILES or None, current=standards.choice_of(repository))
     if form.is_valid():
         try:

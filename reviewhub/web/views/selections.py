@@ -3,21 +3,17 @@
 from collections import defaultdict
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
 from reviewhub.pulls.models import Repository
-from reviewhub.web.lookups import get_repository
+from reviewhub.web.lookups import get_repository_for
 from reviewhub.workflow.actions.distributions import Choice, Outcome
 from reviewhub.workflow.policy import Policy
 
 
 def triaged_repository(request: HttpRequest, full_name: str) -> Repository:
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_triage():
-        raise PermissionDenied(reason)
-    return repository
+    return get_repository_for(request, full_name, Policy.why_not_triage)
 
 
 def selection(request: HttpRequest, field: str = "pull") -> dict[int, Choice]:

@@ -2,7 +2,6 @@ from dataclasses import asdict
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from reviewhub.pipeline import access
 from reviewhub.pulls.models import Delivery, Repository, Upkeep
 from reviewhub.web.forms import SettingsForm
-from reviewhub.web.lookups import SignedInRequest, get_repository
+from reviewhub.web.lookups import SignedInRequest, get_repository_for
 from reviewhub.workflow.actions import settings
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid
@@ -79,10 +78,7 @@ def log(request: SignedInRequest, full_name: str) -> HttpResponse:
 
 
 def _administered(request: HttpRequest, full_name: str) -> Repository:
-    repository = get_repository(request, full_name)
-    if reason := Policy.of(request.user, repository).why_not_change_settings():
-        raise PermissionDenied(reason)
-    return repository
+    return get_repository_for(request, full_name, Policy.why_not_change_settings)
 
 
 def _credential() -> Credential:
