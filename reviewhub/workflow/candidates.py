@@ -78,7 +78,7 @@ class Candidacy:
 
     def role_of(self, person: Person) -> str | None:
         member = self.members.get(person.pk)
-        return member.role if member and member.role != Role.EMERITUS else None
+        return member.role if member and member.is_active else None
 
     def record_of(self, person: Person) -> Record:
         return Record([], [], []) if is_machine(person) else contributions.record_of(person, self.roster)

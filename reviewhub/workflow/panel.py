@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from django.utils.text import get_text_list
-
 from reviewers.models import Person, Role
 from reviewers.picks import MOST_OF_A_KIND, Standing
+from reviewhub.analysis.wording import in_words
 from reviewhub.pulls.models import Assignment, Origin, PullRequest, Review, Stage, Suggestion
 from reviewhub.workflow.turns.facts import Team
 
@@ -84,21 +83,22 @@ class Panel:
         """Whoever covers most of the areas that its reviewers, or else the first pick, do not."""
         backed = self._for_this_look(Standing.SUGGESTED, Standing.RESERVE)
         leads = self._on_this_look or [row.person for row in backed[:1]]
-        gaps = {match.area_id: match.area.name for match in self.pull.areas.all()}
         worked_in = {row.person_id: row.areas for row in self.pull.suggestions.all()}
-        for area in {
+        known = {
             area
             for lead in leads
-            for area in (*worked_in.get(lead.pk, ()), *self.team.areas.get(lead.pk, ()))
-        }:
-            gaps.pop(area, None)
+            for areas in (worked_in, self.team.areas)
+            for area in areas.get(lead.pk, ())
+        }
+        gaps = {
+            match.area_id: match.area.name for match in self.pull.areas.all() if match.area_id not in known
+        }
         best = max(backed, key=lambda row: len(gaps.keys() & row.areas), default=None)
         if best is None or self.pull.stage == Stage.APPROVED:
             return None
         if not (covered := [name for area, name in gaps.items() if area in best.areas]):
             return None
-        others = get_text_list([str(lead) for lead in leads], "and")
-        why = f"As a second reviewer beside {others}, covers {get_text_list(covered, 'and')}"
+        why = f"As a second reviewer beside {in_words(list(map(str, leads)))}, covers {in_words(covered)}"
         second = copy(best)
         second.reasons = [why, *best.reasons]
         return second
