@@ -16,6 +16,7 @@ class Limits:
     analysis_seconds: int = 120
     patch_bytes: int = 50 * MEGABYTE
     webhook_bytes: int = 25 * MEGABYTE
+    sarif_bytes: int = 25 * MEGABYTE
     standards_bytes: int = 2 * MEGABYTE
     roster_bytes: int = 2 * MEGABYTE
     note_characters: int = 60_000

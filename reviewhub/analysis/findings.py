@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from reviewhub.analysis.fingerprints import digest
+from reviewhub.analysis.placing import CONTEXT_LINES, EXCERPT_LINES
 from reviewhub.analysis.report import Finding, Place, Severity
 from reviewhub.analysis.rule import Problem, Rule, Spot
 from reviewhub.analysis.scope import Scope
@@ -12,8 +13,6 @@ from reviewhub.analysis.source import Source
 from reviewhub.analysis.wording import shorten
 from reviewhub.git.text import storable
 
-_CONTEXT_LINES = 2
-_EXCERPT_LINES = 9
 _ONE_STEP_MILDER = {Severity.P0: Severity.P1, Severity.P1: Severity.P2}
 
 
@@ -50,8 +49,8 @@ def _places(spots: Iterable[Spot], scope: Scope) -> Iterator[Place]:
         identity = (scope.base_path(source.path), anchor)
         seen[identity] += 1  # A second line just like the first is a new place.
 
-        start = max(1, line - _CONTEXT_LINES)
-        shown = source.lines[start - 1 : end_line + _CONTEXT_LINES][:_EXCERPT_LINES]
+        start = max(1, line - CONTEXT_LINES)
+        shown = source.lines[start - 1 : end_line + CONTEXT_LINES][:EXCERPT_LINES]
         mask = scope.shared(_Masks).of(source)
         excerpt = tuple((number, shorten(mask(storable(text)))) for number, text in enumerate(shown, start))
         yield Place(source.path, line, end_line, digest(identity, seen[identity]), excerpt)

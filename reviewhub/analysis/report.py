@@ -30,6 +30,13 @@ class FindingStatus(StrEnum):
     DISMISSED = "dismissed"
 
 
+class FindingSource(StrEnum):
+    RULE = "rule"
+    REVIEWER = "reviewer"
+    TOOL = "tool"
+    MODEL = "model"
+
+
 class Readiness(StrEnum):
     YES = "yes"
     WITH_FIXES = "with-fixes"
@@ -61,6 +68,30 @@ class Finding:
     why: str
     how: str
     status: FindingStatus = FindingStatus.NEW
+    source: FindingSource = FindingSource.RULE
+    source_name: str = ""  # Of the tool or the model.
+    vouched_by: str = ""  # The reviewer who wrote it, or who confirmed a model's.
+    is_outdated: bool = False  # Its lines have changed since, and only a person can say if that fixed it.
+
+    @property
+    def is_advisory(self) -> bool:
+        return self.source is FindingSource.MODEL and not self.vouched_by
+
+    @property
+    def counts(self) -> bool:
+        """It weighs in the assessment."""
+        return self.status is not FindingStatus.DISMISSED and not self.is_advisory
+
+    @property
+    def provenance(self) -> str:
+        """Where it comes from, in words. Empty for a rule's."""
+        standing = f"confirmed by {self.vouched_by}" if self.vouched_by else "advisory"
+        return {
+            FindingSource.RULE: "",
+            FindingSource.REVIEWER: f"Reviewer {self.vouched_by}",
+            FindingSource.TOOL: f"Tool {self.source_name}",
+            FindingSource.MODEL: f"Model {self.source_name}, {standing}",
+        }[self.source]
 
 
 @dataclass(frozen=True)
@@ -79,6 +110,7 @@ class Validation:
     commands: tuple[str, ...] = ()  # What a person should still run.
     unread: tuple[str, ...] = ()  # Changed files that most rules pass over: generated, binary or links.
     standards: str = ""  # Where the rules came from, in words. Empty if that is not known.
+    outside: tuple[str, ...] = ()  # Sentences on what a tool or a model checked.
 
 
 @dataclass(frozen=True)
@@ -96,6 +128,8 @@ class Report:
     validation: Validation
     resolved: tuple[Finding, ...] = ()
     open_questions: tuple[str, ...] = ()
+    since: str = ""  # The earlier head that `resolved`, `unverified` and each status refer to.
+    unverified: tuple[Finding, ...] = ()  # Earlier findings that were not looked for again.
 
     @property
     def summary(self) -> str:
@@ -107,6 +141,10 @@ class Report:
             outcome = f"{count(tally.total(), 'finding')}: {kinds}."
         else:
             outcome = "No open findings." if self.findings else "No findings."
+        if advisory := sum(
+            finding.is_advisory and finding.status is not FindingStatus.DISMISSED for finding in self.findings
+        ):
+            outcome += f" A model suggests {count(advisory, 'finding')} that no reviewer has confirmed."
         return f"{size} {outcome}{self._caveat()}"
 
     @property
@@ -126,9 +164,7 @@ class Report:
         return Assessment(Readiness.YES, f"{found} The rules run no tests and do not judge the design.")
 
     def _tally(self) -> Counter[Severity]:
-        return Counter(
-            finding.severity for finding in self.findings if finding.status is not FindingStatus.DISMISSED
-        )
+        return Counter(finding.severity for finding in self.findings if finding.counts)
 
     def _caveat(self) -> str:
         return " Part of the change was not checked." if self.validation.is_partial else ""

@@ -9,7 +9,17 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 
-from reviewhub.api import actions, assigning, inbox, pulls
+from reviewhub.api import (
+    actions,
+    assigning,
+    inbox,
+    model_review,
+    own_findings,
+    package,
+    pulls,
+    roadmap,
+    uploads,
+)
 from reviewhub.api.auth import Bearer
 from reviewhub.errors import BadInput
 from reviewhub.workflow.refusals import Refused
@@ -23,7 +33,7 @@ class ObjectParser(Parser):
 
 # Its page of documentation would load scripts from another host; the OpenAPI description stays.
 api = NinjaAPI(title="ReviewHub", version="1", auth=Bearer(), parser=ObjectParser(), docs_url=None)
-for module in (pulls, actions, inbox, assigning):
+for module in (pulls, actions, inbox, assigning, package, roadmap, own_findings, uploads, model_review):
     api.add_router("", module.router)
 
 

@@ -8,10 +8,11 @@ from django.db.models import F
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
 from reviewhub.pipeline import access, comparisons, standards
-from reviewhub.pulls import analyses, diffs, work
+from reviewhub.pulls import analyses, diffs, outlines, work
 from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Analysis, PullRequest, Repository, Revision
 from reviewhub.pulls.standards import in_force
@@ -62,13 +63,16 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str)
     change = replace(change, description=analyses.description_of(pull), remarks=remarks)
     report = analyze(change, settings.LIMITS, applied.standards)
     report = replace(report, validation=replace(report.validation, standards=applied.source))
+    outline = outline_of(change, settings.LIMITS)
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)
+        outlines.store_outline(current, revision, outline)
         analyses.store_report(
             current, revision, report, applied.standards, analyses.description_fingerprint(pull)
         )
         analyses.summarise(current)
         work.request_conflicts(pull.repository)
+        work.request_placing_of_uploads(current)
 
 
 @work.ANALYZE.on_give_up

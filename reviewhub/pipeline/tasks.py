@@ -7,10 +7,12 @@ from reviewhub.pipeline import (  # noqa: F401
     auto_assign,
     conflicts,
     history,
+    issues,
     readers,
     roster_files,
     route,
     standards,
+    uploads,
 )
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewhub.analysis.change import Description
 from reviewhub.analysis.fingerprints import digest
-from reviewhub.analysis.report import FileStat, Report, Severity, Validation
+from reviewhub.analysis.report import FileStat, FindingSource, Report, Severity, Validation
 from reviewhub.analysis.standards import Standards
 from reviewhub.pulls import work
 from reviewhub.pulls.masking import mask_fields, masker_for
@@ -50,7 +50,7 @@ def store_report(
     ]
     for finding in findings:
         mask_fields(finding, Finding.TEXTS, mask)
-    revision.findings.all().delete()
+    revision.findings.filter(source=FindingSource.RULE).delete()
     Finding.objects.bulk_create(findings)
     revision.analysis = Analysis.PARTIAL if report.validation.is_partial else Analysis.DONE
     revision.analysed_at = timezone.now()
@@ -80,9 +80,7 @@ def summarise(pull: PullRequest) -> None:
         # The old paths stay, as the best guide for routing until the new diff is read.
         pull.added = pull.removed = None
 
-    counts = Counter(
-        finding.severity for finding in _apply_dismissals(pull, revision) if not finding.dismissal
-    )
+    counts = Counter(finding.severity for finding in _apply_dismissals(pull, revision) if finding.counts)
     pull.p0, pull.p1, pull.p2, pull.p3 = (counts[level] if pull.is_analysed else None for level in Severity)
     pull.concluded_at = timezone.now()
     pull.save(update_fields=["analysis", "paths", "added", "removed", "p0", "p1", "p2", "p3", "concluded_at"])
@@ -108,7 +106,8 @@ def _apply_dismissals(pull: PullRequest, revision: Revision) -> list[Finding]:
 def current_findings(pull: PullRequest) -> list[Finding]:
     if not pull.is_analysed:
         return []
-    return list(Finding.objects.filter(revision=pull.revision_id).select_related("dismissal__by"))
+    present = Finding.objects.filter(revision=pull.revision_id, fixed_by=None)
+    return list(present.select_related("dismissal__by", "vouched_by"))
 
 
 def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None:
@@ -118,6 +117,8 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
         return None
     # Read now, not stored, so that the note goes as soon as the mistake is mended.
     problem = in_force(pull.repository, pull.base_branch).problem if pull.is_open else ""
+    runs = list(revision.outside_runs.all())
+    cut_short = [run.note for run in runs if not run.is_complete]
     return Report(
         base=revision.base,
         head=revision.head,
@@ -125,10 +126,11 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
         findings=tuple(finding.as_value() for finding in findings),
         validation=Validation(
             ran=tuple(revision.rules_run),
-            not_checked=tuple(filter(None, [problem, *revision.not_checked])),
+            not_checked=tuple(filter(None, [problem, *revision.not_checked, *cut_short])),
             is_partial=revision.analysis == Analysis.PARTIAL,
             commands=tuple(revision.commands),
             standards=revision.standards_source,
+            outside=tuple(run.note for run in runs if run.is_complete),
         ),
         resolved=tuple(finding.as_value() for finding in _resolved(revision, findings)),
         open_questions=tuple(revision.open_questions),

@@ -14,6 +14,8 @@ REFRESH_REPOSITORY = JobKind("refresh-repository", Lane.QUICK, priority=0)
 DELIVER = JobKind("deliver", Lane.QUICK, priority=1)
 RESTAGE = JobKind("restage", Lane.QUICK, priority=2)
 KEEP_IN_STEP = JobKind("keep-in-step", Lane.QUICK, priority=3)
+PLACE_UPLOADS = JobKind("place-uploads", Lane.BULK, priority=1)
+READ_ISSUES = JobKind("read-issues", Lane.BULK, priority=4)
 SYNC = JobKind("sync", Lane.BULK, priority=0)
 CHECK_READER = JobKind("check-reader", Lane.BULK, priority=0)
 READ_HISTORY = JobKind("read-history", Lane.BULK, priority=1)
@@ -105,6 +107,18 @@ def request_restaging(repository: Repository) -> None:
 
 def request_conflicts(repository: Repository) -> None:
     FIND_CONFLICTS.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_placing_of_uploads(pull: PullRequest) -> None:
+    """CI can be quicker than our own reading of the diff."""
+    if pull.uploads.exists():
+        PLACE_UPLOADS.enqueue(pull.pk, scope=pull.repository.job_scope)
+
+
+def request_issues(repository: Repository) -> None:
+    """Those that its open pull requests link or mention."""
+    group = GITHUB_GROUP if repository.is_on_github else ""
+    READ_ISSUES.enqueue(repository.pk, scope=repository.job_scope, group=group)
 
 
 def request_delivery(pull: PullRequest) -> None:

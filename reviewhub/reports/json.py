@@ -22,11 +22,14 @@ def as_dict(report: Report) -> dict[str, Any]:
         "files": [{"path": file.path, "added": file.added, "removed": file.removed} for file in report.files],
         "findings": [_finding(finding) for finding in report.findings],
         "resolved": [_finding(finding) for finding in report.resolved],
+        "since": report.since or None,
+        "unverified": [_finding(finding) for finding in report.unverified],
         "open_questions": list(report.open_questions),
         "summary": report.summary,
         "validation": {
             "ran": list(report.validation.ran),
             "not_checked": list(report.validation.not_checked),
+            "outside": list(report.validation.outside),
             "commands": list(report.validation.commands),
             **({"standards": report.validation.standards} if report.validation.standards else {}),
         },
@@ -47,6 +50,11 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "why": finding.why,
         "how": finding.how,
         "status": finding.status.value,
+        "source": finding.source.value,
+        "source_name": finding.source_name or None,
+        "vouched_by": finding.vouched_by or None,
+        "advisory": finding.is_advisory,
+        "outdated": finding.is_outdated,
     }
 
 

@@ -35,7 +35,9 @@ def locations(finding: Finding, work_tree: Path | None = None) -> list[str]:
 
 
 def explanation(finding: Finding) -> dict[str, str]:
-    return {"What": finding.what, "Why": finding.why, "How": finding.how}
+    """A person or a tool may leave parts out."""
+    parts = {"What": finding.what, "Why": finding.why, "How": finding.how, "Source": finding.provenance}
+    return {label: text for label, text in parts.items() if text}
 
 
 def all_clear(report: Report) -> str:
@@ -54,18 +56,21 @@ def closing_sections(report: Report) -> Iterator[Section]:
     if report.open_questions:
         yield Section("Open Questions", list(report.open_questions), is_list=True)
     yield Section("Summary", [report.summary])
-    yield Section("Validation Notes", list(_notes(report)), is_list=True, commands=report.validation.commands)
+    yield Section(
+        "Validation Notes", list(validation_notes(report)), is_list=True, commands=report.validation.commands
+    )
     yield Section(
         "Assessment", [f"Ready to merge? {report.assessment.ready.label}. {report.assessment.reason}"]
     )
 
 
-def _notes(report: Report) -> Iterator[str]:
+def validation_notes(report: Report) -> Iterator[str]:
     validation = report.validation
     yield f"{_what_was_read(report.base[:12], report.head[:12])} No code, test or benchmark was run."
     if validation.standards:
         yield f"Standards: {validation.standards}."
     yield f"Rules run: {', '.join(validation.ran) or 'none'}."
+    yield from validation.outside
     yield from validation.not_checked
     if validation.commands:
         yield "Still to run:"

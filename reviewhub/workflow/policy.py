@@ -79,6 +79,18 @@ class Policy:
     def why_not_dismiss(self, pull: PullRequest) -> str | None:
         return self._why_not_others(pull, "rule on the findings of")
 
+    def why_not_add_finding(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "add findings to")
+
+    def why_not_correct_roadmap(self, pull: PullRequest) -> str | None:
+        return self._why_not_others(pull, "correct the roadmap of")
+
+    def why_not_upload_results(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or (None if self.is_admin else self._why_no_role("upload a tool's results"))
+
+    def why_not_ask_model(self, pull: PullRequest) -> str | None:
+        return _why_ended(pull) or (None if self.is_admin else self._why_no_role("ask the model"))
+
     def why_not_expedite(self, pull: PullRequest) -> str | None:
         return self._why_not_others(pull, "expedite")
 

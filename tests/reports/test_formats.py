@@ -35,12 +35,19 @@ def test_json_keeps_its_published_shape():
                 "why": "Why.",
                 "how": "How.",
                 "status": "new",
+                "source": "rule",
+                "source_name": None,
+                "vouched_by": None,
+                "advisory": False,
+                "outdated": False,
             }
         ],
         "resolved": [],
+        "since": None,
+        "unverified": [],
         "open_questions": [],
         "summary": REPORT.summary,
-        "validation": {"ran": ["code/x"], "not_checked": [], "commands": []},
+        "validation": {"ran": ["code/x"], "not_checked": [], "outside": [], "commands": []},
         "assessment": {"ready": "no", "reason": REPORT.assessment.reason},
     }
 
@@ -81,7 +88,7 @@ def test_a_partial_report_does_not_read_as_an_all_clear():
     assert "Ready to merge? Incomplete." in text
 
 
-@given(st.text(st.characters(categories=["Cc", "Cf", "Zl", "Zp", "Ll"])))
+@given(st.text(st.characters(categories=["Cc", "Cf", "Zl", "Zp", "Ll"]), min_size=1))
 def test_nothing_from_the_change_can_add_a_line_or_control_the_terminal(odd):
     finding = replace(FINDING, title=odd, what=odd, places=(replace(PLACES[0], path=odd), PLACES[1]))
 

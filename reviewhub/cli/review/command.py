@@ -4,6 +4,7 @@ from pathlib import Path
 
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.report import Report, Severity
+from reviewhub.analysis.standards import Standards
 from reviewhub.cli.arguments import Parser, one_line
 from reviewhub.cli.review import commits, output, standards
 from reviewhub.cli.review.subject import Subject
@@ -14,20 +15,41 @@ from reviewhub.limits import Limits
 
 def run(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
+    if options.issues and options.package is None:
+        raise BadInput("--issue is for the review package. Add --package DIR.")
     limits = Limits.from_environment()
     # A mistake in these should not wait for a fetch.
     chosen = None if options.standards is None else standards.chosen(options.standards, limits)
     try:
         subject = _subject(options, limits)
         in_force, origin = chosen or standards.of_base(subject, limits)
-        report = analyze(subject.change, limits, in_force)
+        report = _review(options, subject, in_force, origin, limits)
     except GitError as error:
         raise BadInput(
             f"git could not read the change; try `git fsck`. It said: {one_line(str(error))}"
         ) from None
-    report = replace(report, validation=replace(report.validation, standards=origin))
     output.show(report, options.format, in_force.rules, subject.work_tree)
     return int(options.fail_on is not None and _fails(report, Severity(options.fail_on)))
+
+
+def _review(
+    options: argparse.Namespace, subject: Subject, in_force: Standards, origin: str, limits: Limits
+) -> Report:
+    report = analyze(subject.change, limits, in_force)
+    report = replace(report, validation=replace(report.validation, standards=origin))
+    if options.since is not None:
+        from reviewhub.cli.review import since
+
+        report = since.set_against(options.since, report, subject, in_force, limits)
+    if options.model:
+        from reviewhub.cli.review import model
+
+        report = model.with_advice(report, subject, in_force, limits)
+    if options.package is not None:
+        from reviewhub.cli.review import package
+
+        package.write(options.package, report, subject, options.issues, limits)
+    return report
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -50,6 +72,20 @@ def _parser() -> argparse.ArgumentParser:
         "--standards",
         metavar="PACK|FILE",
         help="the rules to review by (default: the base's .reviewhub.toml, else the pack `default`)",
+    )
+    parser.add_argument("--since", metavar="REV", help="say what was fixed and what is new since this head")
+    parser.add_argument(
+        "--model", action="store_true", help="also ask the model at REVIEWHUB_MODEL_URL, for advice"
+    )
+    parser.add_argument("--package", type=Path, metavar="DIR", help="also write the review package there")
+    parser.add_argument(
+        "--issue",
+        dest="issues",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="an issue's text in Markdown, whose task lists the package is to set the change against",
     )
     parser.add_argument("--format", choices=output.FORMATS, default="text", help="default: text")
     parser.add_argument(
@@ -79,4 +115,5 @@ def _subject(options: argparse.Namespace, limits: Limits) -> Subject:
 
 
 def _fails(report: Report, threshold: Severity) -> bool:
-    return bool(report.validation.failed) or any(finding.severity <= threshold for finding in report.findings)
+    is_reached = any(finding.counts and finding.severity <= threshold for finding in report.findings)
+    return is_reached or bool(report.validation.failed)

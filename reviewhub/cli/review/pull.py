@@ -7,7 +7,7 @@ from reviewhub import data_folder, environment
 from reviewhub.analysis.change import Change, Description
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.cli.review.pull_address import PullAddress
-from reviewhub.cli.review.subject import Base, Subject
+from reviewhub.cli.review.subject import Base, OnGitHub, Subject
 from reviewhub.cli.streams import tell
 from reviewhub.clients.github.errors import GitHubError, NotFound, Rejected
 from reviewhub.clients.github.rest import RestReader, find_repository
@@ -64,7 +64,9 @@ def _from_github(address: PullAddress, folder: Path, limits: Limits) -> Subject:
     base = Base(mirror.repo, tip, branch, may_hold_change=pull.state == "merged")
     change = _change(base, pull.head, limits).remarking(*remarks)
     change = replace(change, description=Description(pull.title, pull.body))
-    return Subject(change, base, _work_tree_at(pull.head, folder))
+    author = pull.author.login if pull.author else ""
+    on_github = OnGitHub(address.site, repository.full_name, repository.id, address.number, author)
+    return Subject(change, base, _work_tree_at(pull.head, folder), on_github)
 
 
 def _from_clone(address: PullAddress, folder: Path, limits: Limits) -> Subject | None:

@@ -16,9 +16,25 @@ class Base:
 
 
 @dataclass(frozen=True)
+class OnGitHub:
+    """The pull request that a change is."""
+
+    site: str
+    full_name: str
+    repository_id: int
+    number: int
+    author: str  # Empty for a deleted account.
+
+    @property
+    def url(self) -> str:
+        return f"{self.site}/{self.full_name}/pull/{self.number}"
+
+
+@dataclass(frozen=True)
 class Subject:
     """A change, and where it came from."""
 
     change: Change
     base: Base | None
     work_tree: Path | None = None
+    pull: OnGitHub | None = None

@@ -40,7 +40,7 @@ def _findings(pull: PullRequest) -> Iterator[str]:
     counts = ", ".join(f"{count} {severity}" for severity, count in pull.finding_counts.items() if count)
     extent = " in the part that could be checked" if pull.analysis == Analysis.PARTIAL else ""
     yield f"**Open findings:** {counts or 'none'}{extent}. Rules advise; only people approve."
-    if findings := [each for each in analyses.current_findings(pull) if not each.dismissal_id]:
+    if findings := [each for each in analyses.current_findings(pull) if each.counts]:
         yield _listed(pull, [_described(finding) for finding in findings])
 
 

@@ -288,6 +288,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Issue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issues",
+                        to="pulls.repository",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 (
@@ -846,6 +865,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="InlineComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="inline_comments",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="IssueLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issue_links",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PullArea",
             fields=[
                 (
@@ -993,6 +1050,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ReviewThread",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="threads",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -1071,6 +1147,25 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="RoadmapCorrection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="roadmap_corrections",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Snooze",
@@ -1206,6 +1301,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ViewedFile",
             fields=[
                 (
@@ -1303,6 +1417,13 @@ class Migration(migrations.Migration):
                             ("finding_answered", "answered the finding"),
                             ("answer_accepted", "accepted the answer to"),
                             ("finding_reopened", "reopened the finding"),
+                            ("finding_added", "added the finding"),
+                            ("finding_fixed", "marked as fixed the finding"),
+                            ("finding_confirmed", "confirmed the model’s finding"),
+                            ("finding_unconfirmed", "took back the confirmation of"),
+                            ("model_asked", "asked for a review by the model"),
+                            ("results_uploaded", "uploaded the results of"),
+                            ("roadmap_corrected", "corrected the roadmap item"),
                             ("repository_added", "added the repository"),
                             ("roster_changed", "changed the roster"),
                             ("standards_chosen", "set the standards to"),
@@ -1475,6 +1596,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -1548,6 +1670,49 @@ class Migration(migrations.Migration):
                         to="pulls.dismissal",
                     ),
                 ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("reviewer", "reviewer"),
+                            ("tool", "tool"),
+                            ("model", "model"),
+                        ],
+                        default="rule",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "source_name",
+                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
+                ),
+                (
+                    "vouched_by",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Wrote or confirmed it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "is_outdated",
+                    models.BooleanField(default=False, help_text="Its lines have changed since it was made."),
+                ),
+                (
+                    "fixed_by",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Said that it is fixed.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
                 "ordering": ["severity", "pk"],
@@ -1557,6 +1722,66 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="OutsideRun",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="outside_runs",
+                        to="pulls.revision",
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("reviewer", "reviewer"),
+                            ("tool", "tool"),
+                            ("model", "model"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(help_text="The `source_name` of its findings.", max_length=200)),
+                ("note", models.TextField(help_text="For the validation notes.")),
+                (
+                    "is_complete",
+                    models.BooleanField(help_text="If not, its silence about a finding means nothing."),
+                ),
+                ("at", models.DateTimeField(auto_now=True)),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("revision", "source", "name"), name="one_run_per_source")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredOutline",
+            fields=[
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="outline",
+                        serialize=False,
+                        to="pulls.revision",
+                    ),
+                ),
+                ("content", models.JSONField()),
+            ],
         ),
         migrations.CreateModel(
             name="AreaCorrection",
@@ -1954,6 +2179,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(

@@ -2,8 +2,10 @@ from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
 from reviewhub.pulls.models.areas import AreaCorrection, PullArea
 from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
 from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
-from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer
+from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer, OutsideRun
 from reviewhub.pulls.models.hints import Hint
+from reviewhub.pulls.models.issues import Issue, IssueLink, RoadmapCorrection
+from reviewhub.pulls.models.outlines import StoredOutline
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
 from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
 from reviewhub.pulls.models.readers import ReadAccess
@@ -12,8 +14,10 @@ from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparis
 from reviewhub.pulls.models.roster_files import RosterFile
 from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion, TrackRecord
 from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
+from reviewhub.pulls.models.threads import InlineComment, ReviewThread
 from reviewhub.pulls.models.triage import Escalation, Expedite
 from reviewhub.pulls.models.turns import Notice, Pool, Stance, Task, Turn
+from reviewhub.pulls.models.uploads import Upload
 
 __all__ = [
     "Analysis",
@@ -36,16 +40,22 @@ __all__ = [
     "FindingAnswer",
     "HeadChecks",
     "Hint",
+    "InlineComment",
+    "Issue",
+    "IssueLink",
     "Label",
     "Notice",
     "Origin",
+    "OutsideRun",
     "Pool",
     "PullArea",
     "PullRequest",
     "ReadAccess",
     "Repository",
     "Review",
+    "ReviewThread",
     "Revision",
+    "RoadmapCorrection",
     "RosterFile",
     "RunState",
     "Snooze",
@@ -53,12 +63,14 @@ __all__ = [
     "Stance",
     "StandardsChoice",
     "StoredDiff",
+    "StoredOutline",
     "Suggestion",
     "SyncState",
     "Task",
     "TrackRecord",
     "Turn",
     "Upkeep",
+    "Upload",
     "Urgency",
     "ViewedFile",
     "Write",

@@ -6,10 +6,12 @@ from django.db import models
 
 from reviewers.models import Person
 from reviewhub.analysis import report
-from reviewhub.analysis.report import FindingStatus, Place, Severity
+from reviewhub.analysis.report import FindingSource, FindingStatus, Place, Severity
 from reviewhub.pulls.models.activity import Event
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.revisions import Revision
+
+SOURCES = [(source.value, source.value) for source in FindingSource]
 
 
 class Dismissal(models.Model):
@@ -70,6 +72,16 @@ class Finding(models.Model):
     is_new = models.BooleanField(help_text="The revision before did not have it.")
     dismissal = models.ForeignKey(Dismissal, models.SET_NULL, null=True, blank=True, related_name="findings")
 
+    source = models.CharField(max_length=10, choices=SOURCES, default=FindingSource.RULE.value)
+    source_name = models.CharField(max_length=200, blank=True, help_text="Of the tool or the model.")
+    vouched_by = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Wrote or confirmed it."
+    )
+    is_outdated = models.BooleanField(default=False, help_text="Its lines have changed since it was made.")
+    fixed_by = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Said that it is fixed."
+    )
+
     class Meta:
         ordering = ["severity", "pk"]
         constraints = [
@@ -92,6 +104,9 @@ class Finding(models.Model):
             why=finding.why,
             how=finding.how,
             is_new=is_new,
+            source=finding.source,
+            source_name=finding.source_name,
+            is_outdated=finding.is_outdated,
         )
 
     def as_value(self) -> report.Finding:
@@ -105,6 +120,10 @@ class Finding(models.Model):
             why=self.why,
             how=self.how,
             status=self.status,
+            source=FindingSource(self.source),
+            source_name=self.source_name,
+            vouched_by=str(self.vouched_by or ""),
+            is_outdated=self.is_outdated,
         )
 
     @cached_property
@@ -118,3 +137,31 @@ class Finding(models.Model):
         if self.dismissal_id:
             return FindingStatus.DISMISSED
         return FindingStatus.NEW if self.is_new else FindingStatus.OPEN
+
+    @property
+    def is_advisory(self) -> bool:
+        return self.source == FindingSource.MODEL and not self.vouched_by_id
+
+    @property
+    def counts(self) -> bool:
+        return not (self.dismissal_id or self.fixed_by_id or self.is_advisory)
+
+
+class OutsideRun(models.Model):
+    """A tool or a model has looked at a revision, or has tried to."""
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="outside_runs")
+    source = models.CharField(max_length=10, choices=SOURCES)
+    name = models.CharField(max_length=200, help_text="The `source_name` of its findings.")
+    note = models.TextField(help_text="For the validation notes.")
+    is_complete = models.BooleanField(help_text="If not, its silence about a finding means nothing.")
+    at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "source", "name"], name="one_run_per_source")
+        ]
+
+    def __str__(self) -> str:
+        return self.name

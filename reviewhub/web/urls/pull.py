@@ -1,6 +1,6 @@
 """Below a pull request's address."""
 
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from reviewhub.web.views import files, pull
@@ -43,6 +43,10 @@ urlpatterns = [
     path("accept-answer", findings.accept_answer, name="accept-answer"),
     path("reopen-finding", findings.reopen, name="reopen-finding"),
     path("analyse", findings.analyse_again, name="analyse-again"),
+    path("", include("reviewhub.web.urls.package")),
+    path("", include("reviewhub.web.urls.roadmap")),
+    path("", include("reviewhub.web.urls.own_findings")),
+    path("", include("reviewhub.web.urls.model_review")),
     # GitHub's other tabs lead to the nearest of ours.
     re_path(r"^(?:commits(?:/[0-9a-f]+)?|checks)$", RedirectView.as_view(pattern_name="pull-activity")),
     re_path(r"^(?:files|changes)(?:/[0-9a-f.]+)?$", RedirectView.as_view(pattern_name="pull-files")),

@@ -1,0 +1,1 @@
+"""The modules and the public API that a change adds, removes and renames."""

@@ -1,0 +1,52 @@
+"""What a change does to a project's modules and public API, as plain values."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Edit(StrEnum):
+    ADDED = "added"
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    NEW_SIGNATURE = "new-signature"
+    CHANGED = "changed"
+
+
+class SymbolKind(StrEnum):
+    FUNCTION = "function"
+    CLASS = "class"
+    METHOD = "method"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Module:
+    """One that is added, removed or renamed."""
+
+    name: str  # Dotted.
+    path: str
+    edit: Edit
+    old_name: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Symbol:
+    """A public function, class or method that the change adds, removes, renames or edits."""
+
+    module: str
+    path: str
+    line: int  # In the head, or in the base if it is removed.
+    name: str  # A method's starts with its class.
+    kind: SymbolKind
+    edit: Edit
+    signature: str = ""  # From the opening bracket, on one line.
+    old_name: str = ""  # With its module, if renamed or moved.
+    old_signature: str = ""
+    is_documented: bool = False
+    tests: tuple[str, ...] = ()  # The head's test files that touch it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outline:
+    modules: tuple[Module, ...] = ()
+    symbols: tuple[Symbol, ...] = ()
+    gaps: tuple[str, ...] = ()  # Sentences on what could not be outlined.

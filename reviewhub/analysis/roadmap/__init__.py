@@ -1,0 +1,1 @@
+"""Sets a change against the task lists of the issues that it names."""

@@ -1,0 +1,1 @@
+"""pytest starters for the public code that no test touches."""
