@@ -10,10 +10,12 @@ from reviewhub.clients.github.transport import Json
 from reviewhub.clients.github.values import (
     Account,
     Discussion,
+    RemoteComment,
     RemoteDismissal,
     RemoteEvent,
     RemotePull,
     RemoteReview,
+    RemoteThread,
     ReviewRequest,
     State,
 )
@@ -78,7 +80,7 @@ def _discussion(node: Json) -> Discussion:
     return Discussion(
         reviews=list(_reviews(node)),
         events=[*_comments(node), *_timeline(node)],
-        open_threads=sum(map(_is_open, items(node, "reviewThreads"))),
+        threads=list(_threads(node)),
         requesters={
             reviewer: _account(item["actor"])
             for item in _happenings(node, "ReviewRequestedEvent")
@@ -87,8 +89,18 @@ def _discussion(node: Json) -> Discussion:
     )
 
 
-def _is_open(thread: Json) -> bool:
-    return not thread["isResolved"] and any(each["state"] != "PENDING" for each in items(thread, "comments"))
+def _threads(node: Json) -> Iterator[RemoteThread]:
+    for thread in items(node, "reviewThreads"):
+        comments = [
+            RemoteComment(
+                _account(each["author"]), each["body"], datetime.fromisoformat(each["createdAt"]), each["url"]
+            )
+            for each in items(thread, "comments")
+            if each["state"] != "PENDING"
+        ]
+        if comments:
+            line = thread["line"] if thread["diffSide"] == "RIGHT" else None
+            yield RemoteThread(thread["path"], line, thread["isResolved"], comments)
 
 
 def _happenings(node: Json, kind: str) -> Iterator[Json]:

@@ -62,7 +62,7 @@ THREAD_COMMENTS = Connection(
     "PullRequestReviewThread",
     "comments",
     20,
-    "id state body createdAt author { ...Who } pullRequestReview { id }",
+    "id state body url createdAt author { ...Who } pullRequestReview { id }",
 )
 PULL_CONNECTIONS = (
     Connection("PullRequest", "labels", 30, "name"),
@@ -74,7 +74,9 @@ PULL_CONNECTIONS = (
         50,
         "id state body submittedAt authorCanPushToRepository author { ...Who } commit { oid }",
     ),
-    Connection("PullRequest", "reviewThreads", 20, f"id path isResolved {THREAD_COMMENTS.selection()}"),
+    Connection(
+        "PullRequest", "reviewThreads", 20, f"id path line diffSide isResolved {THREAD_COMMENTS.selection()}"
+    ),
     Connection("PullRequest", "comments", 50, "id body createdAt author { ...Who }"),
     Connection(
         "PullRequest",

@@ -65,15 +65,35 @@ class RemoteEvent:
 
 
 @dataclass(frozen=True)
+class RemoteComment:
+    author: Account | None
+    body: str
+    at: datetime
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class RemoteThread:
+    path: str
+    line: int | None  # In the head. None on a removed line, an outdated one, or a whole file.
+    is_resolved: bool
+    comments: Sequence[RemoteComment]  # At least one, and no drafts.
+
+
+@dataclass(frozen=True)
 class Discussion:
     """Always whole: a part of it would give wrong verdicts."""
 
     reviews: Sequence[RemoteReview]
     events: Sequence[RemoteEvent]
-    open_threads: int = 0
+    threads: Sequence[RemoteThread] = ()
     requesters: Mapping[Account, Account | None] = field(
         default_factory=dict
     )  # Who last asked each reviewer.
+
+    @property
+    def open_threads(self) -> int:
+        return sum(not thread.is_resolved for thread in self.threads)
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,17 @@ from django.db.models import F
 from django.utils import timezone
 
 from reviewhub.clients.github.values import RemotePull, Status
-from reviewhub.pipeline.sync import echoes, github_assignments, github_checks, github_discussion, store
+from reviewhub.pipeline.sync import (
+    echoes,
+    github_assignments,
+    github_checks,
+    github_discussion,
+    github_threads,
+    store,
+)
 from reviewhub.pipeline.sync.github_people import People
 from reviewhub.pulls import overlay, work
-from reviewhub.pulls.models import HeadChecks, PullRequest, Repository
+from reviewhub.pulls.models import HeadChecks, PullRequest, Repository, ReviewThread
 from reviewhub.workflow.staging import restage
 
 UNREADABLE = "GitHub could not give all of it, so its stage may be out of date. ReviewHub keeps trying."
@@ -60,6 +67,7 @@ class GitHubStore:
             last_trial_merge="",
         )
         HeadChecks.objects.filter(pull__repository=self.repository).delete()
+        ReviewThread.objects.filter(pull__repository=self.repository).delete()
         Repository.objects.filter(pk=self.repository.pk).update(default_branch_checks={})
         work.request_restaging(self.repository)
 
@@ -110,6 +118,7 @@ class GitHubStore:
                 github_checks.thin_out_old_heads(pull)
             if remote.discussion:
                 github_discussion.save(pull, echoes.without_echoes(pull, remote.discussion), self._people)
+                github_threads.save(pull, remote.discussion, remote.author)
                 pull.github_gate, pull.merges_itself = remote.gate, remote.merges_itself
                 pull.open_threads = remote.discussion.open_threads
                 pull.has_all_reviews = True

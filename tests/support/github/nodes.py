@@ -117,6 +117,8 @@ def _thread(thread):
         "__typename": "PullRequestReviewThread",
         "id": f"PRRT_{thread.id}",
         "path": thread.path,
+        "line": thread.line,
+        "diffSide": thread.side,
         "isResolved": thread.is_resolved,
         "comments": _connection(thread.comments, _comment),
     }
@@ -128,6 +130,7 @@ def _comment(comment):
         "id": f"C_{comment.id}",
         "author": _actor(comment.author),
         "body": comment.body,
+        "url": f"https://github.example/comments/{comment.id}",
         "createdAt": timestamp(comment.at),
         "state": "PENDING" if review and review.state == "PENDING" else "SUBMITTED",
         "pullRequestReview": review and {"id": f"PRR_{review.id}"},

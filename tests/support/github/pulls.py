@@ -31,6 +31,9 @@ class Thread:
     path: str
     comments: list[Comment] = field(default_factory=list)
     is_resolved: bool = False
+    line: int | None = 1
+    start_line: int | None = None
+    side: str = "RIGHT"
 
 
 @dataclass
@@ -99,11 +102,15 @@ class Pull:
         )
         self.reviews.append(review)
         if on:
-            self.threads.append(Thread(self._site.next_id(), on, [self._comment(by, saying, review)]))
+            self.open_thread(review, on, saying)
         if state != "PENDING":
             self.requests.pop(review.author, None)
             self._touch()
         return review
+
+    def open_thread(self, review, path, body, **position):
+        comment = self._comment(review.author, body, review)
+        self.threads.append(Thread(self._site.next_id(), path, [comment], **position))
 
     def dismiss(self, review, *, by="maintainer", message="No longer holds.", is_by_push=False):
         self._record(
