@@ -865,25 +865,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="InlineComment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="inline_comments",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="IssueLink",
             fields=[
                 (
@@ -1066,7 +1047,29 @@ class Migration(migrations.Migration):
                         to="pulls.pullrequest",
                     ),
                 ),
+                ("path", models.TextField()),
+                ("line", models.PositiveIntegerField(blank=True, null=True)),
+                ("opened_by", models.TextField()),
+                ("text", models.TextField(blank=True)),
+                ("comments", models.PositiveIntegerField()),
+                ("people", models.JSONField(default=list)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("unanswered", "unanswered"),
+                            ("answered", "answered"),
+                            ("resolved", "resolved"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("url", models.TextField(blank=True)),
+                ("at", models.DateTimeField()),
             ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Revision",
@@ -1501,6 +1504,63 @@ class Migration(migrations.Migration):
                         fields=("pull", "github_id"),
                         name="one_event_per_github_id",
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="InlineComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="inline_comments",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="inline_comments",
+                        to="pulls.review",
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("severity", models.CharField(max_length=2)),
+                ("title", models.TextField()),
+                ("what", models.TextField()),
+                ("why", models.TextField(blank=True)),
+                ("how", models.TextField(blank=True)),
+                ("source", models.CharField(max_length=10)),
+                ("provenance", models.TextField(help_text="Its source, in words.")),
+                ("path", models.TextField(blank=True, help_text="Empty if it is about the whole change.")),
+                ("line", models.PositiveIntegerField(blank=True, null=True)),
+                ("end_line", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "also",
+                    models.JSONField(blank=True, default=list, help_text="Its other places, as path:line."),
+                ),
+                ("is_in_diff", models.BooleanField(help_text="If not, it goes in the review's body.")),
+                (
+                    "is_refused",
+                    models.BooleanField(default=False, help_text="GitHub refused the review's positions."),
+                ),
+                (
+                    "has_come_back",
+                    models.BooleanField(default=False, help_text="GitHub's thread now stands for it."),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("review", "fingerprint"), name="one_comment_per_finding")
                 ],
             },
         ),
