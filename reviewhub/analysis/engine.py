@@ -47,6 +47,7 @@ def analyze(change: Change, limits: Limits, standards: Standards) -> Report:
             failed=tuple(failures),
             commands=commands,
             unread=_unread(scope),
+            left_out=tuple(sorted({path for paths in scope.left_out.values() for path in paths})),
         ),
         open_questions=(*_about_new_standards(scope), *questions),
     )

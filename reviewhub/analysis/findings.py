@@ -53,7 +53,7 @@ def _places(spots: Iterable[Spot], scope: Scope) -> Iterator[Place]:
         shown = source.lines[start - 1 : end_line + CONTEXT_LINES][:EXCERPT_LINES]
         mask = scope.shared(_Masks).of(source)
         excerpt = tuple((number, shorten(mask(storable(text)))) for number, text in enumerate(shown, start))
-        yield Place(source.path, line, end_line, digest(identity, seen[identity]), excerpt)
+        yield Place(source.path, line, end_line, digest(identity, seen[identity]), excerpt, digest(anchor))
 
 
 class _Masks:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from reviewhub.analysis.wording import count
 
@@ -48,6 +48,14 @@ class Readiness(StrEnum):
         return self.replace("-", " ").capitalize()
 
 
+class Trail(IntEnum):
+    """How well a place was followed from the head at which it was found. Sorts best first."""
+
+    SAME = 0  # Its line is there, but for renames and spacing.
+    SIMILAR = 1
+    LOST = 2
+
+
 @dataclass(frozen=True)
 class Place:
     path: str
@@ -55,6 +63,8 @@ class Place:
     end_line: int
     key: str  # Identifies the place within its finding, wherever its lines move.
     excerpt: tuple[tuple[int, str], ...]  # Numbered lines of the head.
+    anchor: str = ""  # A digest of what a rule found here. Unlike the key, it is never inherited.
+    trail: Trail = Trail.SAME
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,14 @@ class Finding:
     source_name: str = ""  # Of the tool or the model.
     vouched_by: str = ""  # The reviewer who wrote it, or who confirmed a model's.
     is_outdated: bool = False  # Its lines have changed since, and only a person can say if that fixed it.
+    fixed_by: str = ""  # The reviewer who said so.
+    places_fixed: int = 0  # How many it has lost since the earlier head.
+    own_fingerprint: str = ""  # The one that it came with, if it has inherited another.
+
+    @property
+    def location(self) -> str:
+        """Of its first place, as code."""
+        return "".join(f"`{place.path}:{place.line}`" for place in self.places[:1])
 
     @property
     def is_advisory(self) -> bool:
@@ -109,6 +127,7 @@ class Validation:
     failed: tuple[str, ...] = ()  # The ids of the rules that crashed or ran out of time.
     commands: tuple[str, ...] = ()  # What a person should still run.
     unread: tuple[str, ...] = ()  # Changed files that most rules pass over: generated, binary or links.
+    left_out: tuple[str, ...] = ()  # Files, changed or not, that a limit or a fault kept from some rule.
     standards: str = ""  # Where the rules came from, in words. Empty if that is not known.
     outside: tuple[str, ...] = ()  # Sentences on what a tool or a model checked.
 
@@ -130,6 +149,7 @@ class Report:
     open_questions: tuple[str, ...] = ()
     since: str = ""  # The earlier head that `resolved`, `unverified` and each status refer to.
     unverified: tuple[Finding, ...] = ()  # Earlier findings that were not looked for again.
+    renamed: tuple[tuple[str, str], ...] = ()  # Files, classes and functions since then: old and new name.
 
     @property
     def summary(self) -> str:
@@ -145,7 +165,14 @@ class Report:
             finding.is_advisory and finding.status is not FindingStatus.DISMISSED for finding in self.findings
         ):
             outcome += f" A model suggests {count(advisory, 'finding')} that no reviewer has confirmed."
+        if self.unverified:
+            outcome += f" Not checked again: {count(len(self.unverified), 'earlier finding')}."
         return f"{size} {outcome}{self._caveat()}"
+
+    @property
+    def files_checked(self) -> int:
+        skipped = {*self.validation.unread, *self.validation.left_out}
+        return sum(file.path not in skipped for file in self.files)
 
     @property
     def assessment(self) -> Assessment:
@@ -167,4 +194,11 @@ class Report:
         return Counter(finding.severity for finding in self.findings if finding.counts)
 
     def _caveat(self) -> str:
-        return " Part of the change was not checked." if self.validation.is_partial else ""
+        if not self.validation.is_partial:
+            return ""
+        figures = []
+        if (checked := self.files_checked) < len(self.files):
+            figures.append(f"{checked:,} of {count(len(self.files), 'file')} checked")
+        if failed := self.validation.failed:
+            figures.append(f"{count(len(failed), 'analyzer')} failed")
+        return f" Part of the change was not checked{': ' if figures else ''}{', '.join(figures)}."

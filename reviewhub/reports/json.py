@@ -24,11 +24,14 @@ def as_dict(report: Report) -> dict[str, Any]:
         "resolved": [_finding(finding) for finding in report.resolved],
         "since": report.since or None,
         "unverified": [_finding(finding) for finding in report.unverified],
+        "renamed": [{"from": old, "to": new} for old, new in report.renamed],
         "open_questions": list(report.open_questions),
         "summary": report.summary,
         "validation": {
             "ran": list(report.validation.ran),
             "not_checked": list(report.validation.not_checked),
+            "files_checked": report.files_checked,
+            "failed": list(report.validation.failed),
             "outside": list(report.validation.outside),
             "commands": list(report.validation.commands),
             **({"standards": report.validation.standards} if report.validation.standards else {}),
@@ -55,6 +58,8 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "vouched_by": finding.vouched_by or None,
         "advisory": finding.is_advisory,
         "outdated": finding.is_outdated,
+        "fixed_by": finding.fixed_by or None,
+        "places_fixed": finding.places_fixed,
     }
 
 

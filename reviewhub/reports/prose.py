@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reviewhub.analysis.report import Finding, FindingStatus, Report
+from reviewhub.reports.since import progress_of
 
 # Controls, direction overrides and line separators could forge or hide lines of the report.
 _UNPRINTABLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -27,7 +28,8 @@ def printable(text: str) -> str:
 
 def headline(finding: Finding) -> str:
     status = "" if finding.status is FindingStatus.NEW else f" ({finding.status})"
-    return f"[{finding.severity}] {finding.title}{status}"
+    outdated = " (its lines have changed)" if finding.is_outdated else ""
+    return f"[{finding.severity}] {finding.title}{status}{outdated}"
 
 
 def locations(finding: Finding, work_tree: Path | None = None) -> list[str]:
@@ -48,11 +50,16 @@ def all_clear(report: Report) -> str:
     )
 
 
+def since_sections(report: Report) -> Iterator[Section]:
+    if progress := progress_of(report):
+        heading = f"Since {progress.since or 'the last analysis'}"
+        yield Section(heading, [f"{progress.tally} {progress.renames}".strip()])
+        for group, entries in progress.groups.items():
+            yield Section(group, [str(entry) for entry in entries], is_list=True)
+
+
 def closing_sections(report: Report) -> Iterator[Section]:
-    if report.resolved:
-        yield Section(
-            "Resolved", [f"[{each.severity}] {each.title}" for each in report.resolved], is_list=True
-        )
+    yield from since_sections(report)
     if report.open_questions:
         yield Section("Open Questions", list(report.open_questions), is_list=True)
     yield Section("Summary", [report.summary])

@@ -10,6 +10,7 @@ from reviewhub.analysis.report import Finding, FindingStatus, Place, Report, Sev
 from reviewhub.analysis.rule import Rule
 from reviewhub.git.text import encode_path
 from reviewhub.reports import prose
+from reviewhub.reports.since import Entry
 
 Json = dict[str, Any]
 
@@ -23,6 +24,9 @@ def as_sarif(report: Report, rules: Sequence[Rule]) -> str:
     positions = {rule.id: index for index, rule in enumerate(rules)}
     validation, assessment = report.validation, report.assessment
     level = "warning" if validation.is_partial else "note"
+    unverified = (f"Not checked again: {Entry(finding)}" for finding in report.unverified)
+    states = [(finding, _baseline_state(finding)) for finding in report.findings]
+    states += ((finding, "absent") for finding in report.resolved)
     run = {
         "tool": {"driver": {"name": "ReviewHub", "rules": [_rule(rule) for rule in rules]}},
         "originalUriBaseIds": {_ROOT: {"description": {"text": "The top of the repository."}}},
@@ -30,14 +34,21 @@ def as_sarif(report: Report, rules: Sequence[Rule]) -> str:
             {
                 "executionSuccessful": not validation.failed,
                 "toolExecutionNotifications": [
-                    {"level": level, "message": _message(note)} for note in validation.not_checked
+                    {"level": level, "message": _message(note)}
+                    for note in (*validation.not_checked, *unverified)
                 ],
             }
         ],
-        "results": [_result(finding, positions.get(finding.rule, -1), report) for finding in report.findings],
+        "results": [
+            _result(finding, positions.get(finding.rule, -1), report)
+            | ({"baselineState": state} if report.since else {})
+            for finding, state in states
+            if report.since or state != "absent"
+        ],
         "properties": {
             "base": report.base,
             "head": report.head,
+            "since": report.since or None,
             "standards": validation.standards,
             "summary": report.summary,
             "openQuestions": report.open_questions,
@@ -82,6 +93,12 @@ def _result(finding: Finding, rule_index: int, report: Report) -> Json:
     if finding.status is FindingStatus.DISMISSED:
         result["suppressions"] = [{"kind": "external"}]
     return result
+
+
+def _baseline_state(finding: Finding) -> str:
+    if finding.status is FindingStatus.NEW:
+        return "new"
+    return "updated" if finding.places_fixed or finding.is_outdated else "unchanged"
 
 
 def _stand_in(report: Report) -> tuple[Place, ...]:

@@ -40,14 +40,24 @@ def test_json_keeps_its_published_shape():
                 "vouched_by": None,
                 "advisory": False,
                 "outdated": False,
+                "fixed_by": None,
+                "places_fixed": 0,
             }
         ],
         "resolved": [],
         "since": None,
         "unverified": [],
+        "renamed": [],
         "open_questions": [],
         "summary": REPORT.summary,
-        "validation": {"ran": ["code/x"], "not_checked": [], "outside": [], "commands": []},
+        "validation": {
+            "ran": ["code/x"],
+            "not_checked": [],
+            "files_checked": 1,
+            "failed": [],
+            "outside": [],
+            "commands": [],
+        },
         "assessment": {"ready": "no", "reason": REPORT.assessment.reason},
     }
 
