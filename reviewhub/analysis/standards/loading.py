@@ -47,6 +47,7 @@ class Standards:
     # By rule, a digest of what it looks for and where. While that holds, its findings can be compared.
     searches: Mapping[str, str] = field(default_factory=dict)
     switched_off: tuple[Rule, ...] = ()
+    priorities: tuple[str, ...] = ()  # For a model. No rule reads them, so they are not in `fingerprint`.
 
     @property
     def unused_rules(self) -> list[Rule]:
@@ -99,6 +100,7 @@ def _read(text: str, origin: str, *, implied_pack: str | None) -> FileSpec:
     below = _pack(parent)
     return spec.model_copy(
         update={
+            "priorities": _overlay(below, spec).priorities,
             "rules": _overlay_each(below.rules, spec.rules),
             "checklists": _overlay_each(below.checklists, spec.checklists),
             "areas": _overlay_each(below.areas, spec.areas),
@@ -140,6 +142,7 @@ def _build(spec: FileSpec, origin: str) -> Standards:
         ),
         searches=searches,
         switched_off=tuple(rule for rule in rules if rule.id not in searches),
+        priorities=spec.priorities,
     )
 
 

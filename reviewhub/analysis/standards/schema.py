@@ -184,6 +184,7 @@ class WorkflowSpec(Table):
 
 class FileSpec(Table):
     extends: str | None = None
+    priorities: Texts = ()
     rules: dict[str, RuleSpec] = {}
     checklists: dict[Name, ChecklistSpec] = {}
     areas: dict[Name, AreaSpec] = {}

@@ -13,7 +13,8 @@ EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_is_valid_and_changes_something(example):
-    assert parse_standards(example).fingerprint != parse_standards("").fingerprint or "[workflow]" in example
+    ours, plain = parse_standards(example), parse_standards("")
+    assert any(getattr(ours, key) != getattr(plain, key) for key in ("fingerprint", "workflow", "priorities"))
 
 
 def test_every_key_and_pack_is_documented():
