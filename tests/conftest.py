@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from tests.support.project import Project
 from tests.support.repos import GitRepo
 
-pytest_plugins = ["tests.support.github.fixtures"]
+pytest_plugins = ["tests.support.github.fixtures", "tests.support.model"]
 
 SLOWEST_FOLDERS = ("system", "browser", "demo", "pipeline", "workflow", "web")
 

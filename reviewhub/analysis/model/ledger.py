@@ -14,3 +14,19 @@ class Ledger(Protocol):
 
     def settle(self, reserved: int, used: int) -> None:
         """After each request that `reserve` allowed, whatever came of it."""
+
+
+class Unlimited:
+    """For a command, which keeps nothing and has no budget."""
+
+    def recall(self, key: str) -> str | None:
+        return None
+
+    def remember(self, key: str, reply: str) -> None:
+        pass
+
+    def reserve(self, tokens: int) -> bool:
+        return True
+
+    def settle(self, reserved: int, used: int) -> None:
+        pass
