@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from reviewhub.analysis.outline.usage import Call, Constructor
+
 
 class Edit(StrEnum):
     ADDED = "added"
@@ -43,6 +45,21 @@ class Symbol:
     old_signature: str = ""
     is_documented: bool = False
     tests: tuple[str, ...] = ()  # The head's test files that touch it.
+    is_abstract: bool = False  # A protocol, or a method that only subclasses give a body.
+    calls: tuple[Call, ...] = ()  # How a test would use it. Read only for those that get a starter.
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.module}.{self.name}"
+
+    @property
+    def class_name(self) -> str:
+        """Its own, or that of the class that it is a method of. Empty for a function."""
+        return self.name if self.kind is SymbolKind.CLASS else self.name.rpartition(".")[0]
+
+    @property
+    def wants_a_test(self) -> bool:
+        return not (self.tests or self.is_abstract or self.edit is Edit.REMOVED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,3 +67,5 @@ class Outline:
     modules: tuple[Module, ...] = ()
     symbols: tuple[Symbol, ...] = ()
     gaps: tuple[str, ...] = ()  # Sentences on what could not be outlined.
+    knows_tests: bool = True  # If not, a symbol without `tests` may well have some.
+    constructors: tuple[Constructor, ...] = ()  # Of the classes whose instances the `calls` need.

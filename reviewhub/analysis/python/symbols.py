@@ -32,11 +32,11 @@ def symbols_of(text: str) -> dict[str, Symbol]:
             name = f"{owner}{own}".rstrip(".")
             earlier = symbols[name].essence if name in symbols else ""
             lines = range(statement.start_point.row + 1, statement.end_point.row + 2)
-            symbols[name] = Symbol(lines, earlier + _essence(statement))
+            symbols[name] = Symbol(lines, earlier + essence_of(statement))
     return symbols
 
 
-def _essence(root: Node) -> str:
+def essence_of(root: Node) -> str:
     parts, pending = [], [root]
     while pending:
         node = pending.pop()
