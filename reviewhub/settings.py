@@ -105,6 +105,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "jobs.sweep": 2,
         "pipeline.start_due_syncs": min(SYNC_SECONDS, 20),
+        "pipeline.offer_to_models": min(SYNC_SECONDS, 20),
         "pipeline.check_due_readers": 60,
         "pipeline.follow_the_clock": 60 * 60,
     }.items()

@@ -38,5 +38,7 @@ class PullPath(RepositoryPath):
 
 
 def detail(pull_id: int, viewer: Viewer) -> Json:
-    pulls = queue.with_people(PullRequest.objects.select_related("repository__roster", "revision"))
+    pulls = queue.with_people(
+        PullRequest.objects.select_related("repository__roster", "revision__model_review")
+    )
     return PullDetail.fields_for(pulls.get(pk=pull_id), viewer)

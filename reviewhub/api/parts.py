@@ -9,7 +9,16 @@ from pydantic import BeforeValidator
 from reviewers.models import Person, Role
 from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import overlay, reading
-from reviewhub.pulls.models import Delivery, Event, FindingAnswer, Origin, PullRequest, Stance, Task
+from reviewhub.pulls.models import (
+    Delivery,
+    Event,
+    FindingAnswer,
+    ModelReview,
+    Origin,
+    PullRequest,
+    Stance,
+    Task,
+)
 from reviewhub.workflow.policy import POWERS, Policy
 
 Handle = Annotated[str | None, BeforeValidator(lambda person: person and str(person))]
@@ -129,3 +138,9 @@ class ChangesOut(Schema):
     head: str = Field(validation_alias="revision.head")
     problem: str = Field(description="Why the two could not be compared. Empty if they could.")
     files: list[FileOut]
+
+
+class ModelReviewOut(Schema):
+    state: ModelReview.State
+    note: str
+    tokens: int = Field(description="Used on this head. A reply from the cache uses none.")

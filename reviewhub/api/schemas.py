@@ -85,6 +85,7 @@ class PullDetail(PullOut):
     escalations: list[parts.EscalationOut]
     finding_answers: list[parts.FindingAnswerOut]
     writes: list[parts.WriteOut] = Field(description="What became of each action on its way to GitHub.")
+    model_review: parts.ModelReviewOut | None = Field(description="Null if none was asked for on this head.")
     first_response_at: datetime | None
     seconds_with_project: int
     you: parts.ViewerOut | None = Field(description="Null without a token.")
@@ -111,6 +112,7 @@ class PullDetail(PullOut):
             ),
             "finding_answers": list(pull.finding_answers.select_related("answer__actor", "ruling__actor")),
             "writes": list(pull.deliveries.select_related("event__actor", "event__person")),
+            "model_review": getattr(pull.revision, "model_review", None),
             "first_response_at": pull.first_response_at,
             "seconds_with_project": int(pull.time_with_project.total_seconds()),
             "you": parts.ViewerOut.of(pull, viewer) if isinstance(viewer, Person) else None,

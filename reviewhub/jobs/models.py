@@ -11,6 +11,11 @@ class Lane(models.TextChoices):
 
     QUICK = "quick"
     BULK = "bulk"
+    MODEL = "model"
+
+
+# Most sites use no model, so its worker starts with its first job.
+STANDING_LANES = (Lane.QUICK, Lane.BULK)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -78,7 +83,7 @@ class HeartbeatQuerySet(models.QuerySet["Heartbeat"]):
         return self.filter(seen_at__gt=timezone.now() - 3 * Heartbeat.INTERVAL)
 
     def cover_every_lane(self) -> bool:
-        return set(Lane) <= set(self.alive().values_list("duty", flat=True))
+        return set(STANDING_LANES) <= set(self.alive().values_list("duty", flat=True))
 
     def record(self, name: str, *, duty: str, host: str) -> None:
         self.update_or_create(name=name, defaults={"duty": duty, "host": host, "seen_at": timezone.now()})

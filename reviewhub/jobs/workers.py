@@ -14,7 +14,7 @@ from typing import Self
 from django.conf import settings
 
 from reviewhub.jobs import runner
-from reviewhub.jobs.models import Lane
+from reviewhub.jobs.models import STANDING_LANES, Job, Lane
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Worker:
     def __init__(self, lane: Lane) -> None:
         self.name = f"{lane}-{uuid.uuid4().hex[:8]}@{socket.gethostname()}"
         self.started_at = time.monotonic()
-        slots = 1 if lane == Lane.QUICK else settings.WORKER_SLOTS
+        slots = settings.WORKER_SLOTS if lane == Lane.BULK else 1
         # -P: the current folder may be somebody's checkout, and must not shadow our imports.
         celery = [sys.executable, "-P", "-m", "reviewhub.jobs", "--quiet", "--app", "reviewhub.jobs.celery"]
         options = [f"--queues={lane}", f"--hostname={self.name}", f"--concurrency={slots}", "--pool=prefork"]
@@ -52,7 +52,8 @@ class Worker:
 
 class Workers:
     def __enter__(self) -> Self:
-        self._workers = {lane: Worker(lane) for lane in Lane}
+        self._workers = {lane: Worker(lane) for lane in STANDING_LANES}
+        self._next_look = 0.0
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -61,6 +62,15 @@ class Workers:
             worker.process.terminate()
         for worker in self._workers.values():
             worker.finish(deadline - time.monotonic())
+
+    def tend(self) -> None:
+        """For a command that runs until it is stopped."""
+        self.restart_dead()
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + RESTART_SECONDS
+            for lane in set(Lane) - self._workers.keys():
+                if Job.objects.due(lane).exists():
+                    self._workers[lane] = Worker(lane)
 
     def restart_dead(self) -> None:
         for lane, worker in self._workers.items():

@@ -15,9 +15,10 @@ from reviewhub.pipeline import (  # noqa: F401
     uploads,
 )
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
+from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pipeline.sync import refresh  # noqa: F401
-from reviewhub.pulls import readership, work
+from reviewhub.pulls import model_ledger, readership, work
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.staging import restage_each
 
@@ -34,12 +35,18 @@ def check_due_readers() -> None:
     readership.request_due_checks()
 
 
+@app.task(name="pipeline.offer_to_models")
+def offer_to_models() -> None:
+    unasked.request_due_reviews()
+
+
 @app.task(name="pipeline.follow_the_clock")
 def follow_the_clock() -> None:
     """Silence, absences and load change conclusions without any new fact."""
     for repository in Repository.objects.all():
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
+    model_ledger.forget_old_replies()
 
 
 @work.RESTAGE.handles

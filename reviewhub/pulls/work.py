@@ -29,6 +29,8 @@ FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 REPLAY = JobKind("replay", Lane.BULK, priority=5)
+CHECK_MODEL = JobKind("check-model", Lane.MODEL, priority=0, max_attempts=1)
+ASK_MODEL = JobKind("ask-model", Lane.MODEL, priority=1, max_attempts=2)
 
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
@@ -119,6 +121,11 @@ def request_issues(repository: Repository) -> None:
     """Those that its open pull requests link or mention."""
     group = GITHUB_GROUP if repository.is_on_github else ""
     READ_ISSUES.enqueue(repository.pk, scope=repository.job_scope, group=group)
+
+
+def request_model_review(pull: PullRequest, *, is_awaited: bool) -> None:
+    """It has no scope: no sync waits for a model."""
+    ASK_MODEL.enqueue(pull.pk, order=0 if is_awaited else 1)
 
 
 def request_delivery(pull: PullRequest) -> None:

@@ -36,9 +36,8 @@ def get_repository_for(
 
 def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:
     pulls = PullRequest.objects.filter(repository=get_repository(request, full_name))
-    return get_object_or_404(
-        queue.with_people(pulls).select_related("repository__roster", "revision", "upkeep"), number=number
-    )
+    beside = ("repository__roster", "repository__model_setup", "revision__model_review", "upkeep")
+    return get_object_or_404(queue.with_people(pulls).select_related(*beside), number=number)
 
 
 def go_back(request: HttpRequest, default: str = "home") -> HttpResponseRedirect:

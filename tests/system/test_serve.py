@@ -29,6 +29,32 @@ def test_one_command_takes_a_pull_request_to_a_committer_and_finds_more(installa
     assert api.settled(2)["title"] == "Spin faster"
 
 
+def test_a_model_gets_a_worker_of_its_own_so_a_stalled_one_holds_nothing_up(
+    installation, source, model_server
+):
+    server = installation.serve(source.path, "--name", NAME)
+    server.wait_for("up to date")
+    standing, admin, address = server.descendants(), http(), f"{server.url}/{NAME}/settings/model"
+    admin.get(installation.output("login-link", "lead", "--admin"))
+    admin.get(address)
+    model_server.stall()
+    limits = {"daily_tokens": 10_000, "context_tokens": 4_096, "timeout_seconds": 600}
+    said = {
+        "csrfmiddlewaretoken": admin.cookies["reviewhub_csrf"],
+        "url": model_server.url,
+        "name": "scripted",
+    }
+
+    assert "Testing the endpoint" in admin.post(address, said | limits).text
+
+    wait_until(lambda: model_server.requests, "the model's worker")
+    assert len(server.descendants() - standing) >= 2
+    source.push_pull(2, CLEAN, "Spin faster")
+    installation.output("sync", "--wait")
+    assert "Spin faster" in admin.get(f"{server.url}/{NAME}/pulls").text
+    model_server.stopping.set()
+
+
 def test_owner_and_name_are_read_from_github_and_the_printed_link_works_once(installation, github):
     repository = github.create_repository(NAME, FILES)
     repository.open_pull(CLEAN, title="Spin faster")

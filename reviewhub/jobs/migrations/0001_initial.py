@@ -40,7 +40,12 @@ class Migration(migrations.Migration):
                         blank=True, help_text="Lets a caller wait for related jobs.", max_length=100
                     ),
                 ),
-                ("lane", models.CharField(choices=[("quick", "Quick"), ("bulk", "Bulk")], max_length=10)),
+                (
+                    "lane",
+                    models.CharField(
+                        choices=[("quick", "Quick"), ("bulk", "Bulk"), ("model", "Model")], max_length=10
+                    ),
+                ),
                 ("priority", models.SmallIntegerField()),
                 (
                     "order",

@@ -5,6 +5,7 @@ from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
 from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer, OutsideRun
 from reviewhub.pulls.models.hints import Hint
 from reviewhub.pulls.models.issues import Issue, IssueLink, RoadmapCorrection
+from reviewhub.pulls.models.model_reviews import ModelReply, ModelReview, ModelSetup, ModelUsage
 from reviewhub.pulls.models.outlines import StoredOutline
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
 from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
@@ -44,6 +45,10 @@ __all__ = [
     "Issue",
     "IssueLink",
     "Label",
+    "ModelReply",
+    "ModelReview",
+    "ModelSetup",
+    "ModelUsage",
     "Notice",
     "Origin",
     "OutsideRun",

@@ -2,7 +2,18 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from reviewhub.web.forms import HANDLE
-from reviewhub.web.views import inbox, matches, pull, queue, repositories, rules, settings, site, track_record
+from reviewhub.web.views import (
+    inbox,
+    matches,
+    model_settings,
+    pull,
+    queue,
+    repositories,
+    rules,
+    settings,
+    site,
+    track_record,
+)
 
 
 class RepositoryName(StringConverter):
@@ -33,6 +44,8 @@ repository_patterns: list[URLPattern | URLResolver] = [
     path("", include("reviewhub.web.urls.nominations")),
     path("roster/track-record", track_record.track_record, name="track-record"),
     path("settings", settings.edit, name="settings"),
+    path("settings/model", model_settings.edit, name="model-settings"),
+    path("settings/model/off", model_settings.switch_off, name="switch-model-off"),
     path("settings/log", settings.log, name="log"),
 ]
 

@@ -15,7 +15,7 @@ def dismiss(
 ) -> None:
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
     reason = written(pull, reason, if_empty="Say why this finding needs no change.")
-    finding = _current_finding(pull, fingerprint)
+    finding = current_finding(pull, fingerprint)
     if not finding.dismissal_id:
         event = record(pull, Event.Kind.FINDING_DISMISSED, actor, subject=finding.title, text=reason)
         _dismiss(pull, finding, actor, event, reason)
@@ -24,7 +24,7 @@ def dismiss(
 @transaction.atomic
 def restore(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str | None = None) -> None:
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
-    finding = _current_finding(pull, fingerprint)
+    finding = current_finding(pull, fingerprint)
     if finding.dismissal:
         _reopen(pull, finding, record(pull, Event.Kind.FINDING_RESTORED, actor, subject=finding.title))
 
@@ -34,7 +34,7 @@ def answer(pull_id: int, *, actor: Person, fingerprint: str, text: str, seen_hea
     """The author says why no change is needed. The finding stays open until a reviewer agrees."""
     pull = begin(pull_id, actor, Policy.why_not_answer_finding, seen_head)
     text = written(pull, text, if_empty="Say why no change is needed.")
-    finding = _current_finding(pull, fingerprint)
+    finding = current_finding(pull, fingerprint)
     if finding.dismissal_id:
         raise Invalid("That finding has been dismissed, and needs no answer.")
     waiting = pull.finding_answers.filter(fingerprint=fingerprint, state=FindingAnswer.State.WAITING)
@@ -48,7 +48,7 @@ def answer(pull_id: int, *, actor: Person, fingerprint: str, text: str, seen_hea
 @transaction.atomic
 def accept_answer(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str | None = None) -> None:
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
-    finding = _current_finding(pull, fingerprint)
+    finding = current_finding(pull, fingerprint)
     given = _answer_to(pull, finding)
     if not finding.dismissal_id:
         event = record(pull, Event.Kind.ANSWER_ACCEPTED, actor, subject=finding.title)
@@ -62,7 +62,7 @@ def reopen(
     """Turn the author's answer down."""
     pull = begin(pull_id, actor, Policy.why_not_dismiss, seen_head)
     reason = written(pull, reason, if_empty="Say why it still needs a change.")
-    finding = _current_finding(pull, fingerprint)
+    finding = current_finding(pull, fingerprint)
     if _answer_to(pull, finding).state != FindingAnswer.State.REOPENED:
         _reopen(
             pull,
@@ -107,7 +107,7 @@ def _answer_to(pull: PullRequest, finding: Finding) -> FindingAnswer:
     raise Missing("The author has not answered that finding.")
 
 
-def _current_finding(pull: PullRequest, fingerprint: str) -> Finding:
+def current_finding(pull: PullRequest, fingerprint: str) -> Finding:
     findings = (finding for finding in analyses.current_findings(pull) if finding.fingerprint == fingerprint)
     if finding := next(findings, None):
         return finding

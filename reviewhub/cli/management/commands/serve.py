@@ -102,7 +102,7 @@ def _watch(stop: hosting.Stop, workers: Workers) -> None:
     with ProgressBars() as bars:
         for _ in stop.ticks():
             with suppress(OperationalError):  # the workers log it, and it may pass
-                workers.restart_dead()
+                workers.tend()
                 for repository in Repository.objects.all():
                     bars.show(repository)
 

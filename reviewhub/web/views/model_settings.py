@@ -1,0 +1,50 @@
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
+
+from reviewhub.pulls.models import ModelSetup
+from reviewhub.web.lookups import SignedInRequest, get_repository_for
+from reviewhub.web.model_form import ModelForm
+from reviewhub.web.views.candidate_steps import refusal_shown_on
+from reviewhub.workflow.actions import model_settings
+from reviewhub.workflow.model_choice import KEY_IS_LOST, ModelChoice, has_lost_key
+from reviewhub.workflow.policy import Policy
+
+DAYS_SHOWN = 14
+
+
+@sensitive_post_parameters("key")
+@require_http_methods(["GET", "POST"])
+@login_required
+def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = get_repository_for(request, full_name, Policy.why_not_change_settings)
+    setup = ModelSetup.objects.filter(repository=repository).first()
+    sent = request.POST if request.method == "POST" else None
+    form = ModelForm(sent, initial=asdict(ModelChoice.of(setup)), has_key=bool(setup and setup.encrypted_key))
+    if form.is_valid():
+        with refusal_shown_on(form, "url"):
+            model_settings.set_up(repository, actor=request.user, wanted=form.choice, key=form.new_key)
+            messages.success(request, "Saved the model.")
+            return redirect("model-settings", repository.full_name)
+    context = {
+        "repository": repository,
+        "form": form,
+        "setup": setup,
+        "problem": setup and (KEY_IS_LOST if has_lost_key(setup) else setup.problem),
+        "usage": repository.model_usage.all()[:DAYS_SHOWN],
+    }
+    return render(request, "settings/model.html", context, status=form.status)
+
+
+@require_POST
+@login_required
+def switch_off(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = get_repository_for(request, full_name, Policy.why_not_change_settings)
+    model_settings.switch_off(repository, actor=request.user)
+    messages.success(request, "The model is off, and its key is deleted.")
+    return redirect("model-settings", repository.full_name)
