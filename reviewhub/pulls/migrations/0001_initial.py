@@ -333,6 +333,111 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ModelReply",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="model_replies",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(help_text="A digest of the endpoint and the request.", max_length=64),
+                ),
+                ("text", models.TextField()),
+                ("used_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
+            options={
+                "verbose_name_plural": "model replies",
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "key"), name="one_reply_per_request")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelSetup",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="model_setup",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("url", models.CharField(max_length=500)),
+                ("name", models.CharField(max_length=200)),
+                ("encrypted_key", models.TextField(blank=True)),
+                (
+                    "key_id",
+                    models.CharField(blank=True, help_text="Tells which key encrypted it.", max_length=16),
+                ),
+                ("context_tokens", models.PositiveIntegerField()),
+                ("timeout_seconds", models.PositiveIntegerField()),
+                ("daily_tokens", models.PositiveBigIntegerField()),
+                (
+                    "stages",
+                    models.JSONField(
+                        blank=True, default=list, help_text="In these, it reviews without being asked."
+                    ),
+                ),
+                (
+                    "checked_at",
+                    models.DateTimeField(blank=True, help_text="Empty while a test is under way.", null=True),
+                ),
+                ("problem", models.TextField(blank=True, help_text="What the last test or review ran into.")),
+                (
+                    "paused_until",
+                    models.DateTimeField(blank=True, help_text="Only unasked reviews wait.", null=True),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ModelUsage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="model_usage",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("day", models.DateField(help_text="In UTC.")),
+                (
+                    "tokens",
+                    models.BigIntegerField(
+                        default=0, help_text="With those set aside for requests under way."
+                    ),
+                ),
+                ("requests", models.PositiveIntegerField(default=0)),
+                ("cache_hits", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "ordering": ["-day"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "day"), name="one_usage_per_day")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="ReadAccess",
             fields=[
                 (
@@ -1782,6 +1887,38 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="ModelReview",
+            fields=[
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="model_review",
+                        serialize=False,
+                        to="pulls.revision",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("done", "Done"), ("cut_short", "Cut Short")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("tokens", models.PositiveBigIntegerField(default=0, help_text="Of all its runs.")),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "retry_at",
+                    models.DateTimeField(
+                        blank=True, help_text="In a chosen stage. Empty for never.", null=True
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="OutsideRun",
