@@ -20,6 +20,10 @@ def run(arguments: list[str]) -> int:
     limits = Limits.from_environment()
     # A mistake in these should not wait for a fetch.
     chosen = None if options.standards is None else standards.chosen(options.standards, limits)
+    if options.package is not None:
+        from reviewhub.cli.review import package_folder
+
+        package_folder.check(options.package)
     try:
         subject = _subject(options, limits)
         in_force, origin = chosen or standards.of_base(subject, limits)

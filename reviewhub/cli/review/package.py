@@ -1,10 +1,63 @@
-from collections.abc import Sequence
-from pathlib import Path
+"""Gathers what a review package is written from, and writes it."""
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.analysis.report import Report
+from reviewhub.analysis.secrets import Masker
+from reviewhub.cli.review import package_folder
+from reviewhub.cli.review.roadmap import alignment_of
 from reviewhub.cli.review.subject import Subject
+from reviewhub.cli.review.threads import threads_of
+from reviewhub.cli.streams import tell
 from reviewhub.limits import Limits
+from reviewhub.reports.package.files import as_files
+from reviewhub.reports.package.materials import Materials, Pull
+from reviewhub.reports.package.names import README
 
 
 def write(folder: Path, report: Report, subject: Subject, issues: Sequence[Path], limits: Limits) -> None:
-    raise NotImplementedError
+    outline, threads = outline_of(subject.change, limits), threads_of(subject)
+    materials = Materials(
+        report=report,
+        outline=outline,
+        alignment=alignment_of(subject, outline, issues, limits),
+        threads=None if threads is None else tuple(threads),
+        pull=_pull(subject),
+    )
+    # Before the text is written, because escaping and shortening would disguise a secret.
+    package_folder.save(folder, as_files(_masked(materials, Masker(_texts_of(subject)))))
+    tell(f"Wrote the review package to {folder}. Start with {folder / README}.")
+
+
+def _pull(subject: Subject) -> Pull | None:
+    pull, description = subject.pull, subject.change.description
+    if not (pull and description):
+        return None
+    return Pull(
+        repository=pull.full_name,
+        number=pull.number,
+        title=description.title,
+        author=pull.author,
+        url=pull.url,
+    )
+
+
+def _texts_of(subject: Subject) -> Iterator[str]:
+    if description := subject.change.description:
+        yield from (description.title, description.body)
+    yield from (file.patch for file in subject.change.files)
+
+
+def _masked(value: Any, mask: Callable[[str], str]) -> Any:
+    """A copy, with every text in it masked."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(
+            value, **{each.name: _masked(getattr(value, each.name), mask) for each in fields(value)}
+        )
+    if isinstance(value, tuple):
+        return tuple(_masked(each, mask) for each in value)
+    return mask(value) if type(value) is str else value  # A member of an enumeration must stay one.

@@ -1,0 +1,1 @@
+"""One review as five files, each for its own reader."""
