@@ -6,7 +6,7 @@ from reviewhub.analysis.paths import Language, language_of
 from reviewhub.analysis.report import Readiness, Report
 from reviewhub.analysis.wording import count
 
-ONLY_PEOPLE_APPROVE = "This follows from the findings alone, not from CI, reviews or threads. It is advice: only people approve."
+ONLY_PEOPLE_APPROVE = "This follows from the findings alone, not from CI or reviews. Only people approve."
 
 _DECISIONS = {
     Readiness.NO: "Do not merge yet",

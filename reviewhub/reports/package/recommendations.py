@@ -45,7 +45,7 @@ def _from_findings(materials: Materials, entries: Sequence[Entry]) -> Iterator[s
     by_file = Counter(path for entry in serious for path in dict.fromkeys(paths[entry.label]))
     for path, number in by_file.most_common(2):
         if number >= _MANY:
-            yield f"Read {code_link(materials, path)} closely: it has {number:,} of the findings to fix first."
+            yield f"Read {code_link(materials, path)} closely: {number:,} findings above P3 lie in it."
 
     for rule, number in Counter(entry.finding.rule for entry in entries).most_common(2):
         if number > 3 * _MANY:

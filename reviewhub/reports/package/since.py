@@ -29,7 +29,7 @@ def in_full(report: Report, entries: Sequence[Entry]) -> Iterator[str]:
         lines = []
         for each in group:
             details = filter(
-                None, (links.get(each.finding) or _place(each.finding.location), words(each.note))
+                None, (links.get(each.finding) or words(each.finding.location), words(each.note))
             )
             lines.append(" · ".join([headline(each.finding), *details]))
         yield f"### {heading}"
@@ -38,8 +38,3 @@ def in_full(report: Report, entries: Sequence[Entry]) -> Iterator[str]:
 
 def _tally(progress: Progress) -> str:
     return f"Since {as_span(progress.since)}: {progress.tally}" if progress.since else progress.tally
-
-
-def _place(location: str) -> str:
-    """Of an earlier head, so it is no link."""
-    return location and as_span(location)
