@@ -32,7 +32,7 @@ def render(text: str, views: Mapping[str, str], findings: Mapping[str, str]) -> 
         for child in token.children or ():
             if child.type == "link_open":
                 _point(child, views)
-    html = _PARSER.renderer.render(tokens, _PARSER.options, {})
+    html: str = _PARSER.renderer.render(tokens, _PARSER.options, {})
     for pattern, replacement in _TOUCHES.items():
         html = re.sub(pattern, replacement, html)
     return mark_safe(html)

@@ -31,7 +31,7 @@ def test_it_writes_five_files_prints_the_report_and_writes_again(git_repo, tmp_p
     assert json.loads(printed.out)["assessment"]["ready"] == "no"
     assert str(folder / "README.md") in printed.err
     assert first.keys() == TITLES.keys()
-    assert "First of all: `spin` is gone but still imported" in first["README.md"]
+    assert "- **P0** `spin` is gone but still imported" in first["README.md"]
     assert "turn" in ast.unparse(ast.parse(first["test_starter.py"]))
     assert "Do not merge" not in contents(folder)["README.md"]
 

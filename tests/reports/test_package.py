@@ -250,10 +250,10 @@ def test_estimates_follow_places_untested_code_and_length():
     assert [minutes_to_fix(replace(once, places=once.places * n), 0) for n in (0, 1, 2, 99)] == [
         30,
         30,
-        36,
+        35,
         60,
     ]
-    assert [minutes_to_fix(finding(P1, rule="tests/missing"), n) for n in (0, 6, 999)] == [30, 90, 480]
+    assert [minutes_to_fix(finding(P1, rule="tests/missing"), n) for n in (0, 6, 999)] == [30, 60, 480]
     assert [duration(minutes) for minutes in (89, 90, 104, 105)] == ["89 min", "1.5 h", "1.5 h", "2 h"]
     assert [reading_time("| [word](a/b) " * n) for n in (0, 200, 201)] == ["1 min", "1 min", "2 min"]
 

@@ -43,6 +43,8 @@ def _before_merge(materials: Materials, entries: Sequence[Entry]) -> Iterator[st
     validation = materials.report.validation
     if validation.is_partial or not validation.ran:
         yield checklist([f"Review by hand {view_link(REVIEW, 'Verdict', 'what was not checked')}."])
+    elif not materials.report.files:
+        yield materials.report.assessment.reason
     elif not entries:
         yield "No open finding needs a fix before the merge."
     if entries:

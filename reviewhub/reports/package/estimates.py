@@ -15,9 +15,9 @@ _MINUTES_BY_RULE = {
     "style/final-newline": 1,
     "style/import-order": 1,
 }
-_PLACES_THAT_DOUBLE_IT = 5
-_MINUTES_A_TEST = 15
-_FEWEST_TESTS, _MOST_TESTS = 2, 32
+_MINUTES_A_FURTHER_PLACE = 5
+_MINUTES_A_TEST = 10
+_FEWEST_TESTS, _MOST_TESTS = 3, 48
 _ADDRESS = re.compile(r"\]\([^)]*\)")
 
 
@@ -25,8 +25,7 @@ def minutes_to_fix(finding: Finding, untested_symbols: int) -> int:
     if finding.rule == MISSING_TESTS:
         return _MINUTES_A_TEST * min(max(untested_symbols, _FEWEST_TESTS), _MOST_TESTS)
     first = _MINUTES_BY_RULE.get(finding.rule, _MINUTES[finding.severity])
-    further = min(len(finding.places[1:]), _PLACES_THAT_DOUBLE_IT)
-    return first + math.ceil(first * further / _PLACES_THAT_DOUBLE_IT)
+    return first + min(first, _MINUTES_A_FURTHER_PLACE * len(finding.places[1:]))
 
 
 def duration(minutes: int) -> str:

@@ -6,7 +6,7 @@ from reviewhub.analysis.wording import count
 from reviewhub.reports.package import figures, roadmap
 from reviewhub.reports.package.aspects import Aspect
 from reviewhub.reports.package.decision import decision
-from reviewhub.reports.package.entries import Entry, effort
+from reviewhub.reports.package.entries import Entry, effort, headline
 from reviewhub.reports.package.estimates import reading_time
 from reviewhub.reports.package.markup import bullets, document, table, view_link, web_link, words
 from reviewhub.reports.package.materials import Materials
@@ -58,10 +58,8 @@ def readme(materials: Materials, entries: Sequence[Entry], others: Mapping[str, 
 
 
 def _worst(entries: Sequence[Entry]) -> str:
-    if not (entries and entries[0].is_before_merge):
-        return ""
     worst = [entry for entry in entries[:3] if entry.finding.severity is entries[0].finding.severity]
-    return f"First of all: {'; '.join(f'{words(entry.finding.title)} ({entry.link})' for entry in worst)}."
+    return bullets(f"{headline(entry.finding)} ({entry.link})" for entry in worst if entry.is_before_merge)
 
 
 def _for_the_author(materials: Materials, entries: Sequence[Entry]) -> Iterator[str]:

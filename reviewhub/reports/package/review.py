@@ -66,8 +66,11 @@ def _aspect(materials: Materials, aspect: Aspect, entries: Sequence[Entry]) -> I
 
 def _nothing_open(report: Report, aspect: Aspect) -> str:
     rules = [rule for rule in report.validation.ran if (aspect_of_rule(rule) or Aspect.QUALITY) is aspect]
-    if not (rules and report.files):
-        return f"Not checked: no rule on {aspect.lower()} ran." if report.files else "Nothing to check."
+    if not report.files:
+        return "Nothing to check."
+    if not rules:
+        what = "The design was not checked" if aspect is Aspect.ARCHITECTURE else "Not checked"
+        return f"{what}: no rule on {aspect.lower()} ran."
     extent = " in the part that was checked" * report.validation.is_partial
     outcome = f"Checked by {in_words([as_span(rule) for rule in rules])}: no open finding{extent}."
     return outcome if aspect is Aspect.DOCS else f"{outcome} {unparsed_code(report)}".strip()
