@@ -17,17 +17,21 @@ def _digest(secret: str) -> str:
 
 
 class ApiTokenManager(models.Manager["ApiToken"]):
-    def issue(self, person: Person, name: str = "") -> str:
+    def issue(self, person: Person, name: str = "", *, uploads_to_id: int | None = None) -> str:
         """The new token. Only its hash is kept."""
         secret = f"rh_{secrets.token_urlsafe(32)}"
-        self.create(person=person, name=name, digest=_digest(secret))
+        self.create(person=person, name=name, digest=_digest(secret), uploads_to_id=uploads_to_id)
         return secret
 
     def revocable_by(self, person: Person) -> models.QuerySet["ApiToken"]:
         return self.all() if person.is_admin else self.filter(person=person)
 
     def owner_of(self, secret: str) -> Person | None:
-        """Whose token it is. This counts as a use."""
+        """Whom the token acts as. One for uploads acts as nobody."""
+        token = self.use(secret)
+        return token.person if token and token.uploads_to_id is None else None
+
+    def use(self, secret: str) -> "ApiToken | None":
         token = self.filter(digest=_digest(secret)).select_related("person").first()
         if token is None:
             return None
@@ -35,7 +39,7 @@ class ApiTokenManager(models.Manager["ApiToken"]):
         # Or else every read would be a write.
         if token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1):
             self.filter(pk=token.pk).update(last_used_at=now)
-        return token.person
+        return token
 
 
 class ApiToken(models.Model):
@@ -47,6 +51,14 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True, blank=True)
+    uploads_to = models.ForeignKey(
+        "pulls.Repository",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="It may upload tools' results there, and do nothing else.",
+    )
 
     objects = ApiTokenManager()
 

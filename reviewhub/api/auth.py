@@ -14,6 +14,10 @@ _NO_TOKEN = (
     "Send a valid token as `Authorization: Bearer TOKEN`. "
     "Make one on your account page, or with `reviewhub token create HANDLE`."
 )
+_NO_UPLOAD_TOKEN = (
+    "Send a valid token as `Authorization: Bearer TOKEN`. "
+    "Make one for CI with `reviewhub token create HANDLE --uploads-to OWNER/NAME`."
+)
 
 
 class PersonRequest(HttpRequest):
@@ -22,6 +26,10 @@ class PersonRequest(HttpRequest):
 
 class ViewerRequest(HttpRequest):
     auth: Viewer
+
+
+class TokenRequest(HttpRequest):
+    auth: ApiToken
 
 
 class Bearer(HttpBearer):
@@ -37,3 +45,15 @@ class Bearer(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> Person | None:
         return ApiToken.objects.owner_of(token.strip())
+
+
+class UploadBearer(HttpBearer):
+    """For the only routes that also take a token for uploads."""
+
+    def __call__(self, request: HttpRequest) -> ApiToken:
+        if isinstance(token := super().__call__(request), ApiToken):
+            return token
+        raise HttpError(HTTPStatus.UNAUTHORIZED, _NO_UPLOAD_TOKEN)
+
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
+        return ApiToken.objects.use(token.strip())

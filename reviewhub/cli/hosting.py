@@ -64,7 +64,11 @@ class Site:
             threads=8,
             ident="ReviewHub",
             max_request_body_size=2
-            * max(settings.DATA_UPLOAD_MAX_MEMORY_SIZE, settings.LIMITS.webhook_bytes),
+            * max(
+                settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+                settings.LIMITS.webhook_bytes,
+                settings.LIMITS.sarif_bytes,
+            ),
         )
         threading.Thread(target=server.run, daemon=True).start()
         try:

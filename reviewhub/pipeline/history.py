@@ -17,11 +17,12 @@ from reviewhub.git.diff import changed_paths
 from reviewhub.git.history import Signature
 from reviewhub.git.mirror import Mirror
 from reviewhub.git.text import decode_text
-from reviewhub.git.tree import entry_at, read_file
+from reviewhub.git.tree import entry_at, list_tree, read_file
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import access, analyze, standards
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Commit, PullRequest, Repository, SyncState
+from reviewhub.pulls.models.uploads import FileList
 
 CLOSED_BATCH = 100
 TITLE_CHARACTERS = 256
@@ -45,11 +46,13 @@ def read_history(repository_id: int) -> None:
         if tip := moved.get(repository.default_branch):
             _read_commits(repository, mirror, tip, since=known_tips.get(repository.default_branch))
         owners = {name: _code_owners(mirror, tip) for name, tip in moved.items()}
+        files = {name: list(list_tree(mirror.repo, tip)) for name, tip in moved.items()}
     with transaction.atomic():
         for name, tip in moved.items():
-            repository.base_branches.update_or_create(
+            branch, _ = repository.base_branches.update_or_create(
                 name=name, defaults={"tip": tip, "code_owners": owners[name]}
             )
+            FileList.objects.update_or_create(branch=branch, defaults={"paths": files[name]})
         work.request_conflicts(repository)
         if moved:
             work.request_routing_of_all(repository)

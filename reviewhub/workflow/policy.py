@@ -8,6 +8,7 @@ from django.conf import settings
 
 from reviewers.models import Person, Role
 from reviewers.picks import IS_AUTHOR
+from reviewhub.accounts.models import ApiToken
 from reviewhub.pulls.models import Delivery, Escalation, Event, PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.workflow import outbox
@@ -84,9 +85,6 @@ class Policy:
 
     def why_not_correct_roadmap(self, pull: PullRequest) -> str | None:
         return self._why_not_others(pull, "correct the roadmap of")
-
-    def why_not_upload_results(self, pull: PullRequest) -> str | None:
-        return _why_ended(pull) or (None if self.is_admin else self._why_no_role("upload a tool's results"))
 
     def why_not_ask_model(self, pull: PullRequest) -> str | None:
         return _why_ended(pull) or (None if self.is_admin else self._why_no_role("ask the model"))
@@ -237,6 +235,18 @@ def why_not_add_repository(viewer: Viewer) -> str | None:
         return "The demo holds only sample data. Run `reviewhub serve` without --demo to add a repository."
     is_admin = isinstance(viewer, Person) and viewer.is_admin
     return None if is_admin else "Only admins can add repositories."
+
+
+def why_not_upload_results(token: ApiToken, repository: Repository, pull: PullRequest | None) -> str | None:
+    """CI may be so quick that we do not have the pull request yet."""
+    if token.uploads_to_id == repository.pk or (
+        token.uploads_to_id is None and not Policy.of(token.person, repository).why_not_triage()
+    ):
+        return _why_ended(pull) if pull else None
+    return (
+        "Only admins, reviewers and committers can upload a tool's results. "
+        f"Make a token for CI with `reviewhub token create HANDLE --uploads-to {repository}`."
+    )
 
 
 def _why_ended(pull: PullRequest) -> str | None:

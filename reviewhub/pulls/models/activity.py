@@ -151,6 +151,7 @@ class Event(models.Model):
         FINDING_UNCONFIRMED = "finding_unconfirmed", "took back the confirmation of"
         MODEL_ASKED = "model_asked", "asked for a review by the model"
         RESULTS_UPLOADED = "results_uploaded", "uploaded the results of"
+        RESULTS_REMOVED = "results_removed", "removed the results of"
         ROADMAP_CORRECTED = "roadmap_corrected", "corrected the roadmap item"
         REPOSITORY_ADDED = "repository_added", "added the repository"
         ROSTER_CHANGED = "roster_changed", "changed the roster"

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
@@ -9,6 +9,9 @@ from django.utils import timezone
 from reviewers.models import Person
 from reviewhub.analysis.report import Severity
 from reviewhub.pulls.models.repositories import Repository
+
+if TYPE_CHECKING:
+    from reviewhub.pulls.models.uploads import Upload
 
 
 class Stage(models.TextChoices):
@@ -182,6 +185,11 @@ class PullRequest(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state == self.State.OPEN
+
+    @property
+    def uploads(self) -> "models.QuerySet[Upload]":
+        """By number, because they may have come before the pull request did."""
+        return self.repository.uploads.filter(number=self.number)
 
     @property
     def github_url(self) -> str | None:

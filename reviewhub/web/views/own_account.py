@@ -39,7 +39,9 @@ def account(request: SignedInRequest) -> HttpResponse:
             secret, form = accounts.create_token(person, form.cleaned_data["name"]), TokenForm()
         except Refused as refusal:
             form.add_error("name", str(refusal))
-    tokens = ApiToken.objects.revocable_by(person).select_related("person").order_by("-created_at")
+    tokens = (
+        ApiToken.objects.revocable_by(person).select_related("person", "uploads_to").order_by("-created_at")
+    )
     context = {
         "form": form,
         "secret": secret,

@@ -70,7 +70,7 @@ def disconnect_github(*, actor: Person) -> None:
 
 
 @transaction.atomic
-def create_token(person: Person, name: str) -> str:
+def create_token(person: Person, name: str, *, uploads_to: Repository | None = None) -> str:
     """The new API token's secret, which cannot be had again."""
     name = name.strip()
     if len(name) > ApiToken.LONGEST_NAME or not name.isprintable():
@@ -79,7 +79,7 @@ def create_token(person: Person, name: str) -> str:
     if name and person.api_tokens.filter(name=name).exists():
         raise Invalid(f"There is a token called “{name}” already. Revoke it, or choose another name.")
     readership.request_check(person)
-    return ApiToken.objects.issue(person, name)
+    return ApiToken.objects.issue(person, name, uploads_to_id=uploads_to.pk if uploads_to else None)
 
 
 def revoke_token(token_id: int, *, actor: rosters.Actor) -> ApiToken:

@@ -33,8 +33,9 @@ class Timeline:
 
     def last_word_of(self, person: int) -> datetime | None:
         times = [review.at for review in self.reviews if review.person == person]
-        # Filing it under another area is no attention to it.
-        deeds = (event for event in self.events if event.kind not in (Kind.AREA_ADDED, Kind.AREA_REMOVED))
+        # Filing it under another area is no attention to it, nor is what CI does with their token.
+        idle = (Kind.AREA_ADDED, Kind.AREA_REMOVED, Kind.RESULTS_UPLOADED, Kind.RESULTS_REMOVED)
+        deeds = (event for event in self.events if event.kind not in idle)
         times += [event.at for event in deeds if event.actor == person]
         return max(times, default=None)
 

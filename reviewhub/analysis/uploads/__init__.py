@@ -1,0 +1,1 @@
+"""Reads the SARIF that other tools write, and sets their results against a diff."""

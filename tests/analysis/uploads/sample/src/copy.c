@@ -1,0 +1,5 @@
+#include <string.h>
+
+void copy_name(char *to, const char *from) {
+  strcpy(to, from);
+}

@@ -1,0 +1,3 @@
+pub fn first(items: &[u32]) -> u32 {
+    *items.first().unwrap()
+}

@@ -1,0 +1,3 @@
+void allocate(float **buffer, int count) {
+  cudaMalloc(buffer, count * sizeof(float));
+}
