@@ -93,7 +93,7 @@ def _spans(result: sarif.Result, lookup: Lookup, folder: str) -> Iterator[Span]:
     for location in result.locations[:_MOST_LOCATIONS]:
         if path := lookup.path_of(location.physical_location.artifact_location):
             region = location.physical_location.region
-            # In a notebook, tools count the lines of a cell.
+            # In a notebook, tools count the lines of its cells, not those of the file.
             line = 0 if path.endswith(".ipynb") else max(region.start_line, 0)
             # The end is exclusive, so a region that ends in the first column holds nothing of that line.
             end_line = max(line, region.end_line - (region.end_column == 1))
