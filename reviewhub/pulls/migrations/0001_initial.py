@@ -641,6 +641,64 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("head", models.CharField(max_length=64)),
+                ("name", models.CharField(help_text="The tool, with its category.", max_length=200)),
+                ("run", models.TextField(help_text="A `ToolRun` as JSON.")),
+                ("size", models.PositiveIntegerField(help_text="Of `run`.")),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("repository", "number", "head", "name"), name="one_upload_per_head_and_tool"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="FileList",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "branch",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.basebranch"
+                    ),
+                ),
+                ("paths", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name="PullRequest",
             fields=[
                 (
@@ -1409,25 +1467,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Upload",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="uploads",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="ViewedFile",
             fields=[
                 (
@@ -1531,6 +1570,7 @@ class Migration(migrations.Migration):
                             ("finding_unconfirmed", "took back the confirmation of"),
                             ("model_asked", "asked for a review by the model"),
                             ("results_uploaded", "uploaded the results of"),
+                            ("results_removed", "removed the results of"),
                             ("roadmap_corrected", "corrected the roadmap item"),
                             ("repository_added", "added the repository"),
                             ("roster_changed", "changed the roster"),
