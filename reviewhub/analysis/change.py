@@ -61,7 +61,7 @@ class Change:
 
     def untouched_files(self) -> dict[str, Entry]:
         entries = tree.list_tree(self.repo, self.head or self.base) if self.repo else {}
-        for path in self._touched():
+        for path in self.touched_paths():
             entries.pop(path, None)
         return entries
 
@@ -71,5 +71,5 @@ class Change:
         stored = tree.read_blobs(self.repo, set(blob_ids) - held.keys(), max_bytes) if self.repo else {}
         return stored | {blob: content for blob, content in held.items() if len(content) <= max_bytes}
 
-    def _touched(self) -> set[str]:
+    def touched_paths(self) -> set[str]:
         return {path for diff in self.files for path in (diff.path, diff.base_path)}

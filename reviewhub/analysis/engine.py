@@ -39,7 +39,7 @@ def analyze(change: Change, limits: Limits, standards: Standards) -> Report:
         base=change.base,
         head=change.head,
         files=tuple(FileStat(file.path, file.added, file.removed) for file in change.files),
-        findings=tuple(sorted(_findings(found, scope), key=lambda finding: finding.severity)),
+        findings=tuple(sorted(_findings(found, scope, standards), key=lambda finding: finding.severity)),
         validation=Validation(
             ran=tuple(rule.id for rule, _ in found if rule.id not in failures),
             not_checked=(*change.remarks, *gaps, *_remarks(scope, standards.rules)),
@@ -84,7 +84,9 @@ def _run(rule: Rule, scope: Scope, problems: list[Problem]) -> str | None:
     return None
 
 
-def _findings(found: list[tuple[Rule, list[Problem]]], scope: Scope) -> Iterator[Finding]:
+def _findings(
+    found: list[tuple[Rule, list[Problem]]], scope: Scope, standards: Standards
+) -> Iterator[Finding]:
     taken = {
         (outranked, spot.source.path, spot.line)
         for rule, problems in found
@@ -103,7 +105,8 @@ def _findings(found: list[tuple[Rule, list[Problem]]], scope: Scope) -> Iterator
             ]
             if spots or (is_concerned and not problem.spots):
                 kept.append(replace(problem, spots=spots))
-        yield from to_findings(rule, kept, scope)
+        search = standards.searches.get(rule.id, "")
+        yield from (replace(finding, search=search) for finding in to_findings(rule, kept, scope))
 
 
 def _gaps(scope: Scope, rules: Iterable[Rule]) -> Iterator[str]:

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Self
 
+from reviewhub.analysis.change import Change
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.placing import CONTEXT_LINES, EXCERPT_LINES
 from reviewhub.analysis.report import Finding, Place, Severity
@@ -48,28 +50,38 @@ def _places(spots: Iterable[Spot], scope: Scope) -> Iterator[Place]:
         anchor = " ".join(source.line(line).split()) if spot.anchor is None else spot.anchor
         identity = (scope.base_path(source.path), anchor)
         seen[identity] += 1  # A second line just like the first is a new place.
-
-        start = max(1, line - CONTEXT_LINES)
-        shown = source.lines[start - 1 : end_line + CONTEXT_LINES][:EXCERPT_LINES]
-        mask = scope.shared(_Masks).of(source)
-        excerpt = tuple((number, shorten(mask(storable(text)))) for number, text in enumerate(shown, start))
+        excerpt = excerpt_of(source, line, end_line, scope.shared(_masks))
         yield Place(source.path, line, end_line, digest(identity, seen[identity]), excerpt, digest(anchor))
 
 
-class _Masks:
+class Masks:
     """An excerpt may show a secret of the change, or an older one that stands near."""
 
-    def __init__(self, scope: Scope) -> None:
-        description = scope.change.description
-        prose = [description.title, description.body] if description else []
-        self.of_change = Masker([*prose, *(diff.patch for diff in scope.change.files)])
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self.everywhere = Masker(texts)
         self._by_blob: dict[str, Masker] = {}
+
+    @classmethod
+    def of_change(cls, change: Change) -> Self:
+        prose = [change.description.title, change.description.body] if change.description else []
+        return cls([*prose, *(diff.patch for diff in change.files)])
 
     def of(self, source: Source) -> Callable[[str], str]:
         if source.blob_id not in self._by_blob:
             self._by_blob[source.blob_id] = Masker([source.text])
-        return lambda text: self._by_blob[source.blob_id](self.of_change(text))
+        return lambda text: self._by_blob[source.blob_id](self.everywhere(text))
+
+
+def excerpt_of(source: Source, line: int, end_line: int, masks: Masks) -> tuple[tuple[int, str], ...]:
+    start = max(1, line - CONTEXT_LINES)
+    shown = source.lines[start - 1 : end_line + CONTEXT_LINES][:EXCERPT_LINES]
+    mask = masks.of(source)
+    return tuple((number, shorten(mask(storable(text)))) for number, text in enumerate(shown, start))
+
+
+def _masks(scope: Scope) -> Masks:
+    return Masks.of_change(scope.change)
 
 
 def _showable(text: str, scope: Scope) -> str:
-    return scope.shared(_Masks).of_change(storable(text))
+    return scope.shared(_masks).everywhere(storable(text))

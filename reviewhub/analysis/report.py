@@ -85,6 +85,7 @@ class Finding:
     fixed_by: str = ""  # The reviewer who said so.
     places_fixed: int = 0  # How many it has lost since the earlier head.
     own_fingerprint: str = ""  # The one that it came with, if it has inherited another.
+    search: str = ""  # Its rule's entry in `Standards.searches`, when it was found.
 
     @property
     def location(self) -> str:

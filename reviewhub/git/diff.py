@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, cast
@@ -135,10 +136,17 @@ def changed_paths(repo: Repo, base: str, head: str) -> list[str]:
     return [decode_path(path) for path in output.split(b"\0")[:-1]]
 
 
-def diff_commits(repo: Repo, base: str, head: str, limits: Limits) -> tuple[FileDiff, ...]:
-    """Every file that differs between two commit ids, with a patch for those within `limits`."""
+def diff_commits(
+    repo: Repo, base: str, head: str, limits: Limits, *, only: AbstractSet[str] | None = None
+) -> tuple[FileDiff, ...]:
+    """Every file that differs between two commit ids, with a patch for those within `limits`.
+
+    `only` keeps those with one of these paths, before or after.
+    """
     with scratch_for(repo, base, head) as scratch:
         files = _list_files(scratch, base, head)
+        if only is not None:
+            files = [file for file in files if file.path in only or file.base_path in only]
         sizes = blob_sizes(repo, {blob for file in files for blob in _text_blobs(file)})
         files = list(_mark_omissions(files, sizes, limits))
         patches = _read_patches(scratch, files)

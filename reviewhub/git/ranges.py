@@ -19,10 +19,10 @@ def resolve_range(repo: Repo, text: str) -> Span:
     """Takes `A..B`, `A...B` or one commit."""
     start, dots, end = text.partition("..." if "..." in text else "..")
     if not dots:
-        commit = _commit(repo, text)
+        commit = commit_named(repo, text)
         parent = _parent(repo, commit)
         return Span(parent, commit, parent, f"{text}^")
-    tip, head = _commit(repo, start or "HEAD"), _commit(repo, end or "HEAD")
+    tip, head = commit_named(repo, start or "HEAD"), commit_named(repo, end or "HEAD")
     if base := repo.merge_base(tip, head):
         return Span(base, head, tip, start or "HEAD")
     raise BadInput(
@@ -30,7 +30,7 @@ def resolve_range(repo: Repo, text: str) -> Span:
     )
 
 
-def _commit(repo: Repo, revision: str) -> str:
+def commit_named(repo: Repo, revision: str) -> str:
     try:
         commit = repo.resolve(revision)
     except GitError:  # Such as `@{upstream}` on a branch that has none.

@@ -8,6 +8,7 @@ from django.db.models import F
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
+from reviewhub.analysis.following.moves import Moves
 from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
@@ -43,7 +44,10 @@ def analyse_pull(pull_id: int) -> None:
                 restage(PullRequest.objects.locked(pull_id))
             return
         standards.read_branch_once(pull.repository, mirror.repo, branch, base_tip)
-        _analyse(pull, pull.revision, _read_change(pull, pull.revision, mirror, base), branch)
+        change = _read_change(pull, pull.revision, mirror, base)
+        _analyse(
+            pull, pull.revision, change, branch, comparisons.moves_to(pull, pull.revision, mirror, change)
+        )
     # Only after the commit: whoever changed the standards before it could not see this analysis.
     if (latest := _load(pull_id)).is_analysed and not analyses.is_current(latest):
         raise RunAgain
@@ -53,7 +57,7 @@ def _load(pull_id: int) -> PullRequest:
     return PullRequest.objects.select_related("repository", "revision").get(pk=pull_id)
 
 
-def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str) -> None:
+def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str, moves: Moves) -> None:
     """Earlier findings stay until the new ones replace them."""
     # Storing the diff may have masked a secret in them.
     pull.refresh_from_db(fields=["title", "body", "masked_in_description"])
@@ -68,7 +72,7 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str)
         current = PullRequest.objects.locked(pull.pk)
         outlines.store_outline(current, revision, outline)
         analyses.store_report(
-            current, revision, report, applied.standards, analyses.description_fingerprint(pull)
+            current, revision, report, applied.standards, analyses.description_fingerprint(pull), moves
         )
         analyses.summarise(current)
         work.request_conflicts(pull.repository)

@@ -5,9 +5,10 @@ from django.db import transaction
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.fingerprints import diff_fingerprints
+from reviewhub.analysis.following.moves import Moves
 from reviewhub.git import merges
 from reviewhub.git.mirror import Mirror
-from reviewhub.pulls import diffs
+from reviewhub.pulls import diffs, following
 from reviewhub.pulls.models import Comparison, PullRequest, Review, Revision
 
 _GONE = "The reviewed commit can no longer be fetched."
@@ -50,6 +51,17 @@ def _read_old_head(pull: PullRequest, mirror: Mirror, head: str, base_tip: str) 
         revision, _ = pull.revisions.get_or_create(head=head, base_branch=pull.base_branch)
         store_fingerprints(revision, Change.between(mirror.repo, base, head, settings.LIMITS))
     return base or ""
+
+
+def moves_to(pull: PullRequest, revision: Revision, mirror: Mirror, change: Change) -> Moves:
+    """Where the lines of the earlier findings have gone."""
+    previous = following.predecessor(pull, revision)
+    findings = [row.as_value() for row in following.standing(previous)]
+    if previous is None or not findings:
+        return Moves()
+    if mirror.fetch_commit(previous.head):
+        return Moves.between(mirror.repo, previous.head, change, findings, settings.LIMITS)
+    return Moves.by_excerpts(mirror.repo, change, findings, settings.LIMITS)
 
 
 def store_fingerprints(revision: Revision, change: Change) -> None:

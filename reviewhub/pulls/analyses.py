@@ -1,18 +1,21 @@
 """Turns a `Report` into rows and back."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
 from django.utils import timezone
 
 from reviewhub.analysis.change import Description
 from reviewhub.analysis.fingerprints import digest
-from reviewhub.analysis.report import FileStat, FindingSource, Report, Severity, Validation
+from reviewhub.analysis.following.moves import Moves
+from reviewhub.analysis.following.pushes import as_earlier
+from reviewhub.analysis.report import FileStat, Report, Severity, Validation
 from reviewhub.analysis.standards import Standards
-from reviewhub.pulls import work
-from reviewhub.pulls.masking import mask_fields, masker_for
-from reviewhub.pulls.models import Analysis, Finding, PullRequest, Revision
+from reviewhub.analysis.wording import as_code
+from reviewhub.pulls import following, work
+from reviewhub.pulls.masking import masker_for
+from reviewhub.pulls.models import Analysis, Finding, OutsideRun, PullRequest, Revision
 from reviewhub.pulls.standards import in_force
 
 
@@ -36,22 +39,28 @@ def is_current(pull: PullRequest) -> bool:
     return (pull.revision.standards_fingerprint, pull.revision.description_fingerprint) == wanted
 
 
+def note_return(pull: PullRequest) -> None:
+    """A head that is back must be set against the one that was analysed in between."""
+    if pull.is_analysed and following.last_analysed(pull) != pull.revision:
+        pull.revisions.current().update(standards_fingerprint="")
+        work.request_analysis(pull)
+
+
 def store_report(
-    pull: PullRequest, revision: Revision, report: Report, standards: Standards, description_fingerprint: str
+    pull: PullRequest,
+    revision: Revision,
+    report: Report,
+    standards: Standards,
+    description_fingerprint: str,
+    moves: Moves,
 ) -> None:
-    """Analysing a revision again replaces its findings. Dismissals belong to the pull request, and stay."""
-    if revision.analysed_at is None:
-        revision.previous = pull.revisions.exclude(analysed_at=None).order_by("analysed_at").last()
-    known = set(revision.previous.findings.values_list("fingerprint", flat=True) if revision.previous else ())
+    """Analysing a revision again replaces the rules' findings. `moves` are those since its predecessor."""
+    is_repeat = following.last_analysed(pull) == revision
+    revision.previous = following.predecessor(pull, revision)
     mask = masker_for(pull, [*report.open_questions, *report.validation.commands])
-    findings = [
-        Finding.from_value(finding, revision=revision, is_new=finding.fingerprint not in known)
-        for finding in report.findings
-    ]
-    for finding in findings:
-        mask_fields(finding, Finding.TEXTS, mask)
-    revision.findings.filter(source=FindingSource.RULE).delete()
-    Finding.objects.bulk_create(findings)
+    following.store_rules(revision, report, standards, moves, mask)
+    if not is_repeat:
+        following.carry_outside(revision, moves, mask)
     revision.analysis = Analysis.PARTIAL if report.validation.is_partial else Analysis.DONE
     revision.analysed_at = timezone.now()
     revision.standards_source = report.validation.standards
@@ -59,12 +68,14 @@ def store_report(
     revision.description_fingerprint = description_fingerprint
     revision.searches = {rule: standards.searches[rule] for rule in report.validation.ran}
     revision.rules_run = report.validation.ran
-    revision.not_checked = report.validation.not_checked
+    revision.rules_failed = report.validation.failed
+    revision.left_out_paths = report.validation.left_out
     revision.unread_paths = report.validation.unread
     revision.open_questions = [mask(question) for question in report.open_questions]
     revision.commands = [mask(command) for command in report.validation.commands]
     revision.error, revision.failures = "", 0
     revision.save()
+    note_return(pull)  # in case its head went back during this analysis
 
 
 def summarise(pull: PullRequest) -> None:
@@ -119,6 +130,10 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
     problem = in_force(pull.repository, pull.base_branch).problem if pull.is_open else ""
     runs = list(revision.outside_runs.all())
     cut_short = [run.note for run in runs if not run.is_complete]
+    may_have_formers = revision.since or revision.analysis == Analysis.PARTIAL
+    formers = list(revision.former_findings.all()) if may_have_formers else []
+    marked_fixed = revision.findings.exclude(fixed_by=None).select_related(*Finding.PEOPLE)
+    resolved = [*(row for row in formers if row.is_resolved), *marked_fixed]
     return Report(
         base=revision.base,
         head=revision.head,
@@ -128,25 +143,22 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
             ran=tuple(revision.rules_run),
             not_checked=tuple(filter(None, [problem, *revision.not_checked, *cut_short])),
             is_partial=revision.analysis == Analysis.PARTIAL,
+            failed=tuple(revision.rules_failed),
             commands=tuple(revision.commands),
+            unread=tuple(revision.unread_paths),
+            left_out=tuple(revision.left_out_paths),
             standards=revision.standards_source,
-            outside=tuple(run.note for run in runs if run.is_complete),
+            outside=(*(run.note for run in runs if run.is_complete), *_about_carried(findings, runs)),
         ),
-        resolved=tuple(finding.as_value() for finding in _resolved(revision, findings)),
+        since=revision.since,
+        renamed=tuple((old, new) for old, new in revision.renamed),
+        resolved=as_earlier(row.as_value() for row in resolved),
+        unverified=tuple(row.as_value() for row in formers if not row.is_resolved),
         open_questions=tuple(revision.open_questions),
     )
 
 
-def _resolved(revision: Revision, findings: Sequence[Finding]) -> list[Finding]:
-    """The earlier findings that are gone, although the same search was made of their files."""
-    if revision.previous is None or revision.analysis == Analysis.PARTIAL:
-        return []
-    earlier = revision.previous.findings.filter(rule__in=revision.comparable_rules)
-    present = {finding.fingerprint for finding in findings}
-    old_names = revision.files.filter(path__in=revision.unread_paths).values_list("old_path", flat=True)
-    unread = {*revision.unread_paths, *old_names}
-    return [
-        finding
-        for finding in earlier
-        if finding.fingerprint not in present and unread.isdisjoint(place.path for place in finding.places)
-    ]
+def _about_carried(findings: Sequence[Finding], runs: Sequence[OutsideRun]) -> Iterator[str]:
+    names = {finding.source_name for finding in findings} - {"", *(run.name for run in runs)}
+    for name in sorted(names):
+        yield f"{as_code(name)} has not looked at this head. Its findings come from an earlier one."

@@ -14,8 +14,11 @@ class Entry:
     note: str = ""
 
     def __str__(self) -> str:
-        details = filter(None, (self.finding.location, self.finding.provenance, self.note))
-        return f"[{self.finding.severity}] {self.finding.title}" + "".join(f" · {each}" for each in details)
+        return " · ".join([f"[{self.finding.severity}] {self.finding.title}", *self.details])
+
+    @property
+    def details(self) -> list[str]:
+        return [each for each in (self.finding.location, self.finding.provenance, self.note) if each]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Progress:
     renames: str  # A sentence, or nothing.
 
     @property
+    def improvements(self) -> list[Entry]:
+        return [*self.fixed, *self.partly_fixed]
+
+    @property
     def tally(self) -> str:
         partly = f" ({len(self.partly_fixed):,} partly fixed)" if self.partly_fixed else ""
         unverified = f", {len(self.unverified):,} not checked again" if self.unverified else ""
@@ -43,7 +50,7 @@ class Progress:
     def groups(self) -> dict[str, list[Entry]]:
         """By heading, those that are not empty."""
         groups = {
-            "Improvements made": [*self.fixed, *self.partly_fixed],
+            "Improvements made": self.improvements,
             "What remains": self.remaining,
             "What is new": self.new,
             "Not checked again": self.unverified,

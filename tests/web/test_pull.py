@@ -59,7 +59,7 @@ def test_a_push_marks_what_is_new_and_what_is_gone(project, client):
     page = client.get(PULL).text
 
     assert "New since the last push" in page
-    assert "Gone since the last push" in page
+    assert "Improvements made" in page
 
 
 def test_a_file_past_the_limit_is_named_and_never_reads_as_a_pass(project, client, settings):

@@ -97,6 +97,7 @@ def _follow_head(pull: PullRequest) -> None:
         analyses.summarise(pull)
         if pull.is_analysed:  # it has gone back to an earlier head
             work.request_routing(pull)
+            analyses.note_return(pull)
     is_edited = pull.is_analysed and revision.description_fingerprint != analyses.description_fingerprint(
         pull
     )

@@ -1,17 +1,22 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 
 from reviewers.models import Person
 from reviewhub.analysis import report
-from reviewhub.analysis.report import FindingSource, FindingStatus, Place, Severity
+from reviewhub.analysis.report import FindingSource, FindingStatus, Place, Severity, Trail
 from reviewhub.pulls.models.activity import Event
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.revisions import Revision
 
 SOURCES = [(source.value, source.value) for source in FindingSource]
+# The columns that a `report.Finding` has too, under the same name and type.
+_AS_THEY_ARE = (
+    *("fingerprint", "own_fingerprint", "rule", "search", "title", "what", "why", "how"),
+    *("source_name", "is_outdated"),
+)
 
 
 class Dismissal(models.Model):
@@ -57,80 +62,101 @@ class FindingAnswer(models.Model):
         return self.fingerprint
 
 
-class Finding(models.Model):
+class StoredFinding(models.Model):
     TEXTS = ("title", "stored_places", "what", "why", "how")
 
-    revision = models.ForeignKey(Revision, models.CASCADE, related_name="findings")
     fingerprint = models.CharField(max_length=64)
+    own_fingerprint = models.CharField(max_length=64, blank=True, help_text="If it inherited the other.")
     rule = models.CharField(max_length=100)
+    search = models.CharField(max_length=64, blank=True, help_text="What its rule looked for, and where.")
     severity = models.CharField(max_length=2, choices=[(level.value, level.label) for level in Severity])
     title = models.TextField()
     stored_places = models.JSONField(default=list)
     what = models.TextField()
     why = models.TextField()
     how = models.TextField()
-    is_new = models.BooleanField(help_text="The revision before did not have it.")
-    dismissal = models.ForeignKey(Dismissal, models.SET_NULL, null=True, blank=True, related_name="findings")
-
     source = models.CharField(max_length=10, choices=SOURCES, default=FindingSource.RULE.value)
     source_name = models.CharField(max_length=200, blank=True, help_text="Of the tool or the model.")
-    vouched_by = models.ForeignKey(
-        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Wrote or confirmed it."
-    )
     is_outdated = models.BooleanField(default=False, help_text="Its lines have changed since it was made.")
-    fixed_by = models.ForeignKey(
-        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Said that it is fixed."
-    )
 
     class Meta:
+        abstract = True
         ordering = ["severity", "pk"]
-        constraints = [
-            models.UniqueConstraint(fields=["revision", "fingerprint"], name="one_finding_per_fingerprint")
-        ]
 
     def __str__(self) -> str:
         return f"[{self.severity}] {self.title}"
 
     @classmethod
-    def from_value(cls, finding: report.Finding, *, revision: Revision, is_new: bool) -> Self:
+    def from_value(cls, finding: report.Finding, **columns: Any) -> Self:
         return cls(
-            revision=revision,
-            fingerprint=finding.fingerprint,
-            rule=finding.rule,
-            severity=finding.severity,
-            title=finding.title,
+            **{name: getattr(finding, name) for name in (*_AS_THEY_ARE, "severity", "source")},
             stored_places=[asdict(place) for place in finding.places],
-            what=finding.what,
-            why=finding.why,
-            how=finding.how,
-            is_new=is_new,
-            source=finding.source,
-            source_name=finding.source_name,
-            is_outdated=finding.is_outdated,
+            **columns,
         )
 
     def as_value(self) -> report.Finding:
         return report.Finding(
-            fingerprint=self.fingerprint,
-            rule=self.rule,
+            **{name: getattr(self, name) for name in _AS_THEY_ARE},
             severity=Severity(self.severity),
-            title=self.title,
-            places=self.places,
-            what=self.what,
-            why=self.why,
-            how=self.how,
-            status=self.status,
             source=FindingSource(self.source),
-            source_name=self.source_name,
-            vouched_by=str(self.vouched_by or ""),
-            is_outdated=self.is_outdated,
+            places=self.places,
+            status=FindingStatus.OPEN,
         )
+
+    def as_followed(self) -> report.Finding:
+        """Dismissals belong to the pull request, so following takes no notice of them."""
+        return self.as_value()
 
     @cached_property
     def places(self) -> tuple[Place, ...]:
-        return tuple(
-            Place(**place | {"excerpt": tuple(map(tuple, place["excerpt"]))}) for place in self.stored_places
+        return tuple(_place(**place) for place in self.stored_places)
+
+
+def _place(excerpt: list[Any], trail: int = Trail.SAME, **fields: Any) -> Place:
+    return Place(**fields, excerpt=tuple(map(tuple, excerpt)), trail=Trail(trail))
+
+
+class FormerFinding(StoredFinding):
+    """An earlier finding that a revision lacks."""
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="former_findings")
+    is_resolved = models.BooleanField(help_text="If not, it was not looked for again.")
+
+
+class Finding(StoredFinding):
+    PEOPLE = ("vouched_by", "fixed_by")
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="findings")
+    is_new = models.BooleanField(help_text="The revision before did not have it.")
+    places_fixed = models.PositiveIntegerField(default=0, help_text="Since the revision before.")
+    dismissal = models.ForeignKey(Dismissal, models.SET_NULL, null=True, blank=True, related_name="findings")
+    vouched_by = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Wrote or confirmed it."
+    )
+    fixed_by = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="+", help_text="Said that it is fixed."
+    )
+
+    class Meta(StoredFinding.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "fingerprint"], name="one_finding_per_fingerprint")
+        ]
+
+    @classmethod
+    def from_value(cls, finding: report.Finding, **columns: Any) -> Self:
+        return super().from_value(finding, places_fixed=finding.places_fixed, **columns)
+
+    def as_value(self) -> report.Finding:
+        return replace(
+            super().as_value(),
+            status=self.status,
+            places_fixed=self.places_fixed,
+            vouched_by=str(self.vouched_by or ""),
+            fixed_by=str(self.fixed_by or ""),
         )
+
+    def as_followed(self) -> report.Finding:
+        return replace(self.as_value(), status=FindingStatus.NEW if self.is_new else FindingStatus.OPEN)
 
     @property
     def status(self) -> FindingStatus:

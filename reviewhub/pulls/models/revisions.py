@@ -27,13 +27,17 @@ class Revision(models.Model):
     previous = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Analysed before it."
     )
+    since = models.CharField(max_length=64, blank=True, help_text="The head of `previous`.")
+    renamed = models.JSONField(default=list, blank=True, help_text="Since then: old and new names.")
     standards_source = models.TextField(blank=True, help_text="Where they came from, in words.")
     standards_fingerprint = models.CharField(max_length=64, blank=True)
     description_fingerprint = models.CharField(max_length=64, blank=True)
     searches = models.JSONField(default=dict, blank=True, help_text="By rule, what it looked for and where.")
     rules_run = models.JSONField(default=list, blank=True)
+    rules_failed = models.JSONField(default=list, blank=True)
     not_checked = models.JSONField(default=list, blank=True)
     unread_paths = models.JSONField(default=list, blank=True)
+    left_out_paths = models.JSONField(default=list, blank=True)
     open_questions = models.JSONField(default=list, blank=True)
     commands = models.JSONField(default=list, blank=True)
     error = models.TextField(blank=True)

@@ -1,0 +1,1 @@
+"""Follows findings from one head of a change to the next."""
