@@ -1286,6 +1286,11 @@ class Migration(migrations.Migration):
                         to="pulls.revision",
                     ),
                 ),
+                ("since", models.CharField(blank=True, help_text="The head of `previous`.", max_length=64)),
+                (
+                    "renamed",
+                    models.JSONField(blank=True, default=list, help_text="Since then: old and new names."),
+                ),
                 (
                     "standards_source",
                     models.TextField(blank=True, help_text="Where they came from, in words."),
@@ -1299,8 +1304,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rules_run", models.JSONField(blank=True, default=list)),
+                ("rules_failed", models.JSONField(blank=True, default=list)),
                 ("not_checked", models.JSONField(blank=True, default=list)),
                 ("unread_paths", models.JSONField(blank=True, default=list)),
+                ("left_out_paths", models.JSONField(blank=True, default=list)),
                 ("open_questions", models.JSONField(blank=True, default=list)),
                 ("commands", models.JSONField(blank=True, default=list)),
                 ("error", models.TextField(blank=True)),
@@ -1842,16 +1849,18 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("fingerprint", models.CharField(max_length=64)),
                 (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="findings",
-                        to="pulls.revision",
+                    "own_fingerprint",
+                    models.CharField(blank=True, help_text="If it inherited the other.", max_length=64),
+                ),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "search",
+                    models.CharField(
+                        blank=True, help_text="What its rule looked for, and where.", max_length=64
                     ),
                 ),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("rule", models.CharField(max_length=100)),
                 (
                     "severity",
                     models.CharField(
@@ -1864,17 +1873,6 @@ class Migration(migrations.Migration):
                 ("what", models.TextField()),
                 ("why", models.TextField()),
                 ("how", models.TextField()),
-                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
-                (
-                    "dismissal",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="findings",
-                        to="pulls.dismissal",
-                    ),
-                ),
                 (
                     "source",
                     models.CharField(
@@ -1893,6 +1891,33 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
                 ),
                 (
+                    "is_outdated",
+                    models.BooleanField(default=False, help_text="Its lines have changed since it was made."),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
+                        to="pulls.revision",
+                    ),
+                ),
+                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
+                (
+                    "places_fixed",
+                    models.PositiveIntegerField(default=0, help_text="Since the revision before."),
+                ),
+                (
+                    "dismissal",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="findings",
+                        to="pulls.dismissal",
+                    ),
+                ),
+                (
                     "vouched_by",
                     models.ForeignKey(
                         blank=True,
@@ -1902,10 +1927,6 @@ class Migration(migrations.Migration):
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
-                ),
-                (
-                    "is_outdated",
-                    models.BooleanField(default=False, help_text="Its lines have changed since it was made."),
                 ),
                 (
                     "fixed_by",
@@ -1921,11 +1942,81 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["severity", "pk"],
+                "abstract": False,
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
                     )
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="FormerFinding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "own_fingerprint",
+                    models.CharField(blank=True, help_text="If it inherited the other.", max_length=64),
+                ),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "search",
+                    models.CharField(
+                        blank=True, help_text="What its rule looked for, and where.", max_length=64
+                    ),
+                ),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[("P0", "Critical"), ("P1", "High"), ("P2", "Medium"), ("P3", "Low")],
+                        max_length=2,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("stored_places", models.JSONField(default=list)),
+                ("what", models.TextField()),
+                ("why", models.TextField()),
+                ("how", models.TextField()),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("reviewer", "reviewer"),
+                            ("tool", "tool"),
+                            ("model", "model"),
+                        ],
+                        default="rule",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "source_name",
+                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
+                ),
+                (
+                    "is_outdated",
+                    models.BooleanField(default=False, help_text="Its lines have changed since it was made."),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="former_findings",
+                        to="pulls.revision",
+                    ),
+                ),
+                ("is_resolved", models.BooleanField(help_text="If not, it was not looked for again.")),
+            ],
+            options={
+                "ordering": ["severity", "pk"],
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
