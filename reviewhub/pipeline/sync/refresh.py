@@ -30,6 +30,7 @@ def refresh_pulls(repository_id: int) -> None:
             for number in set(numbers) - {remote.number for remote in found}:
                 reading.read_pull(number)
             reading.read_checks(reading.store.lacking_checks(numbers))
+        work.request_issues(state.repository)
     else:
         waiting.delete()
     if waiting.exists():

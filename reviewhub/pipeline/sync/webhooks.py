@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, StrictInt
 
 from reviewhub.pipeline import access
-from reviewhub.pulls import hints, work
+from reviewhub.pulls import hints, issues, work
 from reviewhub.pulls.models import Repository
 
 Id = Annotated[StrictInt, Field(gt=0, lt=2**63)]
@@ -25,7 +25,12 @@ _OF_RIGHTS = {"member", "membership", "organization", "team", "team_add"}
 _OF_INSTALLATIONS = {"installation", "installation_repositories"}
 _OF_REPOSITORIES = {"label", "public", "push", "repository"}
 EVENTS = (
-    _OF_PULLS | _OF_CHECKS | _OF_RIGHTS | _OF_INSTALLATIONS | _OF_REPOSITORIES | {"github_app_authorization"}
+    _OF_PULLS
+    | _OF_CHECKS
+    | _OF_RIGHTS
+    | _OF_INSTALLATIONS
+    | _OF_REPOSITORIES
+    | {"github_app_authorization", "issues"}
 )
 
 
@@ -55,18 +60,24 @@ def receive(event: str, payload: Payload) -> None:
             access.forget_token(payload.sender_id)
         return
     for repository in _concerned(event, payload):
-        if event in _OF_PULLS and payload.number and payload.pull is not None:
-            hints.refresh_pulls(repository, [payload.number])
-        elif event in _OF_CHECKS:
-            _note_checks(repository, payload.commit)
-        elif event in _OF_RIGHTS:
-            access.forget_readers(repository)
-        elif event in _OF_INSTALLATIONS:
-            work.request_sync(repository)  # which finds out whether we may read it
-        elif event == "push":
-            _note_push(repository, payload.ref)
-        elif event in _OF_REPOSITORIES:
-            _note_settings(repository, event, payload.action)
+        _note(repository, event, payload)
+
+
+def _note(repository: Repository, event: str, payload: Payload) -> None:
+    if event in _OF_PULLS and payload.number and payload.pull is not None:
+        hints.refresh_pulls(repository, [payload.number])
+    elif event == "issues" and payload.number:
+        issues.read_again(repository, payload.number)
+    elif event in _OF_CHECKS:
+        _note_checks(repository, payload.commit)
+    elif event in _OF_RIGHTS:
+        access.forget_readers(repository)
+    elif event in _OF_INSTALLATIONS:
+        work.request_sync(repository)  # which finds out whether we may read it
+    elif event == "push":
+        _note_push(repository, payload.ref)
+    elif event in _OF_REPOSITORIES:
+        _note_settings(repository, event, payload.action)
 
 
 def _concerned(event: str, payload: Payload) -> QuerySet[Repository]:

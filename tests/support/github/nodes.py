@@ -4,7 +4,7 @@ import base64
 import json
 import re
 
-from tests.support.github import runs
+from tests.support.github import issues, runs
 from tests.support.github.accounts import Account
 from tests.support.github.messages import FieldError, timestamp
 
@@ -50,6 +50,7 @@ def _repository(repository):
         "databaseId": repository.id,
         "pullRequests": pull_requests,
         "pullRequest": pull_request,
+        **issues.repository_fields(repository, _connection, _actor),
         "object": commit,
         "defaultBranchRef": tip and {"target": lambda info: commit(info, tip)},
     }
@@ -92,6 +93,7 @@ def _pull(pull):
         "reviewThreads": _connection(pull.threads, _thread),
         "comments": _connection(pull.comments, _comment),
         "timelineItems": timeline,
+        **issues.pull_fields(pull, _connection, _actor),
     }
 
 

@@ -1,3 +1,4 @@
+from tests.support.github.issues import Issue
 from tests.support.github.pulls import Pull
 from tests.support.github.runs import Checks
 from tests.support.github.storage import Storage
@@ -14,6 +15,8 @@ class HostedRepository:
         self.storage = Storage(site.folder / f"{self.id}.git")
         self.branches = {}
         self.pulls = {}
+        self.issues = {}
+        self.shows_issues = True  # False for a token without that permission.
         self.lost_commits = set()
         self.writers = set()  # The logins of those whose reviews count.
         self.labels = []  # Besides those that pull requests bear.
@@ -57,6 +60,11 @@ class HostedRepository:
         pull.timeline.clear()
         self.pulls[number] = pull
         return pull
+
+    def open_issue(self, title="Roadmap", body="", *, author="maintainer"):
+        number = self._last_number = self._last_number + 1
+        self.issues[number] = Issue(self, number, title, body, author)
+        return self.issues[number]
 
     def open_pulls(self, count, **details):
         return [self.open_pull(**details) for _ in range(count)]

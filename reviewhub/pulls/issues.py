@@ -1,0 +1,110 @@
+"""Stores issues, and which of them each pull request names."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from reviewers.models import Person
+from reviewhub.analysis.roadmap.aligning import GONE
+from reviewhub.analysis.roadmap.references import MOST_ISSUES, Home, Reference, in_order, issues_named
+from reviewhub.analysis.secrets import Masker
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Issue, IssueLink, PullRequest, Repository
+from reviewhub.pulls.models.issues import LinkSearch
+
+_MOST_CANDIDATES = 500
+
+
+def home_of(repository: Repository) -> Home:
+    return Home(settings.GITHUB_URL, (repository.full_name, repository.former_name))
+
+
+def is_numbered_by_us(pull: PullRequest) -> bool:
+    """A branch of a git source, whose number nobody else knows."""
+    return not pull.repository.is_on_github and bool(pull.head_branch)
+
+
+@transaction.atomic
+def store_issue(
+    repository: Repository,
+    number: int,
+    title: str,
+    body: str,
+    *,
+    author: Person | None = None,
+    is_open: bool = True,
+    created_at: datetime | None = None,
+    updated_at: datetime | None = None,
+    closed_at: datetime | None = None,
+) -> Issue:
+    """For any source, and before or after the pull requests that name it."""
+    mask, now = Masker([title, body]), timezone.now()
+    issue, _ = repository.issues.update_or_create(
+        number=number,
+        defaults={
+            "title": mask(title),
+            "body": mask(body),
+            "author": author,
+            "state": Issue.State.OPEN if is_open else Issue.State.CLOSED,
+            "created_at": created_at or now,
+            "updated_at": updated_at or now,
+            "closed_at": closed_at,
+        },
+    )
+    IssueLink.objects.within(repository).filter(number=number).update(issue=issue, problem="", checked_at=now)
+    return issue
+
+
+@transaction.atomic
+def note_no_issue(repository: Repository, number: int, *, is_pull: bool) -> None:
+    """What was deleted or moved away may have been so for a reason, so its text goes."""
+    repository.issues.filter(number=number).delete()
+    links = IssueLink.objects.within(repository).filter(number=number)
+    links.update(is_pull=is_pull, problem="" if is_pull else GONE, checked_at=timezone.now())
+
+
+@transaction.atomic
+def read_again(repository: Repository, number: int) -> None:
+    """Only if a pull request names it."""
+    if IssueLink.objects.within(repository).filter(number=number).update(checked_at=None):
+        work.request_issues(repository)
+
+
+@transaction.atomic
+def follow_links(pull: PullRequest, linked: Collection[Reference] | None = None) -> None:
+    """Bring its links into line with its text, and with what GitHub has `linked` if that was just read."""
+    stored = {link.reference: link for link in pull.issue_links.all()}
+    times = {"in_text_at": pull.last_seen_at}
+    if linked is None:
+        linked = [reference for reference, link in stored.items() if link.is_linked]
+    else:
+        times["on_github_at"] = pull.last_seen_at
+    wanted = in_order(_named_by(pull), linked)
+    for position, (reference, closes) in enumerate(wanted[:MOST_ISSUES]):
+        link = stored.pop(reference, None) or _new_link(pull, reference)
+        facts = (position, closes, reference in linked)
+        if facts != (link.position, link.closes, link.is_linked):
+            link.position, link.closes, link.is_linked = facts
+            link.save(update_fields=["position", "closes", "is_linked"] if link.pk else None)
+    pull.issue_links.filter(pk__in=[link.pk for link in stored.values()]).delete()
+    LinkSearch.objects.update_or_create(pull=pull, defaults={**times, "has_more": len(wanted) > MOST_ISSUES})
+
+
+def _named_by(pull: PullRequest) -> dict[Reference, bool]:
+    """Without the pull requests that we know."""
+    named = issues_named(pull.title, pull.body, home_of(pull.repository))
+    if not is_numbered_by_us(pull):
+        numbers = [each.number for each in named if not each.repository][:_MOST_CANDIDATES]
+        for number in pull.repository.pulls.filter(number__in=numbers).values_list("number", flat=True):
+            del named[Reference("", number)]
+    return named
+
+
+def _new_link(pull: PullRequest, reference: Reference) -> IssueLink:
+    link = IssueLink(pull=pull, other_repository=reference.repository, number=reference.number)
+    if not reference.repository:
+        link.issue = pull.repository.issues.filter(number=reference.number).first()
+    return link
