@@ -304,7 +304,35 @@ class Migration(migrations.Migration):
                         to="pulls.repository",
                     ),
                 ),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.TextField()),
+                ("body", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty if deleted.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="issues",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("closed", "Closed")], default="open", max_length=10
+                    ),
+                ),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "number"), name="one_issue_per_number")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Label",
@@ -1044,6 +1072,62 @@ class Migration(migrations.Migration):
                         to="pulls.pullrequest",
                     ),
                 ),
+                (
+                    "other_repository",
+                    models.CharField(blank=True, help_text="Empty for its own.", max_length=250),
+                ),
+                ("number", models.PositiveIntegerField(db_index=True)),
+                ("position", models.PositiveSmallIntegerField()),
+                ("closes", models.BooleanField(default=False)),
+                (
+                    "is_linked",
+                    models.BooleanField(default=False, help_text="On GitHub, whatever the description says."),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="links",
+                        to="pulls.issue",
+                    ),
+                ),
+                ("is_pull", models.BooleanField(default=False)),
+                ("problem", models.TextField(blank=True)),
+                (
+                    "checked_at",
+                    models.DateTimeField(blank=True, help_text="Empty while it waits to be read.", null=True),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "other_repository", "number"), name="one_link_per_issue"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="LinkSearch",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="link_search",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("in_text_at", models.DateTimeField()),
+                ("on_github_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "has_more",
+                    models.BooleanField(default=False, help_text="It names more issues than are kept."),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -1320,25 +1404,6 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
-        ),
-        migrations.CreateModel(
-            name="RoadmapCorrection",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="roadmap_corrections",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Snooze",
@@ -2381,6 +2446,60 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RoadmapCorrection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="roadmap_corrections",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "issue_number",
+                    models.PositiveIntegerField(
+                        help_text="Not its row, which goes if GitHub hides it a while."
+                    ),
+                ),
+                ("item_key", models.CharField(max_length=64)),
+                (
+                    "progress",
+                    models.CharField(
+                        choices=[
+                            ("done", "Done"),
+                            ("addressed", "Addressed here"),
+                            ("partly", "Partly done"),
+                            ("open", "Open"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        help_text="Has the person and the note.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "issue_number", "item_key"), name="one_correction_per_item"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
