@@ -19,7 +19,7 @@ from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pipeline.sync import refresh  # noqa: F401
 from reviewhub.pulls import model_ledger, readership, work
-from reviewhub.pulls.models import Repository
+from reviewhub.pulls.models import Repository, Upload
 from reviewhub.workflow.staging import restage_each
 
 RESTAGING_BATCH = 25
@@ -47,6 +47,7 @@ def follow_the_clock() -> None:
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
     model_ledger.forget_old_replies()
+    Upload.objects.expired().delete()
 
 
 @work.RESTAGE.handles

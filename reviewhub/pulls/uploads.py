@@ -1,6 +1,9 @@
 """Stores a tool's run: as findings once the diff is known, and until then as it came."""
 
+from typing import Any
+
 from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -13,7 +16,8 @@ from reviewhub.analysis.uploads.values import ToolRun
 from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import analyses, outside
 from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import PullRequest, Repository, Revision, Upload
+from reviewhub.pulls.models import Finding, OutsideRun, PullRequest, Repository, Revision, Upload
+from reviewhub.pulls.models.findings import FormerFinding
 from reviewhub.pulls.models.uploads import FileList
 
 # What may wait in one repository. Past either, the oldest go.
@@ -37,7 +41,6 @@ def keep(repository: Repository, number: int, head: str, run: ToolRun, *, by: Pe
 
 
 def _make_room(repository: Repository) -> None:
-    Upload.objects.expired().delete()
     room = LARGEST_UPLOADS_WAITING * settings.LIMITS.sarif_bytes
     for position, (pk, size) in enumerate(repository.uploads.order_by("-at").values_list("pk", "size")):
         if position >= MOST_WAITING or room < 0:
@@ -82,7 +85,7 @@ def shown_of(revision: Revision, name: str) -> object:
     findings = revision.findings.filter(source=FindingSource.TOOL, source_name=name).order_by("fingerprint")
     runs = revision.outside_runs.filter(source=FindingSource.TOOL, name=name)
     return [
-        *findings.values_list("fingerprint", "severity", *findings.model.TEXTS),
+        *findings.values_list("fingerprint", "severity", *Finding.TEXTS),
         *runs.values_list("note"),
     ]
 
@@ -95,10 +98,14 @@ def names_on(revision: Revision) -> set[str]:
 
 def remove(pull: PullRequest, name: str) -> bool:
     """From every revision, or else its findings would seem to have been fixed. False if there was nothing."""
-    removed = pull.uploads.filter(name=name).delete()[0]
-    for revision in pull.revisions.all():
-        removed += revision.findings.filter(source=FindingSource.TOOL, source_name=name).delete()[0]
-        removed += revision.outside_runs.filter(source=FindingSource.TOOL, name=name).delete()[0]
+    its_own = Q(revision__pull=pull, source=FindingSource.TOOL)
+    places: list[QuerySet[Any]] = [
+        pull.uploads.filter(name=name),
+        OutsideRun.objects.filter(its_own, name=name),
+        Finding.objects.filter(its_own, source_name=name),
+        FormerFinding.objects.filter(its_own, source_name=name),
+    ]
+    removed = sum(rows.delete()[0] for rows in places)
     if removed:
         analyses.summarise(pull)
     return bool(removed)

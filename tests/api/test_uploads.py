@@ -11,6 +11,7 @@ from django.utils import timezone
 from ruff import find_ruff_bin
 
 from reviewhub.accounts.models import ApiToken
+from reviewhub.pipeline.tasks import follow_the_clock
 from reviewhub.pulls import uploads
 from reviewhub.pulls.models import Event, Hint, Upload
 from tests.support.credentials import GITHUB_TOKEN, PASSWORD
@@ -112,6 +113,15 @@ def test_results_that_come_before_the_pull_request_or_its_push_wait_and_are_plac
     assert not Upload.objects.exists()
     assert ci.upload(log(run()), first).status_code == 409
 
+    def resolved():
+        return [each["title"] for each in project.api_of(None).get("/pulls/1").json()["report"]["resolved"]]
+
+    ci.upload(log(run(result("b.py"))), second)
+    assert project.pull().events.filter(kind=Event.Kind.RESULTS_UPLOADED).count() == 2
+    assert resolved() == ["Found •••••••• and ••••••••"]
+    ci.remove(tool="lint")
+    assert resolved() == []
+
 
 def test_an_upload_replaces_its_own_category_and_only_a_complete_one_clears(pull):
     ci, body = upload_only(), log(run(result(text="<b>Slow</b>")))
@@ -188,6 +198,7 @@ def test_what_waits_asks_for_a_refresh_and_is_bounded(pull, settings, monkeypatc
     assert waiting_after(1, 1, 2) == sorted(Hint.objects.values_list("number", flat=True)) == [1, 2]
     assert waiting_after(3, 4) == [2, 3, 4]
     Upload.objects.filter(number__lt=4).update(at=timezone.now() - Upload.LIFETIME)
-    assert waiting_after(5) == [4, 5]
+    follow_the_clock()
+    assert waiting_after() == [4]
     monkeypatch.setattr(uploads, "LARGEST_UPLOADS_WAITING", 0)
     assert waiting_after(6) == [6]

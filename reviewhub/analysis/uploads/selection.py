@@ -12,6 +12,8 @@ from reviewhub.analysis.report import Place
 from reviewhub.analysis.uploads import paths
 from reviewhub.analysis.uploads.values import Result, Span, ToolRun
 
+_LONGEST_PLACE = 200  # In lines. Each result may span a whole file.
+
 
 class Whereabouts(IntEnum):
     """A result with several places counts under the first that applies."""
@@ -40,7 +42,8 @@ class Changed:
         position = bisect_left(self._added, span.line)
         if position == len(self._added) or self._added[position] > span.end_line:
             return None
-        return self._shown.place(self._added[position], span.end_line)
+        line = self._added[position]
+        return self._shown.place(line, min(span.end_line, line + _LONGEST_PLACE))
 
     @cached_property
     def _shown(self) -> ShownLines:

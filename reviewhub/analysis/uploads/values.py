@@ -64,6 +64,8 @@ class ToolRun:
 
     def masked(self, mask: Callable[[str], str]) -> Self:
         mask = cache(mask)
+        if all(mask(text) == text for text in self.texts()):
+            return self
         results = (
             result._replace(
                 rule=mask(result.rule),
