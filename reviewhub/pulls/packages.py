@@ -20,7 +20,7 @@ def materials_of(pull: PullRequest, site: str) -> Materials | None:
     return Materials(
         report=report,
         outline=outline,
-        alignment=alignment_of(pull, outline),
+        alignment=alignment_of(pull, outline, report.findings),
         threads=tuple(threads_of(pull)),
         lacks_github_threads=not (repository.reads_reviews and pull.has_all_reviews),
         pull=Pull(

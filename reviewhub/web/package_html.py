@@ -15,6 +15,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("ima
 _ID = "package-"  # The page has a `verdict` of its own.
 # With HTML switched off, only the parser can have written these tags.
 _TOUCHES = {
+    "<pre>": '<pre tabindex="0">',  # It scrolls sideways.
     r"<li>\[ \] ": '<li class="to-do"><span class="visually-hidden">To do: </span>',
     r"<li>\[x\] ": '<li class="to-do done">',
     r"<strong>P([0-3])</strong>": r'<span class="severity p\1">P\1</span>',

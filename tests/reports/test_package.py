@@ -49,7 +49,7 @@ def finding(severity, title="A fault", rule="code/x", path="a.py", **more):
 
 def report(*findings, files=("a.py",), validation=RAN, **more):
     return Report(
-        "b" * 40, "c" * 40, tuple(FileStat(path, 3, 1) for path in files), findings, validation, **more
+        "b" * 40, "c" * 40, tuple(FileStat(path, 30, 1) for path in files), findings, validation, **more
     )
 
 
@@ -185,13 +185,15 @@ def test_strengths_are_facts_that_no_finding_contradicts():
     )
 
     assert section(views(report(files=files), outline=outline)["REVIEW"], "Strengths").splitlines() == [
-        "- It adds 3 lines to 1 test file: `tests/test_a.py`.",
         "- Its tests touch 1 of 1 new or changed public name: `spin`.",
+        "- The tests grow by 29 lines: `tests/test_a.py`.",
         "- It gives a docstring to 1 of 1 new public name: `spin`.",
-        "- It adds 3 lines to 1 documentation page: `docs/a.md`.",
+        "- The docs grow by 29 lines: `docs/a.md`.",
     ]
     faulty = views(report(*faults, files=files), outline=outline)
-    assert section(faulty["SUMMARY"], "Strengths").startswith("The evidence shows none.")
+    moved = views(replace(report(), files=(FileStat("docs/a.md", 0, 50), FileStat("docs/b.md", 50, 0))))
+    for written in (faulty, moved):
+        assert section(written["SUMMARY"], "Strengths").startswith("The evidence shows none.")
 
 
 def test_a_push_is_set_against_the_earlier_head():
@@ -220,7 +222,7 @@ def test_the_roadmap_marks_guesses_and_corrections_and_broken_code_finishes_noth
     assert "Plan](https://git.test/i/10)" in written["README"]
     for name in ("SUMMARY", "REVIEW"):
         assert f"Phase 1: {phase.completion}" in written[name]
-        assert "finishes no item or phase" in written[name]
+    assert "finishes no item or phase" in written["SUMMARY"]
 
 
 @pytest.mark.parametrize(
@@ -228,11 +230,11 @@ def test_the_roadmap_marks_guesses_and_corrections_and_broken_code_finishes_noth
     [
         ("code/debug-leftover", P2, Aspect.QUALITY),
         ("policy/prefill-override", P1, Aspect.ARCHITECTURE),
-        ("ruff/S602", P2, Aspect.SECURITY),
-        ("ruff/F821", P2, Aspect.CORRECTNESS),
-        ("ruff/E501", P3, Aspect.QUALITY),
-        ("semgrep/python.lang.security.audit.eval", P1, Aspect.SECURITY),
-        ("clang-tidy/performance-move-const-arg", P2, Aspect.PERFORMANCE),
+        ("ruff:S602", P2, Aspect.SECURITY),
+        ("ruff:F821", P2, Aspect.CORRECTNESS),
+        ("ruff:E501", P3, Aspect.QUALITY),
+        ("Semgrep OSS:python.lang.security.audit.eval", P1, Aspect.SECURITY),
+        ("clang-tidy:performance-move-const-arg", P2, Aspect.PERFORMANCE),
         ("ours/no-globals", P1, Aspect.CORRECTNESS),
     ],
 )
@@ -279,7 +281,7 @@ def with_everywhere(text):
     found = Finding(
         "f", text, P0, text, (place,), text, text, text, source=FindingSource.TOOL, source_name=text
     )
-    item = Item(key="1", text=text, progress=Progress.PARTLY, evidence=(text,), corrected_by=text)
+    item = Item(key="1", text=text, progress=Progress.PARTLY, evidence=(text,), corrected_by=text, note=text)
     issue = Roadmap(
         reference=text, title=text, url=f"https://a.test/{text}", phases=(Phase(title=text, items=(item,)),)
     )

@@ -24,7 +24,7 @@ def write(folder: Path, report: Report, subject: Subject, issues: Sequence[Path]
     materials = Materials(
         report=report,
         outline=outline,
-        alignment=alignment_of(subject, outline, issues, limits),
+        alignment=alignment_of(subject, outline, issues, limits, report.findings),
         threads=None if threads is None else tuple(threads),
         pull=_pull(subject),
     )

@@ -59,10 +59,13 @@ def _modules(modules: Sequence[Module]) -> Iterator[str]:
 
 
 def _symbols(materials: Materials) -> Iterator[str]:
-    """What can break a caller comes first. An edit inside a body is only counted."""
+    """What can break a caller comes first."""
     for edit, phrase in figures.EDITS.items():
         symbols = [symbol for symbol in materials.outline.symbols if symbol.edit is edit]
-        if symbols and edit is not Edit.CHANGED:
+        if symbols and edit is Edit.CHANGED:
+            names = [as_span(symbol.name) for symbol in symbols]
+            yield f"{phrase.capitalize()}: {in_words(some(names, _MOST_NAMES))}."
+        elif symbols:
             yield f"{phrase.capitalize()}:"
             yield bullets(some([_symbol(materials, symbol) for symbol in symbols], _MOST_NAMES))
 

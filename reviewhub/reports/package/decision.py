@@ -12,7 +12,7 @@ _DECISIONS = {
     Readiness.NO: "Do not merge yet",
     Readiness.WITH_FIXES: "Merge only after fixes",
     Readiness.INCOMPLETE: "Undecided: the review is incomplete",
-    Readiness.YES: "No finding stands in the way of a merge",
+    Readiness.YES: "Can be merged once people approve",
 }
 
 

@@ -88,6 +88,6 @@ def _for_a_manager(materials: Materials) -> Iterator[str]:
 
 def _links(materials: Materials) -> Iterator[str]:
     if pull := materials.pull:
-        yield f"Pull request: {web_link(f'{words(pull.repository)} {pull.number}', pull.url)}"
+        yield web_link(f"Pull request {pull.number} of {words(pull.repository)}", pull.url)
     for issue in materials.alignment.roadmaps:
-        yield f"Issue: {roadmap.name_of(issue)}"
+        yield roadmap.name_of(issue)

@@ -34,7 +34,7 @@ def _from_findings(materials: Materials, entries: Sequence[Entry]) -> Iterator[s
     if entries and entries[0].is_before_merge:
         worst = entries[0].finding.severity
         first = [entry for entry in entries if entry.finding.severity is worst]
-        yield f"Fix what is {worst} first: {_links(first)}."
+        yield f"Fix {_links(first)} first ({worst})."
 
     paths = {entry.label: [place.path for place in entry.finding.places] for entry in entries}
     changed = {file.path for file in materials.report.files}

@@ -22,6 +22,7 @@ from reviewhub.reports.package.strengths import NONE_FOUND, strengths_of
 from reviewhub.reports.starter.module import untested
 
 _MOST_PLACES = 10
+_MOST_RULES = 4
 _LONGEST_EXPLANATION = 2_000
 
 
@@ -72,7 +73,7 @@ def _nothing_open(report: Report, aspect: Aspect) -> str:
         what = "The design was not checked" if aspect is Aspect.ARCHITECTURE else "Not checked"
         return f"{what}: no rule on {aspect.lower()} ran."
     extent = " in the part that was checked" * report.validation.is_partial
-    outcome = f"Checked by {in_words([as_span(rule) for rule in rules])}: no open finding{extent}."
+    outcome = f"Checked by {in_words(some([as_span(rule) for rule in rules], _MOST_RULES))}: no open finding{extent}."
     return outcome if aspect is Aspect.DOCS else f"{outcome} {unparsed_code(report)}".strip()
 
 

@@ -1,17 +1,19 @@
 """What speaks for a change. Each is a fact that can be checked, and none says that the code works."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.outline.values import Edit
-from reviewhub.analysis.report import FileStat, Report
+from reviewhub.analysis.report import Report
 from reviewhub.analysis.wording import count, in_words
 from reviewhub.reports.escaping import as_span
 from reviewhub.reports.package.markup import some, words
 from reviewhub.reports.package.materials import Materials
 
 NONE_FOUND = "The evidence shows none. Added tests, docs, docstrings and fixed findings were looked for."
+
+_FEWEST_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,14 @@ class Strength:
 
 
 def strengths_of(materials: Materials) -> list[Strength]:
-    return [*_fixes(materials.report), *_tests(materials), *_docstrings(materials), *_docs(materials.report)]
+    report = materials.report
+    return [
+        *_fixes(report),
+        *_tested(materials),
+        *_growth(report, "tests", paths.holds_tests, "tests/"),
+        *_docstrings(materials),
+        *_growth(report, "docs", paths.is_public_doc, "docs/"),
+    ]
 
 
 def _fixes(report: Report) -> Iterator[Strength]:
@@ -34,11 +43,10 @@ def _fixes(report: Report) -> Iterator[Strength]:
         yield Strength(claim, [f"“{words(finding.title)}”" for finding in report.resolved])
 
 
-def _tests(materials: Materials) -> Iterator[Strength]:
-    files = [file for file in _faultless(materials.report, "tests/") if paths.holds_tests(file.path)]
-    if files:
-        yield _lines_added(files, "test file")
-    edited = {file.path for file in files}
+def _tested(materials: Materials) -> Iterator[Strength]:
+    edited = {file.path for file in materials.report.files if file.added} - _faulted(
+        materials.report, "tests/"
+    )
     symbols = [symbol for symbol in materials.outline.symbols if symbol.edit is not Edit.REMOVED]
     if touched := [as_span(symbol.name) for symbol in symbols if edited.intersection(symbol.tests)]:
         claim = f"Its tests touch {len(touched):,} of {count(len(symbols), 'new or changed public name')}"
@@ -54,20 +62,14 @@ def _docstrings(materials: Materials) -> Iterator[Strength]:
         yield Strength(claim, documented)
 
 
-def _docs(report: Report) -> Iterator[Strength]:
-    if pages := [file for file in _faultless(report, "docs/") if paths.is_public_doc(file.path)]:
-        yield _lines_added(pages, "documentation page")
-
-
-def _lines_added(files: list[FileStat], kind: str) -> Strength:
-    claim = f"It adds {count(sum(file.added for file in files), 'line')} to {count(len(files), kind)}"
-    return Strength(claim, [as_span(file.path) for file in files])
-
-
-def _faultless(report: Report, family: str) -> list[FileStat]:
-    """The files that grow. A test that cannot fail is no strength, nor is a page with a broken link."""
+def _growth(report: Report, kind: str, is_of_kind: Callable[[str], bool], family: str) -> Iterator[Strength]:
+    """A test that cannot fail is no strength, nor is a page with a broken link, nor are lines that move."""
     faulted = _faulted(report, family)
-    return [file for file in report.files if file.added > file.removed and file.path not in faulted]
+    files = [file for file in report.files if is_of_kind(file.path)]
+    sound = [file for file in files if file.added and file.path not in faulted]
+    growth = sum(file.added for file in sound) - sum(file.removed for file in files)
+    if growth >= _FEWEST_LINES:
+        yield Strength(f"The {kind} grow by {growth:,} lines", [as_span(file.path) for file in sound])
 
 
 def _faulted(report: Report, family: str) -> set[str]:
