@@ -73,7 +73,8 @@ def _nothing_open(report: Report, aspect: Aspect) -> str:
         what = "The design was not checked" if aspect is Aspect.ARCHITECTURE else "Not checked"
         return f"{what}: no rule on {aspect.lower()} ran."
     extent = " in the part that was checked" * report.validation.is_partial
-    outcome = f"Checked by {in_words(some([as_span(rule) for rule in rules], _MOST_RULES))}: no open finding{extent}."
+    names = in_words(some([as_span(rule) for rule in rules], _MOST_RULES))
+    outcome = f"Checked by {names}: no open finding{extent}."
     return outcome if aspect is Aspect.DOCS else f"{outcome} {unparsed_code(report)}".strip()
 
 
