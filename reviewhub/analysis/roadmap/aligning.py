@@ -9,7 +9,6 @@ from reviewhub.analysis.roadmap.references import Reference
 from reviewhub.analysis.roadmap.tasks import MOST_TASKS, tasks_in
 from reviewhub.analysis.roadmap.values import Alignment, Phase, Roadmap
 from reviewhub.analysis.roadmap.work import Work
-from reviewhub.analysis.wording import count
 
 ELSEWHERE = "It is in another repository, so it is not read."
 GONE = "GitHub has no such issue here. It may have been deleted or transferred."
@@ -60,10 +59,6 @@ def align(work: Work, issues: Sequence[Named], notes: Sequence[str] = ()) -> Ali
 def _caveats(work: Work) -> list[str]:
     if work.files is None:
         return ["The change has not been read, so no item was matched against its code."]
-    caveats = []
-    if work.critical:
-        findings = count(len(work.critical), "critical finding")
-        caveats.append(f"With {findings} open, nothing that this change brings can be taken to work yet.")
     if work.outline.gaps:
-        caveats.append("Part of the public API was not read, so a match or a test may have been missed.")
-    return caveats
+        return ["Part of the public API was not read, so a match or a test may have been missed."]
+    return []

@@ -1,7 +1,8 @@
-"""Why code that a change brings for an item does not finish it."""
+"""Why the work that a change brings for an item may not finish it."""
 
 from collections.abc import Sequence
 from posixpath import basename, splitext
+from typing import NamedTuple
 
 from reviewhub.analysis.paths import Language, is_product, language_of
 from reviewhub.analysis.roadmap.kinds import Kind
@@ -13,23 +14,30 @@ from reviewhub.analysis.wording import listing
 _MOST_FINDINGS = 2
 
 
-def needing_tests(traces: Sequence[Trace]) -> list[Trace]:
-    """Docs, settings, scripts, removals and tests themselves need none."""
-    languages = (Language.PYTHON, Language.OTHER_CODE)
-    return [
-        each
-        for each in traces
-        if each.kind is Kind.CODE and is_product(each.path) and language_of(each.path) in languages
+class Testing(NamedTuple):
+    tests: list[str]
+    shortfall: str = ""  # A sentence.
+
+
+def testing_of_all(traces: Sequence[Trace], changed_tests: Sequence[Trace]) -> Testing:
+    """Where nothing tells which part of the change is the item's."""
+    if not any(map(_needs_tests, traces)):
+        return Testing([])
+    tests = list(dict.fromkeys(test.path for test in changed_tests))
+    return Testing(tests, "" if tests else "The change has code, but adds or edits no test.")
+
+
+def testing_of(traces: Sequence[Trace], changed_tests: Sequence[Trace], work: Work) -> Testing:
+    found = {trace: _tests_of(trace, changed_tests, work) for trace in traces if _needs_tests(trace)}
+    tests = list(dict.fromkeys(test for each in found.values() for test in each))
+    # Once some of it is tested, only a new class or function that is not holds the item back.
+    bare = [
+        each.name for each in found if not found[each] and (not tests or (each.symbol and each.is_decisive))
     ]
-
-
-def tests_of(trace: Trace, work: Work, changed_tests: Sequence[Trace]) -> list[str]:
-    """For a file: those that touch what changes in it, and changed ones that are named after it."""
-    if trace.symbol:
-        return list(trace.symbol.tests)
-    name = key_of(splitext(basename(trace.path))[0])
-    touching = [test for each in work.outline.symbols if each.path == trace.path for test in each.tests]
-    return [*touching, *(test.path for test in changed_tests if name in test.keys)]
+    if not bare:
+        return Testing(tests)
+    caveat = "" if work.outline.knows_tests else ", though not every test was read"
+    return Testing(tests, f"No test was found for {listing(bare)}{caveat}.")
 
 
 def blockers_in(traces: Sequence[Trace], work: Work) -> list[str]:
@@ -43,3 +51,18 @@ def blockers_in(traces: Sequence[Trace], work: Work) -> list[str]:
     if len(sentences) > _MOST_FINDINGS + 1:
         sentences[_MOST_FINDINGS:] = [f"So are {len(sentences) - _MOST_FINDINGS} more that block."]
     return sentences
+
+
+def _needs_tests(trace: Trace) -> bool:
+    """Docs, settings, scripts, removals and tests themselves need none."""
+    is_code = language_of(trace.path) in (Language.PYTHON, Language.OTHER_CODE) and is_product(trace.path)
+    return trace.kind is Kind.CODE and is_code and not (trace.symbol and trace.symbol.is_abstract)
+
+
+def _tests_of(trace: Trace, changed_tests: Sequence[Trace], work: Work) -> list[str]:
+    """For a file: those that touch what changes in it, and changed ones that are named after it."""
+    if trace.symbol:
+        return list(trace.symbol.tests)
+    name = key_of(splitext(basename(trace.path))[0])
+    touching = [test for each in work.outline.symbols if each.path == trace.path for test in each.tests]
+    return [*touching, *(test.path for test in changed_tests if name in test.keys)]

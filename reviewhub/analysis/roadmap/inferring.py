@@ -10,18 +10,19 @@ from reviewhub.analysis.roadmap.work import Work
 
 MOST_TRACES = 3
 LEAST_SHARE = 0.75  # Of an item's terms.
+LEAST_SHARE_OF_TITLE = 0.6
 
 
 @dataclass(frozen=True)
 class Match:
     traces: tuple[Trace, ...]
     title_terms: tuple[Term, ...]  # Empty unless the match leans on the title.
+    is_narrow: bool = True  # The traces are the item's code. If not, the whole change is.
 
 
 class Matcher:
     def __init__(self, work: Work) -> None:
-        self._title = {term.key for term in terms_of(work.title)}
-        self._title = self._title.union(*(keys_of(term.spelling) for term in terms_of(work.title)))
+        self._title = [{term.key, *keys_of(term.spelling)} for term in terms_of(work.title)]
         self._traces: dict[tuple[Kind, str], list[Trace]] = defaultdict(list)
         for trace in traces_of(work):
             self._traces[trace.kind, ""].append(trace)
@@ -34,13 +35,20 @@ class Matcher:
     def match(self, kind: Kind, terms: list[Term]) -> Match | None:
         traces = self._covering(kind, terms)
         in_code = {term for term in terms for trace in traces if term.key in trace.keys}
-        in_title = tuple(term for term in terms if term.key in self._title)
-        if _suffice(in_code, terms) and any(_is_telling(trace, terms) for trace in traces):
+        in_code -= {term for term in terms if term.is_deed}  # `update_cache` is no update
+        is_brought = any(_is_telling(trace, terms) for trace in traces)
+        if is_brought and _suffice(in_code, terms):
             return Match(traces, ())
-        is_announced = _are_telling(in_title) and 2 * len(in_title) >= len(terms)
-        if is_announced and self.all_of(kind) and _suffice(in_code.union(in_title), terms):
-            return Match(traces, in_title)
+        in_title = tuple(term for term in terms if any(term.key in keys for keys in self._title))
+        is_announced = _are_telling(in_title) and self._is_gist_of_title(in_title) and self.all_of(kind)
+        if (is_brought or is_announced) and _suffice(in_code.union(in_title), terms):
+            return Match(traces, in_title, is_narrow=is_brought)
         return None
+
+    def _is_gist_of_title(self, terms: tuple[Term, ...]) -> bool:
+        """A title may hold all the words of an item, and yet be about something else."""
+        shared = sum(any(term.key in keys for term in terms) for keys in self._title)
+        return shared >= LEAST_SHARE_OF_TITLE * len(self._title)
 
     def _covering(self, kind: Kind, terms: list[Term]) -> tuple[Trace, ...]:
         """The few that hold most of the terms. In a large change, every word is somewhere."""
@@ -50,23 +58,20 @@ class Matcher:
             candidates = [trace for key in sorted(wanted) for trace in self._traces.get((kind, key), ())]
             if not candidates:
                 break
-            best = max(
-                candidates,
-                key=lambda each: (
-                    len(wanted & each.keys),
-                    each.is_decisive,
-                    not each.is_method,
-                    -len(each.keys),
-                ),
-            )
+            best = max(candidates, key=lambda trace: (len(wanted & trace.keys), *_preference_for(trace)))
             chosen.append(best)
             wanted -= best.keys
         return tuple(chosen)
 
 
+def _preference_for(trace: Trace) -> tuple[int, ...]:
+    """Among those that hold as many terms. The fewer its other words, the closer it fits."""
+    return trace.is_decisive, bool(trace.symbol) and not trace.is_method, -len(trace.keys)
+
+
 def _suffice(found: set[Term], terms: list[Term]) -> bool:
-    has_every_name = all(term in found for term in terms if term.is_name)
-    return has_every_name and len(found) >= LEAST_SHARE * len(terms)
+    has_essentials = all(term in found for term in terms if term.is_essential)
+    return has_essentials and len(found) >= LEAST_SHARE * len(terms)
 
 
 def _is_telling(trace: Trace, terms: list[Term]) -> bool:
@@ -75,4 +80,4 @@ def _is_telling(trace: Trace, terms: list[Term]) -> bool:
 
 def _are_telling(terms: tuple[Term, ...]) -> bool:
     """One common word is no evidence."""
-    return len(terms) > 1 or any(term.is_name for term in terms)
+    return sum(not term.is_deed for term in terms) > 1 or any(term.is_name for term in terms)

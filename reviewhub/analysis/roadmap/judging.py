@@ -64,19 +64,12 @@ class Judge:
         if not (claim or match):
             return item
         evidence = [*([claim.evidence] if claim else []), *(_in_words(match) if match else ())]
-        traces = match.traces if match else ()
-        # With no name to go by, the whole change answers for the item.
-        is_narrow = bool(traces and match and not match.title_terms)
-        scope = traces if is_narrow else self._matcher.all_of(kind)
-        tests, shortfalls = self._tests_of(scope, is_narrow=is_narrow)
-        if self._work.files is None:
-            evidence.append("The change has not been read, so whether it has tests is not known.")
-        elif not scope and kind in (Kind.TESTS, Kind.DOCS) and not self._has_pages(kind):
-            shortfalls.append(f"The change touches no {kind.name.lower()}.")
+        tests, shortfalls = self._shortfalls(kind, match)
         if tests:
             evidence.append(f"Tests: {listing(tests, most=_MOST_TESTS)}.")
-        shortfalls += doubts.blockers_in(scope, self._work)
-        paths = [*(trace.path for trace in traces), *tests[:_MOST_TESTS]]
+        if self._work.files is None:
+            evidence.append("The change has not been read, so whether it has tests is not known.")
+        paths = [*(trace.path for trace in (match.traces if match else ())), *tests[:_MOST_TESTS]]
         return replace(
             item,
             progress=Progress.PARTLY if shortfalls or (claim and claim.is_half) else Progress.ADDRESSED,
@@ -85,26 +78,19 @@ class Judge:
             is_inferred=claim is None,
         )
 
-    def _has_pages(self, kind: Kind) -> bool:
-        return kind is Kind.DOCS and bool(self._matcher.all_of(Kind.EXAMPLE))
-
-    def _tests_of(self, scope: Sequence[Trace], *, is_narrow: bool) -> tuple[list[str], list[str]]:
-        """The tests of that code, and a sentence if they are lacking."""
-        if not (code := doubts.needing_tests(scope)):
-            return [], []
-        changed = self._matcher.all_of(Kind.TESTS)
-        if not is_narrow:
-            tests = list(dict.fromkeys(trace.path for trace in changed))
-            return tests, [] if tests else ["The change has code, but adds or edits no test."]
-        found = {trace: doubts.tests_of(trace, self._work, changed) for trace in code}
-        tests = list(dict.fromkeys(test for each in found.values() for test in each))
-        # Once some of it is tested, only a new class or function that is not holds the item back.
-        bare = [
-            each.name
-            for each in code
-            if not found[each] and (not tests or (each.symbol and each.is_decisive))
-        ]
-        return tests, [f"No test was found for {listing(bare)}."] if bare else []
+    def _shortfalls(self, kind: Kind, match: Match | None) -> tuple[list[str], list[str]]:
+        """The tests of the item's code, and sentences on what keeps it from being finished."""
+        work, all_of = self._work, self._matcher.all_of
+        if match and match.is_narrow:
+            scope: Sequence[Trace] = match.traces
+            tests, shortfall = doubts.testing_of(scope, all_of(Kind.TESTS), work)
+        else:
+            scope = all_of(kind)
+            tests, shortfall = doubts.testing_of_all(scope, all_of(Kind.TESTS))
+        is_lacking = not scope and (kind is Kind.TESTS or (kind is Kind.DOCS and not all_of(Kind.EXAMPLE)))
+        if is_lacking and work.files is not None:
+            shortfall = f"The change touches no {kind.name.lower()}."
+        return tests, list(filter(None, [shortfall, *doubts.blockers_in(scope, work)]))
 
 
 def _in_words(match: Match) -> Iterator[str]:

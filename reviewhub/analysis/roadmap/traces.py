@@ -1,6 +1,7 @@
 """The names and paths in a change by which an item could be recognised."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from posixpath import splitext
 
@@ -25,8 +26,8 @@ class Trace:
 
     @property
     def is_decisive(self) -> bool:
-        """Any change may edit a thing, but only one adds or removes it."""
-        return self.verb in ("adds", "removes")
+        """Any change may edit a thing, but few add, remove or rework it."""
+        return self.verb in ("adds", "removes", "reworks")
 
     @property
     def is_method(self) -> bool:
@@ -35,16 +36,26 @@ class Trace:
 
 def traces_of(work: Work) -> Iterator[Trace]:
     files = work.files or {}
+    reworked = _reworked_classes(work.outline.symbols)
     for symbol in work.outline.symbols:
         keys = frozenset(keys_of(symbol.name.rpartition(".")[2]))
         kind = Kind.REMOVAL if symbol.edit is Edit.REMOVED else kind_of_file(symbol.path)
-        yield Trace(kind, _SYMBOL_VERBS.get(symbol.edit, "edits"), symbol.name, symbol.path, keys, symbol)
+        verb = "reworks" if symbol.full_name in reworked else _SYMBOL_VERBS.get(symbol.edit, "edits")
+        yield Trace(kind, verb, symbol.name, symbol.path, keys, symbol)
         for test in symbol.tests:
             if files.get(test, FileStatus.DELETED) is not FileStatus.DELETED:
                 yield Trace(Kind.TESTS, _FILE_VERBS.get(files[test], "edits"), test, test, keys)
     for path, status in files.items():
         kind = Kind.REMOVAL if status is FileStatus.DELETED else kind_of_file(path)
         yield Trace(kind, _FILE_VERBS.get(status, "edits"), path, path, _keys_of_path(path))
+
+
+def _reworked_classes(symbols: Sequence[Symbol]) -> set[str]:
+    """Those with a new constructor and several new methods, as when a placeholder is filled in."""
+    added = Counter(each.full_name.rpartition(".")[0] for each in symbols if each.edit is Edit.ADDED)
+    return {
+        each.full_name for each in symbols if each.edit is Edit.NEW_SIGNATURE and added[each.full_name] > 1
+    }
 
 
 def _keys_of_path(path: str) -> frozenset[str]:
@@ -54,4 +65,5 @@ def _keys_of_path(path: str) -> frozenset[str]:
     stretches = {"/" + "/".join(parts[start:end]) for end in ends for start in range(end)}
     # The top folder is mostly the project's name, which tells nothing.
     *folders, name = splitext(path)[0].split("/")
-    return frozenset(stretches.union(*map(keys_of, [*folders[1:][-1:], name])))
+    words = [] if name == "__init__" else [*folders[1:][-1:], name]
+    return frozenset(stretches.union(*map(keys_of, words)))

@@ -3,6 +3,8 @@ from enum import StrEnum
 
 from reviewhub.analysis.wording import count
 
+_MOST_ITEMS_AT_A_GLANCE = 25
+
 
 class Progress(StrEnum):
     DONE = "done"
@@ -48,6 +50,12 @@ class Phase:
         return len(self._that_are(Progress.PARTLY))
 
     @property
+    def is_touched(self) -> bool:
+        """The change, or a reviewer, has a part in one of its items."""
+        at_work = (Progress.ADDRESSED, Progress.PARTLY)
+        return any(item.progress in at_work or item.corrected_by for item in self.items)
+
+    @property
     def completion(self) -> str:
         """In words, with the counts. Only whole items count."""
         parts = [f"{self.done} of {len(self.items)} done"]
@@ -83,6 +91,10 @@ class Roadmap:
         return [item for phase in self.phases for item in phase.items]
 
     @property
+    def is_long(self) -> bool:
+        return len(self.items) > _MOST_ITEMS_AT_A_GLANCE
+
+    @property
     def remarks(self) -> list[str]:
         """Sentences on the issue as a whole."""
         remarks = []
@@ -95,6 +107,21 @@ class Roadmap:
 
 
 @dataclass(frozen=True, kw_only=True)
+class StrayCorrection:
+    """One whose item is reworded or gone."""
+
+    issue: int
+    key: str
+    text: str
+    by: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Alignment:
     roadmaps: tuple[Roadmap, ...] = ()
     notes: tuple[str, ...] = ()  # Sentences on what was not read.
+    stray_corrections: tuple[StrayCorrection, ...] = ()
+
+    @property
+    def has_items(self) -> bool:
+        return any(roadmap.phases for roadmap in self.roadmaps)

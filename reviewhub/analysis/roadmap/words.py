@@ -15,7 +15,13 @@ _LOOKS_LIKE_A_NAME = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|\w_\w|[A-Za-z]{3}-
 _ENDING = re.compile(
     r"(?<=[a-z]{3})(?:(?:i[sz]|at|i[sz]at)?(?:ions?|ing|e[dsr]?|ers|ors?)|(?<!s)s|y|ie[sd])\Z"
 )
-_SPELT_OUT = {"configuration": "config", "configurations": "config", "configure": "config"}
+# "Initial" would otherwise be one with "initialize".
+_SPELT_OUT = {
+    "configuration": "config",
+    "configurations": "config",
+    "configure": "config",
+    "initial": "basic",
+}
 _LONGEST_RUN = 6
 
 
@@ -34,7 +40,12 @@ _FILLER = stems(
     "a about across all also an and any are as at based be both by can each etc for from in into is it its "
     "like more of on or our per should so some such than that the their them these this to up use used using "
     "via we when which will with add basic build class create define enable feature function implement "
-    "implementation initial introduce make method module new provide simple support write p0 p1 p2 p3 wip"
+    "implementation introduce make method module new provide simple support write p0 p1 p2 p3 wip"
+)
+# They say what is to be done to something that is there already.
+_DEEDS = stems(
+    "change clean cleanup enhance fix improve migrate move optimize reduce refactor rename replace revert "
+    "rewrite simplify update upgrade"
 )
 
 
@@ -45,6 +56,15 @@ class Term:
     key: str
     spelling: str
     is_name: bool = False  # Of code, a file or a product, and so no common word.
+
+    @property
+    def is_deed(self) -> bool:
+        return not self.is_name and self.key in _DEEDS
+
+    @property
+    def is_essential(self) -> bool:
+        """Without it, the rest is about something else: another version, another device, other work."""
+        return self.is_name or self.is_deed or self.spelling.isupper() or self.spelling[0].isdigit()
 
 
 def gist_of(text: str) -> str:

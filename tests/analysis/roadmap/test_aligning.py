@@ -18,7 +18,7 @@ def symbol(name, path, edit=Edit.ADDED, tests=()):
 
 
 WORK = Work(
-    title="[Core] Speed up request batching",
+    title="[Core] Faster request batching",
     number=13,
     home=Home("https://github.com", ("acme/widgets",)),
     files={
@@ -33,7 +33,9 @@ WORK = Work(
         symbols=(
             symbol("PagedCache", "shop/cache/paged.py", tests=("tests/test_paged.py",)),
             symbol("ShopEngineArgs", "shop/engine.py"),
-            symbol("BlockTable", "shop/engine.py", Edit.CHANGED),
+            symbol("BlockTable", "shop/engine.py", Edit.NEW_SIGNATURE),
+            symbol("WorkQueue", "shop/engine.py", Edit.NEW_SIGNATURE),
+            *(symbol(f"WorkQueue.{name}", "shop/engine.py") for name in ("put", "take")),
             symbol("LegacyRouter", "shop/legacy_router.py", Edit.REMOVED),
         )
     ),
@@ -66,7 +68,10 @@ def finding(path, severity=Severity.P1, **more):
         ("Support EngineArgs", PARTLY),
         ("Fused norm kernel", PARTLY),
         ("`PagedCache` and `ShopEngineArgs`", PARTLY),
+        ("Basic `WorkQueue` class", PARTLY),
         ("Cache", OPEN),
+        ("Refactor the paged cache", OPEN),
+        ("Fused norm kernel for NPU", OPEN),
         ("Improve the engine", OPEN),
         ("Add eviction to `PagedCache`", OPEN),
         ("Add `BlockTable`", OPEN),
@@ -80,6 +85,10 @@ def finding(path, severity=Severity.P1, **more):
 def test_an_item_is_recognised_by_names_paths_and_words(text, expected):
     item = last_item(f"- [ ] {text}")
     assert (item.progress, item.is_inferred) == (expected, expected is not OPEN)
+
+
+def test_a_title_about_something_else_is_no_evidence():
+    assert last_item("- [ ] Request batching", title="Fix a log message in request batching").progress is OPEN
 
 
 def test_the_evidence_names_the_code_and_its_tests():
@@ -167,7 +176,6 @@ def test_completion_counts_whole_items_and_owns_up_to_a_critical_finding():
 
     broken = aligned(markdown, findings=(finding("shop/__init__.py", Severity.P0),))
     assert "once this change is fixed and merged" in broken.roadmaps[0].phases[0].completion
-    assert "1 critical finding open" in broken.notes[0]
 
 
 def test_a_change_that_was_not_read_says_so():
