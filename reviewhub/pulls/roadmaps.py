@@ -7,9 +7,8 @@ from reviewhub.analysis.outline.values import Outline
 from reviewhub.analysis.report import Finding
 from reviewhub.analysis.roadmap.aligning import Named, align, heading_for
 from reviewhub.analysis.roadmap.references import TOO_MANY, issues_named
-from reviewhub.analysis.roadmap.values import Alignment, Item, Progress
+from reviewhub.analysis.roadmap.values import Alignment, Item, Progress, StrayCorrection
 from reviewhub.analysis.roadmap.work import Work
-from reviewhub.analysis.wording import count
 from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import analyses
 from reviewhub.pulls.issues import home_of, is_numbered_by_us
@@ -67,7 +66,7 @@ def _why_unread(pull: PullRequest) -> str:
 
 
 def _corrected(alignment: Alignment, pull: PullRequest) -> Alignment:
-    given = pull.roadmap_corrections.select_related("event__actor")
+    given = pull.roadmap_corrections.select_related("event__actor").order_by("pk")
     unused: dict[tuple[int | None, str], RoadmapCorrection] = {
         (each.issue_number, each.item_key): each for each in given
     }
@@ -80,10 +79,16 @@ def _corrected(alignment: Alignment, pull: PullRequest) -> Alignment:
             )
             phases.append(replace(phase, items=tuple(items)))
         roadmaps.append(replace(roadmap, phases=tuple(phases)))
-    notes = alignment.notes
-    if unused:
-        notes += (f"Not applied, as the item is reworded or gone: {count(len(unused), 'correction')}.",)
-    return Alignment(roadmaps=tuple(roadmaps), notes=notes)
+    # One for an issue that cannot be read just now may yet apply again.
+    readable = {roadmap.number for roadmap in roadmaps if not roadmap.problem}
+    strays = tuple(
+        StrayCorrection(
+            issue=each.issue_number, key=each.item_key, text=each.event.subject, by=str(each.event.actor)
+        )
+        for each in unused.values()
+        if each.issue_number in readable
+    )
+    return replace(alignment, roadmaps=tuple(roadmaps), stray_corrections=strays)
 
 
 def _as_corrected(item: Item, correction: RoadmapCorrection | None) -> Item:

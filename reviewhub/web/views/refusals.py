@@ -7,6 +7,7 @@ from reviewhub.web.pull_page.page import PullPage
 from reviewhub.web.pull_page.refusal import Refusal
 from reviewhub.web.views.files import files_of
 from reviewhub.web.views.pull import show, timeline_of
+from reviewhub.web.views.roadmap import roadmap_of
 
 
 def show_refusal(request: HttpRequest, pull: PullRequest, refusal: Refusal) -> HttpResponse:
@@ -18,4 +19,6 @@ def show_refusal(request: HttpRequest, pull: PullRequest, refusal: Refusal) -> H
         return show(request, page, "files", here=f"{address}/files{context['query']}", **context)
     if tab == "activity":
         return show(request, page, "activity", here=f"{address}/activity", timeline=timeline_of(page))
+    if tab == "roadmap":
+        return show(request, page, "roadmap", here=f"{address}/roadmap", **roadmap_of(page))
     return show(request, page, "findings", here=address)
