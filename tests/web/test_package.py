@@ -9,6 +9,8 @@ from django.test import Client
 from reviewhub.cli import review
 from reviewhub.pulls.models import Analysis
 from reviewhub.reports.package.names import TITLES
+from tests.support.github.syncing import add
+from tests.support.jobs import run_jobs
 from tests.support.project import BROKEN_IMPORT, NAME
 from tests.support.stored import StoredRepository, browser_of
 
@@ -23,7 +25,7 @@ DOWNLOADS = (
 )
 
 
-def test_the_views_link_to_each_other_and_every_door_gives_the_same_files(project, tmp_path):
+def test_the_views_link_to_each_other_and_every_door_gives_the_same_files(project):
     pull = project.open(1, BROKEN_IMPORT, "Rename <x-evil> [it](//evil.test)")
     client = Client()
     pages = {path: client.get(path).text for path in [PULL, *(f"{PULL}/package/{name}" for name in TITLES)]}
@@ -50,11 +52,28 @@ def test_the_views_link_to_each_other_and_every_door_gives_the_same_files(projec
         assert response.text == files["SUMMARY.md"]
         assert response["Content-Disposition"] == 'attachment; filename="SUMMARY.md"'
 
-    review.run([pull.head, "-C", str(project.git.path), "--package", str(tmp_path / "out")])
-    written = {name: (tmp_path / "out" / name).read_text(encoding="utf-8") for name in TITLES}
-    aspects = re.compile(r"## Architecture.*## Roadmap", re.DOTALL)
-    assert aspects.search(written["REVIEW.md"])[0] == aspects.search(files["REVIEW.md"])[0]
-    assert written["test_starter.py"] == files["test_starter.py"]
+
+def test_the_app_and_the_command_write_the_same_text(db, client, github, monkeypatch, tmp_path):
+    with github.earlier(days=1):
+        remote = github.create_repository()
+        issue = remote.open_issue(body="## Phase 1\n- [ ] Add `spin_widget`\n")
+        code = {"app/spin.py": "def spin_widget(speed):\n    return missing * speed\n"}
+        pull = remote.open_pull(code, "Spin", body=f"Part of #{issue.number}.")
+    pull.review("reviewer", "COMMENTED", on="app/spin.py", saying="Why this?")
+    add(remote)
+    run_jobs()
+    monkeypatch.setenv("REVIEWHUB_GITHUB_URL", github.url)
+    monkeypatch.setenv("REVIEWHUB_DATA_DIR", str(tmp_path / "command"))
+    monkeypatch.setenv("GITHUB_TOKEN", github.token)
+    monkeypatch.chdir(tmp_path)
+
+    review.run([f"{github.url}/{NAME}/pull/{pull.number}", "--package", "out"])
+
+    files = client.get(f"/api/v1/repos/{NAME}/pulls/{pull.number}/package").json()["files"]
+    for name in TITLES:
+        assert (tmp_path / "out" / name).read_text(encoding="utf-8") == files[name]
+    assert "**Unanswered:** reviewer" in files["ACTION_ITEMS.md"]
+    assert "| Add `spin_widget` | Partly done (inferred) |" in files["REVIEW.md"]
 
 
 @pytest.mark.parametrize(
