@@ -166,9 +166,7 @@ class Report:
             finding.is_advisory and finding.status is not FindingStatus.DISMISSED for finding in self.findings
         ):
             outcome += f" A model suggests {count(advisory, 'finding')} that no reviewer has confirmed."
-        if self.unverified:
-            outcome += f" Not checked again: {count(len(self.unverified), 'earlier finding')}."
-        return f"{size} {outcome}{self._caveat()}"
+        return f"{size} {outcome}{self._doubt()}{self._caveat()}"
 
     @property
     def files_checked(self) -> int:
@@ -189,10 +187,15 @@ class Report:
         if not self.files:
             return Assessment(Readiness.INCOMPLETE, "No file changes, so there is nothing to review.")
         found = "Only minor findings are open." if tally else "No finding is open."
-        return Assessment(Readiness.YES, f"{found} The rules run no tests and do not judge the design.")
+        limits = "The rules run no tests and do not judge the design."
+        return Assessment(Readiness.YES, f"{found}{self._doubt()} {limits}")
 
     def _tally(self) -> Counter[Severity]:
         return Counter(finding.severity for finding in self.findings if finding.counts)
+
+    def _doubt(self) -> str:
+        number = len(self.unverified)
+        return f" Not checked again: {count(number, 'earlier finding')}." if number else ""
 
     def _caveat(self) -> str:
         if not self.validation.is_partial:
