@@ -28,38 +28,39 @@ def main() -> None:
     parser.add_argument("--pulls", type=int, default=100, help="of those with several commits, the first")
     parser.add_argument("--skip", type=int, default=0, help="but for this many")
     parser.add_argument("--commits", type=int, default=12, help="of each, the first")
-    parser.add_argument("--suspects", type=Path, metavar="FILE", help="write the suspects to this, to read")
+    parser.add_argument("--cases", type=Path, metavar="FILE", help="write the doubtful cases to this")
     options = parser.parse_args()
     repo, standards = Repo(options.clone), load_pack(options.standards)
     chains = [heads[: options.commits] for heads in _chains(repo)][options.skip :][: options.pulls]
 
     tally: Counter[str] = Counter()
-    suspects, seconds = [], []
+    cases, seconds = [], []
     for report, earlier, took in (push for heads in chains for push in _pushes(repo, heads, standards)):
-        new = [finding for finding in report.findings if finding.status is FindingStatus.NEW]
-        kept = [finding for finding in report.findings if finding.status is FindingStatus.OPEN]
-        own = {finding.own_fingerprint or finding.fingerprint for finding in earlier}
-        tally["pushes"] += 1
-        tally["still open"] += len(kept)
-        tally["still open, with another fingerprint of its own"] += sum(
-            (finding.own_fingerprint or finding.fingerprint) not in own for finding in kept
-        )
-        tally.update(
-            {"resolved": len(report.resolved), "new": len(new), "unverified": len(report.unverified)}
-        )
+        tally.update(finding.status for finding in report.findings)
+        tally.update(resolved=len(report.resolved), unverified=len(report.unverified), pushes=1)
         seconds += [took] * bool(earlier)
-        # Only reading tells whether one of these is a single problem that was lost on the way.
-        for gone in report.resolved:
-            if alike := [_row(finding) for finding in new if finding.rule == gone.rule]:
-                suspects.append(
-                    {"since": report.since, "head": report.head, "gone": _row(gone), "new": alike}
-                )
+        for kind, before, after in _cases(report, earlier):
+            tally[kind] += 1
+            findings = {"before": _row(before), "after": [_row(finding) for finding in after]}
+            cases.append({"kind": kind, "since": report.since, "head": report.head, **findings})
 
-    print(f"{len(chains)} pull requests. " + ", ".join(f"{name}: {number}" for name, number in tally.items()))
-    print(f"Resolved beside a new finding of the same rule: {len(suspects)}")
+    print(f"{len(chains)} pull requests", *(f"{name}: {number}" for name, number in tally.items()), sep="\n")
     print(f"Seconds to follow one push: median {median(seconds):.2f}, most {max(seconds):.2f}")
-    if options.suspects:
-        options.suspects.write_text("".join(f"{json.dumps(row)}\n" for row in suspects))
+    if options.cases:
+        options.cases.write_text("".join(f"{json.dumps(case)}\n" for case in cases))
+
+
+def _cases(report: Report, earlier: list[Finding]) -> Iterator[tuple[str, Finding, list[Finding]]]:
+    """Only reading tells whether each of these is one problem or two."""
+    new = [finding for finding in report.findings if finding.status is FindingStatus.NEW]
+    for gone in report.resolved:
+        if alike := [finding for finding in new if finding.rule == gone.rule]:
+            yield "resolved beside a new finding of its rule", gone, alike
+    forebears = {finding.fingerprint: finding for finding in earlier}
+    for heir in report.findings:
+        forebear = forebears.get(heir.fingerprint)
+        if forebear and forebear.own_fingerprint != heir.own_fingerprint:
+            yield "followed though its own fingerprint changed", forebear, [heir]
 
 
 def _chains(repo: Repo) -> Iterator[list[str]]:

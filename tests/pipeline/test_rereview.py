@@ -62,9 +62,7 @@ def test_a_dismissal_and_an_answer_outlast_a_rename_new_standards_and_a_return_t
     prints = dict(first.revision.findings.values_list("rule", "fingerprint"))
     project.push(1, {A: None, B: module(checked("scale"), unsafe())})
     dismiss(project, prints[ASSERT])
-    answer = project.api_of("author").post(
-        f"/pulls/1/findings/{prints[EVAL]}/answer", body="It is trusted."
-    )
+    answer = project.api_of("author").post(f"/pulls/1/findings/{prints[EVAL]}/answer", body="It is trusted.")
     assert answer.status_code == 200
 
     def check(path, since):
