@@ -60,8 +60,12 @@ def moves_to(pull: PullRequest, revision: Revision, mirror: Mirror, change: Chan
     if previous is None or not findings:
         return Moves()
     if mirror.fetch_commit(previous.head):
-        return Moves.between(mirror.repo, previous.head, change, findings, settings.LIMITS)
-    return Moves.by_excerpts(mirror.repo, change, findings, settings.LIMITS)
+        moves = Moves.between(mirror.repo, previous.head, change, findings, settings.LIMITS)
+    else:
+        moves = Moves.by_excerpts(mirror.repo, change, findings, settings.LIMITS)
+    for finding in findings:
+        moves.move(finding)  # It remembers the answer, so the search is not made under the lock.
+    return moves
 
 
 def store_fingerprints(revision: Revision, change: Change) -> None:

@@ -107,6 +107,16 @@ def test_the_same_line_in_other_code_is_another_problem(push):
     assert fates(report) == {"new": [ASSERT], "resolved": [ASSERT]}
 
 
+def test_the_last_line_of_a_passage_moves_with_it(push):
+    passage = "    width, height = canvas.measure(text, font)\n    eval(formula)\n"
+    rest = "    one, two, three = first(), second(), third()\n    four, five = fourth(), fifth()\n"
+    push({A: module(constants(9), f"def draw():\n{passage}{rest}")})
+
+    report = push({A: module(constants(9), f"def draw():\n{rest}"), B: f"def helper():\n{passage}"})
+
+    assert fates(report) == {"open": [EVAL]}
+
+
 def test_another_problem_on_the_same_line_inherits_nothing(push):
     imports = only(IMPORT)
     push({A: "from app.core import one, two\n"}, imports)
@@ -159,9 +169,9 @@ def test_a_gap_in_the_analysis_leaves_only_its_own_findings_unverified_and_none_
 
     report = push({A: unsafe("float"), B: module(HUGE, checked()), "app/c.py": None})
     assert fates(report) == {"resolved": [EVAL, ASSERT], "unverified": [ASSERT]}
-    assert fates(push({"notes.txt": "Nothing.\n"})) == {"unverified": [ASSERT]}
+    assert fates(push({B: None, "app/d.py": module(HUGE, checked())})) == {"unverified": [ASSERT]}
 
-    (back,) = push({B: module(constants(2), checked())}).findings
+    (back,) = push({"app/d.py": module(constants(2), checked())}).findings
     assert (held_by_a_dismissal(back), back.status) == (held_by_a_dismissal(first[1]), "open")
 
 

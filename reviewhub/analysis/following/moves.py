@@ -27,9 +27,10 @@ class Moves:
     files: Sequence[Versions] = ()
     renames: Renames = field(default_factory=Renames)
     gone: Collection[str] = ()  # Old paths.
-    unreadable: Mapping[str, str] = field(default_factory=dict)  # Edited, but no text: old path to new.
+    unreadable: Mapping[str, str] = field(default_factory=dict)  # Binary or too large: old path to new.
     masks: Masks = field(default_factory=Masks)
     is_exact: bool = True
+    _moved: dict[Place, tuple[Place, bool]] = field(default_factory=dict, init=False)
 
     @classmethod
     def between(
@@ -38,8 +39,7 @@ class Moves:
         """Passes over the files that only a rebase has touched."""
         wanted = change.touched_paths() | {place.path for each in findings for place in each.places}
         diffs = diff_commits(repo, old_head, change.head, limits, only=wanted)
-        edited = [diff for diff in diffs if diff.old != diff.new]
-        unreadable = {diff.base_path: diff.path for diff in edited if diff.is_binary or diff.is_omitted}
+        unreadable = {diff.base_path: diff.path for diff in diffs if diff.is_binary or diff.is_omitted}
         legible = [diff for diff in diffs if diff.base_path not in unreadable]
         old = _read(repo, {diff.base_path: diff.old for diff in legible}, limits)
         new = _read(repo, {diff.path: diff.new for diff in legible}, limits)
@@ -63,7 +63,8 @@ class Moves:
 
     def move(self, finding: Finding) -> Finding:
         """A place in a file that is gone stays as it was, unless its lines turn up in another."""
-        moved = [self._move(place) for place in finding.places]
+        self._moved.update({place: self._move(place) for place in finding.places if place not in self._moved})
+        moved = [self._moved[place] for place in finding.places]
         is_outdated = finding.is_outdated or not all(is_intact for _, is_intact in moved)
         return replace(finding, places=tuple(place for place, _ in moved), is_outdated=is_outdated)
 

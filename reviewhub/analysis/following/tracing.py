@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from reviewhub.analysis.following.renames import Renames
 from reviewhub.analysis.following.versions import Versions
@@ -18,6 +18,7 @@ _LINES_AROUND = 4
 _LEAST_LIKENESS = 0.5  # The share of its words that an edited line keeps.
 # The share of the words around a line that go with it. Lines such as `except Exception:` recur by chance.
 _LEAST_SUPPORT_IN_PLACE, _LEAST_SUPPORT_ELSEWHERE = 0.25, 0.5
+_WORDS_OF_A_TELLING_SIDE = 5
 _MOST_CANDIDATES = 200  # A word in more new lines than this leads nowhere.
 
 
@@ -30,7 +31,8 @@ class Trace:
 
 class Tracer:
     def __init__(self, files: Sequence[Versions], renames: Renames) -> None:
-        self._files, self._renames = files, renames
+        self._files = files
+        self._normalised = cache(lambda text: " ".join(renames.apply(text).split()))
 
     def trace(self, file: Versions, line: int) -> Trace:
         """A line that is lost gets the spot where it was."""
@@ -73,28 +75,31 @@ class Tracer:
         return index
 
     def _support(self, file: Versions, line: int, other: Versions, number: int) -> float:
-        around = _around(file.old, line)
-        before = self._words(file.old, around)
-        after = self._words(other.new, _around(other.new, number))
+        """At the edge of a passage that has moved, only one side comes along. It counts if it says enough."""
+        above, below = _beside(file.old, line, -1), _beside(file.old, line, 1)
+        after = self._words(other.new, [*_beside(other.new, number, -1), *_beside(other.new, number, 1)])
         if other is file and file.kept.get(line) == number:  # Lines put in between take nothing away.
-            after |= self._words(file.old, [each for each in around if each in file.kept])
-        return len(before & after) / len(before) if before else float(other is file)
+            after |= self._words(file.old, [each for each in (*above, *below) if each in file.kept])
+        sides = [self._words(file.old, above), self._words(file.old, below)]
+        if not (both := sides[0] | sides[1]):
+            return float(other is file)
+        if any(len(side & after) >= max(_WORDS_OF_A_TELLING_SIDE, len(side) - 1) for side in sides):
+            return max(len(both & after) / len(both), _LEAST_SUPPORT_ELSEWHERE)
+        return len(both & after) / len(both)
 
     def _words(self, source: Source, lines: list[int]) -> set[str]:
         return {word for line in lines for word in _WORD.findall(self._text(source, line))} - _EVERYWHERE
 
     def _text(self, source: Source, line: int) -> str:
-        return " ".join(self._renames.apply(source.line(line)).split())
+        return self._normalised(source.line(line))
 
 
-def _around(source: Source, line: int) -> list[int]:
-    """Stops at two blank lines, which end a definition."""
-    found = []
-    for step in (-1, 1):
-        blanks = 0
-        for number in range(line + step, line + step * (_LINES_AROUND + 1), step):
-            if not 1 <= number <= len(source.lines) or blanks == 2:
-                break
-            blanks = 0 if source.line(number).strip() else blanks + 1
-            found.append(number)
+def _beside(source: Source, line: int, step: int) -> list[int]:
+    """The next lines up or down. Stops at two blank ones, which end a definition."""
+    found, blanks = [], 0
+    for number in range(line + step, line + step * (_LINES_AROUND + 1), step):
+        if not 1 <= number <= len(source.lines) or blanks == 2:
+            break
+        blanks = 0 if source.line(number).strip() else blanks + 1
+        found.append(number)
     return found
