@@ -54,17 +54,21 @@ def release(request: PersonRequest, at: At) -> Json:
 # Reviewing
 
 
+def _reviewed(data: inputs.Reviewing) -> Json:
+    return {"seen_head": data.head, "findings": data.findings or ()}
+
+
 @post(PULL + "/reviews")
 def review(request: PersonRequest, at: At, data: inputs.ReviewIn) -> Json:
     """A committer's `approve` is the final approval."""
     verdict = Review.Verdict(data.verdict)
-    return act(request, at, reviews.review, verdict=verdict, body=data.body or "", seen_head=data.head)
+    return act(request, at, reviews.review, verdict=verdict, body=data.body or "", **_reviewed(data))
 
 
 @post(PULL + "/ready")
 def mark_ready(request: PersonRequest, at: At, data: inputs.ReadyIn) -> Json:
     """The hand-off to a committer, whoever gives it."""
-    return act(request, at, reviews.mark_ready, note=data.note or "", seen_head=data.head)
+    return act(request, at, reviews.mark_ready, note=data.note or "", **_reviewed(data))
 
 
 @post(PULL + "/comments")

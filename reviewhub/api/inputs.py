@@ -22,12 +22,18 @@ class AssignIn(MaybeSeen):
     handle: str
 
 
-class ReviewIn(Seen):
+class Reviewing(Seen):
+    findings: list[str] | None = Field(
+        None, description="The fingerprints of open findings, to go with it as comments on the code."
+    )
+
+
+class ReviewIn(Reviewing):
     verdict: Literal["approve", "request_changes", "comment"]
     body: str | None = None
 
 
-class ReadyIn(Seen):
+class ReadyIn(Reviewing):
     note: str | None = Field(None, description="Required over an open P0 or P1.")
 
 

@@ -83,6 +83,19 @@ class FindingAnswerOut(Schema):
     ruling: EventOut | None
 
 
+class InlineCommentOut(Schema):
+    """A finding that went with a review, as it read then."""
+
+    fingerprint: str
+    severity: str
+    title: str
+    path: str
+    line: int | None
+    is_inline: bool = Field(description="If not, it is in the review's text.")
+    by: Handle = Field(alias="review.reviewer")
+    at: datetime = Field(alias="review.at")
+
+
 class WriteOut(Schema):
     id: int
     state: Delivery.State

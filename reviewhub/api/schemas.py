@@ -84,6 +84,7 @@ class PullDetail(PullOut):
     uncovered_owners: list[parts.OwnersOut]
     escalations: list[parts.EscalationOut]
     finding_answers: list[parts.FindingAnswerOut]
+    inline_comments: list[parts.InlineCommentOut]
     writes: list[parts.WriteOut] = Field(description="What became of each action on its way to GitHub.")
     model_review: parts.ModelReviewOut | None = Field(description="Null if none was asked for on this head.")
     first_response_at: datetime | None
@@ -111,6 +112,7 @@ class PullDetail(PullOut):
                 pull.escalations.select_related("question__actor", "outcome__actor", "committer")
             ),
             "finding_answers": list(pull.finding_answers.select_related("answer__actor", "ruling__actor")),
+            "inline_comments": list(pull.inline_comments.select_related("review__reviewer")),
             "writes": list(pull.deliveries.select_related("event__actor", "event__person")),
             "model_review": getattr(pull.revision, "model_review", None),
             "first_response_at": pull.first_response_at,

@@ -1,5 +1,5 @@
-from reviewhub.pulls import analyses
-from reviewhub.pulls.models import FindingAnswer, InlineComment, PullRequest
+from reviewhub.pulls import following
+from reviewhub.pulls.models import Finding, FindingAnswer, InlineComment, PullRequest
 from reviewhub.reports.threads import Thread, ThreadState
 
 
@@ -22,7 +22,17 @@ class _ThreadsHere:
             answer.fingerprint: answer
             for answer in pull.finding_answers.select_related("answer__actor", "ruling__actor")
         }
-        self._open = {each.fingerprint: each for each in analyses.current_findings(pull) if each.counts}
+        # Until a new head has been analysed, the last one speaks. What was not checked again is still open.
+        revision = pull.revision if pull.is_analysed else following.last_analysed(pull)
+        standing = following.standing(revision)
+        self._open = {
+            row.fingerprint for row in standing if not (isinstance(row, Finding) and row.dismissal_id)
+        }
+        self._places = {
+            row.fingerprint: row.places
+            for row in standing
+            if pull.is_analysed and isinstance(row, Finding) and not row.is_outdated
+        }
 
     def opened_by(self, comment: InlineComment) -> Thread:
         answer = self._answers.get(comment.fingerprint)
@@ -41,12 +51,11 @@ class _ThreadsHere:
     def _line_of(self, comment: InlineComment) -> int | None:
         if comment.review.head == self._pull.head:
             return comment.line
-        finding = self._open.get(comment.fingerprint)
-        places = finding.places if finding and not finding.is_outdated else ()
+        places = self._places.get(comment.fingerprint, ())
         return next((place.line for place in places if place.path == comment.path), None)
 
     def _state_of(self, comment: InlineComment, answer: FindingAnswer | None) -> ThreadState:
-        if self._pull.is_analysed and comment.fingerprint not in self._open:
+        if comment.fingerprint not in self._open:
             return ThreadState.RESOLVED
         is_answered = answer is not None and answer.state == FindingAnswer.State.WAITING
         return ThreadState.ANSWERED if is_answered else ThreadState.UNANSWERED

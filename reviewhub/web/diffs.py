@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.utils.safestring import SafeString
 
@@ -28,6 +29,7 @@ class Row:
     new: str
     code: SafeString
     findings: Sequence[Finding]
+    nearest: str  # The line of the head that a finding added here would be on. Empty if there is none.
 
 
 @dataclass
@@ -37,13 +39,22 @@ class FileView:
     is_loaded: bool = False
     hunks: list[tuple[str, list[Row]]] = field(default_factory=list)
 
+    @cached_property
+    def key(self) -> str:
+        """As text, since a template takes long to format a number, and each row has this one."""
+        return str(self.file.pk)
+
+    @property
+    def shows_head(self) -> bool:
+        return any(rows[0].nearest for _, rows in self.hunks)
+
     @property
     def findings(self) -> list[Finding]:
         return list(dict.fromkeys(finding for found in self.findings_by_line.values() for finding in found))
 
     @property
     def finding_counts(self) -> list[tuple[str, int]]:
-        return sorted(Counter(finding.severity for finding in self.findings).items())
+        return sorted(Counter(finding.severity for finding in self.findings if finding.counts).items())
 
     @property
     def findings_elsewhere(self) -> list[Finding]:
@@ -61,7 +72,12 @@ class FileView:
         old_lines = [line.text for line in hunk.lines if line.kind != "+"] if has_removals else []
         old = iter(highlight(old_lines, self.file.path))
         new = iter(highlight([line.text for line in hunk.lines if line.kind != "-"], self.file.path))
+        in_head = [line.new_number for line in hunk.lines if line.new_number]
+        following = in_head[0] if in_head else 0
         for line in hunk.lines:
+            # A removed line lends its findings to the next line that is left, or else to the last.
+            nearest = min(following, in_head[-1]) if in_head else ""
+            following += line.kind != "-"
             if line.kind == " ":
                 next(old, None)
             yield Row(
@@ -70,6 +86,7 @@ class FileView:
                 new=str(line.new_number or ""),
                 code=next(old if line.kind == "-" else new),
                 findings=self.findings_by_line.get(line.new_number or 0, ()),
+                nearest=str(nearest),
             )
 
 

@@ -138,6 +138,40 @@ def test_viewing_a_file_and_sending_a_write_need_no_reload(page, site, project):
     assert page.evaluate("window.isFirstLoad")
 
 
+def test_a_finding_is_added_in_place_by_keyboard_and_goes_with_the_review(page, site, project):
+    project.open(1, CLEAN | {"vendor/lib.py": "one = 1\ntwo = 2\n"})
+    page.goto(f"{site}/pull/1/files")
+    page.locator("[data-file]", has_text="vendor/lib.py").click()  # it loads when opened
+    form, title = page.locator("form.own-finding"), page.get_by_label("Title", exact=True)
+
+    page.get_by_role("button", name="Add a finding in vendor/lib.py").focus()
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(title).to_be_focused()
+    title.fill("Misnamed")
+    page.reload()
+    page.evaluate("window.isFirstLoad = true")
+    page.locator("[data-file]", has_text="vendor/lib.py").click()
+    page.locator("tr", has_text="two = 2").get_by_role("button").dblclick()
+    expect(title).to_have_value("Misnamed")
+    form.get_by_label("What is wrong").fill(" ")
+    title.press("Enter")
+    expect(form.get_by_role("alert")).to_be_focused()
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    form.get_by_label("What is wrong").fill("It is a count.")
+    form.get_by_role("button", name="Add the finding").dblclick()
+
+    expect(page.locator("tr:has-text('two = 2') + tr summary")).to_be_focused()
+    expect(page.locator("[data-file]", has_text="vendor/lib.py")).to_contain_text("P2")
+    box = page.get_by_role("checkbox", name="Misnamed")
+    expect(box).to_be_checked()
+    box.press("Enter")
+    assert page.evaluate("window.isFirstLoad")
+    press(page, "Request changes")
+    assert list(Review.objects.values_list("verdict", "inline_comments__line")) == [("request_changes", 2)]
+
+
 def test_a_folded_power_comes_back_open_and_accessible_when_refused(page, site, project):
     project.open()
     page.set_viewport_size(PHONE)

@@ -58,7 +58,8 @@ class Page(HTMLParser):
         button = next(each for each in self.controls if each.label == label and self._can_be_pressed(each))
         assert typed.keys() <= button.form.names
         own = {button.attributes["name"]: button.attributes["value"]} if "name" in button.attributes else {}
-        response = self.client.post(button.form.action, button.form.values | own | typed, follow=True)
+        address = button.attributes.get("formaction", button.form.action)
+        response = self.client.post(address, button.form.values | own | typed, follow=True)
         return Page(self.client, response)
 
     def handle_starttag(self, tag, attributes):

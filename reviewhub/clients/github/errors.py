@@ -19,6 +19,10 @@ class NotFound(Rejected):
     pass
 
 
+class Unprocessable(Rejected):
+    """GitHub will not take what the request holds."""
+
+
 class BadCredentials(Rejected):
     """The token is revoked or expired, or there is none."""
 

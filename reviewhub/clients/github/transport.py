@@ -23,6 +23,7 @@ from reviewhub.clients.github.errors import (
     Rejected,
     TooHeavy,
     Unavailable,
+    Unprocessable,
     parsing,
 )
 from reviewhub.git.remote import is_unsafe_http
@@ -153,7 +154,8 @@ class Transport:
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT:
             raise Unavailable(f"{self._host} is having trouble (status {status}). Try again later.")
         remedy = "Check the token's permissions" if self.has_token else "Set GITHUB_TOKEN"
-        raise Rejected(f"GitHub refused: {said}. {remedy}.", said=said)
+        refusal = Unprocessable if status == HTTPStatus.UNPROCESSABLE_ENTITY else Rejected
+        raise refusal(f"GitHub refused: {said}. {remedy}.", said=said)
 
     def _unreachable(self, error: requests.RequestException) -> Rejected | Unavailable:
         # A connection that breaks in mid-reply is an SSLError too, and may well work the next time.

@@ -1,6 +1,6 @@
 """Writes to a repository through the REST API, and the few reads that a write depends on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -22,6 +22,21 @@ class Receipt:
 
 
 @dataclass(frozen=True)
+class LineComment:
+    """On lines of the head, all in one hunk of the diff."""
+
+    path: str
+    first_line: int
+    last_line: int
+    body: str
+
+    def as_json(self) -> Json:
+        content = {"path": self.path, "line": self.last_line, "side": "RIGHT", "body": self.body}
+        is_range = self.first_line < self.last_line  # GitHub refuses a range of one line.
+        return content | ({"start_line": self.first_line, "start_side": "RIGHT"} if is_range else {})
+
+
+@dataclass(frozen=True)
 class WorkflowRun:
     id: int
     workflow_id: int
@@ -39,8 +54,12 @@ class Writer:
 
     # Reviews
 
-    def review(self, number: int, *, verdict: str, body: str, head: str) -> Receipt:
-        content = {"event": _REVIEW_EVENTS[verdict], "commit_id": head} | ({"body": body} if body else {})
+    def review(
+        self, number: int, *, verdict: str, body: str, head: str, comments: Sequence[LineComment] = ()
+    ) -> Receipt:
+        said = {"body": body, "comments": [comment.as_json() for comment in comments]}
+        content: Json = {"event": _REVIEW_EVENTS[verdict], "commit_id": head}
+        content |= {name: value for name, value in said.items() if value}
         return _made(self._send("POST", f"pulls/{number}/reviews", content))
 
     def dismiss_review(self, number: int, review_id: int, message: str) -> Receipt:

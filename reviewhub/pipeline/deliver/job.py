@@ -3,7 +3,7 @@
 from reviewhub.clients.github.errors import Rejected
 from reviewhub.clients.github.oauth import SignInAgain
 from reviewhub.pipeline.deliver import attempts, ci, pace, plans
-from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, reason_for
+from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, PlanAgain, reason_for
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Delivery
 from reviewhub.workflow import outbox
@@ -23,6 +23,8 @@ def deliver(pull_id: int) -> None:
         except SignInAgain as reason:
             if delivery.event.kind in outbox.IN_OWN_NAME:  # anything else is planned again, in our name
                 give_up(delivery, State.KEPT, str(reason))
+        except PlanAgain:
+            continue
         except Rejected as refusal:
             give_up(delivery, State.REFUSED, reason_for(refusal))
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from reviewers.models import Person, Role
+from reviewers.models import Person
 from reviewhub.clients.github.errors import Rejected
 from reviewhub.clients.github.values import Account
-from reviewhub.pipeline.deliver import ci, wording
+from reviewhub.pipeline.deliver import ci, reviews, wording
 from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, Step
 from reviewhub.pipeline.sync import echoes
-from reviewhub.pulls.models import Event, Review, Write
+from reviewhub.pulls.models import Event, Write
 
 Kind = Event.Kind
 Tried = Mapping[str, Write]
@@ -18,27 +18,6 @@ Tried = Mapping[str, Write]
 def steps_for(line: Line, event: Event, tried: Tried) -> list[Step]:
     """Asked again before each step. `tried` holds those that were sent, whether or not they arrived."""
     return _PLANS[Kind(event.kind)](line, event, tried)
-
-
-def _review(line: Line, event: Event, tried: Tried) -> list[Step]:
-    review, speaker = event.review, event.actor
-    assert review
-    assert speaker
-    verdict, body = review.former_verdict or review.verdict, review.body
-    if review.is_hand_off:
-        # On GitHub a committer's approval would let it merge, which is just what they left to another.
-        is_approval = line.repository.roster.role_of(speaker) == Role.REVIEWER
-        verdict = Review.Verdict.APPROVE if is_approval else Review.Verdict.COMMENT
-        body = wording.hand_off(body, is_approval=is_approval)
-    writer = line.writer_for(speaker)
-    return [
-        Step(
-            "review",
-            lambda: writer.review(line.number, verdict=verdict, body=body, head=event.head),
-            echoes.review_key(verdict, body),
-            speaker,
-        )
-    ]
 
 
 def _dismissal(line: Line, event: Event, tried: Tried) -> list[Step]:
@@ -125,8 +104,8 @@ def _nothing_left(tried: Tried, reason: str) -> list[Step]:
 
 
 _PLANS: dict[Kind, Callable[[Line, Event, Tried], list[Step]]] = {
-    Kind.REVIEWED: _review,
-    Kind.MARKED_READY: _review,
+    Kind.REVIEWED: reviews.steps_for,
+    Kind.MARKED_READY: reviews.steps_for,
     Kind.SENT_BACK: _send_back,
     Kind.REVIEW_DISMISSED: _dismissal,
     Kind.COMMENTED: _comment,

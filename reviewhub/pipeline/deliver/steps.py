@@ -22,6 +22,10 @@ class NotToBeSent(Exception):
     """It is nobody's refusal: there is nothing to tell GitHub, or no way to. The message says why."""
 
 
+class PlanAgain(Rejected):
+    """GitHub refused a step, and the plan has another way to say the same."""
+
+
 @dataclass(frozen=True)
 class Step:
     """One request. Its name tells it from the others of its delivery, also on a later try."""

@@ -46,9 +46,18 @@ def dismissal(event: Event) -> str:
 
 def quoted(text: str) -> str:
     """A member's prose. It keeps its markup and its links, and no line of it begins a line of ours."""
-    text = _URL_OR_SIGNAL.sub(lambda found: found["url"] or found[0] + _BREAK, text)
-    quote = "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+    quote = "\n".join(f"> {line}".rstrip() for line in without_signals(text).splitlines())
     return quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE] + "…"
+
+
+def without_signals(text: str) -> str:
+    """For Markdown, whose links stay whole."""
+    return _URL_OR_SIGNAL.sub(lambda found: found["url"] or found[0] + _BREAK, text)
+
+
+def without_commands(text: str) -> str:
+    """For text whose markup is escaped already."""
+    return re.sub("[@/]", rf"\g<0>{_BREAK}", text)
 
 
 def plain(text: str) -> str:

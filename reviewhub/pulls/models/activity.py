@@ -146,6 +146,8 @@ class Event(models.Model):
         ANSWER_ACCEPTED = "answer_accepted", "accepted the answer to"
         FINDING_REOPENED = "finding_reopened", "reopened the finding"
         FINDING_ADDED = "finding_added", "added the finding"
+        FINDING_EDITED = "finding_edited", "edited the finding"
+        FINDING_WITHDRAWN = "finding_withdrawn", "withdrew the finding"
         FINDING_FIXED = "finding_fixed", "marked as fixed the finding"
         FINDING_CONFIRMED = "finding_confirmed", "confirmed the model’s finding"
         FINDING_UNCONFIRMED = "finding_unconfirmed", "took back the confirmation of"

@@ -30,6 +30,12 @@ class Pick(Text):
         super().__init__(label, widget=forms.Select({"required": True}))
 
 
+class Ticks(forms.Field):
+    """The values of the boxes that were ticked, whatever was on offer."""
+
+    widget = forms.CheckboxSelectMultiple
+
+
 class PullNumber(forms.IntegerField):
     widget = forms.TextInput({"inputmode": "numeric", "placeholder": "#123"})
 
@@ -64,6 +70,7 @@ class ReviewForm(ActionForm):
         error_messages=_whatever_is_wrong("Choose one of the buttons under your review."),
     )
     body = Text()
+    findings = Ticks(required=False)
 
 
 class SendBackForm(ActionForm):

@@ -13,6 +13,7 @@ from reviewhub.web.pull_page.people import People
 from reviewhub.web.pull_page.powers import Powers
 from reviewhub.web.pull_page.reading import Reading
 from reviewhub.web.pull_page.refusal import Refusal
+from reviewhub.web.pull_page.sendings import Choice, Sendings
 from reviewhub.web.pull_page.standing import Standing
 from reviewhub.web.pull_page.writes import Writes
 from reviewhub.workflow.policy import Policy
@@ -29,12 +30,14 @@ class PullPage:
         self.powers = Powers(pull, policy, self.standing, self.people, refusal)
         self.step = NextStep(pull, policy, self.standing, self.people)
         self.areas = Areas(pull, policy)
+        self.sendings = Sendings(pull, policy.person, self.writes)
         self.is_author = policy.is_author_of(pull)
         self.why_not_assign = policy.why_not_assign(pull)
         self.why_not_review = policy.why_not_review(pull)
         self.why_not_comment = policy.why_not_comment(pull)
         self.why_not_dismiss = policy.why_not_dismiss(pull)
         self.why_not_answer = policy.why_not_answer_finding(pull)
+        self.takes_findings = pull.is_analysed and not policy.why_not_add_finding(pull)
         self.why_not_label = policy.why_not_label(pull)
         self.why_not_reopen = policy.why_not_reopen(pull)
         self.why_not_expedite = policy.why_not_expedite(pull)
@@ -67,6 +70,10 @@ class PullPage:
     @property
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.dismissal_id]
+
+    @property
+    def finding_choices(self) -> list[Choice]:
+        return self.sendings.choices(self.open_findings, self.refusal) if self.takes_findings else []
 
     @property
     def dismissed_findings(self) -> list[Finding]:

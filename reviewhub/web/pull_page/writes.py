@@ -99,5 +99,7 @@ class Writes:
 
 
 def _meaning(event: Event) -> tuple[object, ...]:
+    if event.review and event.review.opens_thread:
+        return (event.pk,)  # a later review does not carry its findings
     review = (event.review.verdict, event.review.body, event.actor_id) if event.review else None
     return event.kind, event.person_id, event.subject, event.text, review

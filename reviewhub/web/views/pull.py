@@ -23,14 +23,17 @@ def activity(request: HttpRequest, full_name: str, number: int) -> HttpResponse:
 
 
 def timeline_of(page: PullPage) -> list[tuple[Event, Write | None]]:
-    events = page.pull.events.select_related("actor", "person", "review")
+    events = page.pull.events.select_related("actor", "person", "review").prefetch_related(
+        "review__inline_comments"
+    )
     return [(event, page.writes.by_event.get(event.pk)) for event in events]
 
 
-def show(request: HttpRequest, page: PullPage, tab: str, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, page: PullPage, tab: str, template: str = "", **context: Any) -> HttpResponse:
     if request.headers.get("X-Shown") == page.version:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)  # a poll that finds nothing new redraws nothing
     context |= {"page": page, "pull": page.pull, "repository": page.pull.repository, "tab": tab}
     if page.refusal:
         context |= {"refusal": page.refusal, "typed": page.refusal.form.data}
-    return render(request, f"pull/{tab}.html", context, status=page.refusal.status if page.refusal else None)
+    status = page.refusal.status if page.refusal else None
+    return render(request, template or f"pull/{tab}.html", context, status=status)

@@ -1,8 +1,12 @@
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils import timezone
 
+from reviewers import substance
 from reviewers.models import Person
-from reviewhub.pulls.models import Event, PullRequest, Review, Stage, Stance
+from reviewhub.pulls.models import Event, InlineComment, PullRequest, Review, Stage, Stance
+from reviewhub.workflow.actions import inline_comments
 from reviewhub.workflow.actions.assignments import ask_to_review
 from reviewhub.workflow.actions.steps import begin, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
@@ -18,21 +22,34 @@ _NEEDS_WORDS = {
 
 
 @transaction.atomic
-def review(pull_id: int, *, actor: Person, verdict: Review.Verdict, seen_head: str, body: str = "") -> None:
-    """Approve, request changes, or ask something of the author. A committer's approval is the final one."""
-    pull = begin(
-        pull_id, actor, _why_not_remark if verdict == Verdict.COMMENT else Policy.why_not_review, seen_head
-    )
-    _submit(pull, actor, verdict, written(pull, body, if_empty=_NEEDS_WORDS.get(verdict)))
+def review(
+    pull_id: int,
+    *,
+    actor: Person,
+    verdict: Review.Verdict,
+    seen_head: str,
+    body: str = "",
+    findings: Collection[str] = (),
+) -> None:
+    """Approve, request changes, or ask something of the author. A committer's approval is the final one.
+
+    `findings` are the fingerprints of those that go with it, as its comments on the code.
+    """
+    is_remark = verdict == Verdict.COMMENT and not findings
+    pull = begin(pull_id, actor, _why_not_remark if is_remark else Policy.why_not_review, seen_head)
+    body = written(pull, body, if_empty=None if findings else _NEEDS_WORDS.get(verdict))
+    _submit(pull, actor, verdict, body, findings)
 
 
 @transaction.atomic
-def mark_ready(pull_id: int, *, actor: Person, seen_head: str, note: str = "") -> None:
+def mark_ready(
+    pull_id: int, *, actor: Person, seen_head: str, note: str = "", findings: Collection[str] = ()
+) -> None:
     """Hand the revision that the actor read to the committers."""
     pull = begin(pull_id, actor, Policy.why_not_review, seen_head)
     excuse = "A P0 or P1 finding is open. Say in the note why it is ready all the same."
     note = written(pull, note, if_empty=excuse if pull.blocking_findings else None)
-    _submit(pull, actor, Verdict.APPROVE, note, is_hand_off=True)
+    _submit(pull, actor, Verdict.APPROVE, note, findings, is_hand_off=True)
 
 
 @transaction.atomic
@@ -89,13 +106,32 @@ def _why_not_remark(policy: Policy, pull: PullRequest) -> str | None:
 
 
 def _submit(
-    pull: PullRequest, actor: Person, verdict: Review.Verdict, body: str, *, is_hand_off: bool = False
+    pull: PullRequest,
+    actor: Person,
+    verdict: Review.Verdict,
+    body: str,
+    findings: Collection[str],
+    *,
+    is_hand_off: bool = False,
 ) -> None:
     kind = Event.Kind.MARKED_READY if is_hand_off else Event.Kind.REVIEWED
     if is_repeat(pull, kind, actor, review__verdict=verdict, review__body=body):
-        return
+        sent = pull.reviews.filter(reviewer=actor).latest("at", "pk").inline_comments
+        if set(findings) <= set(sent.values_list("fingerprint", flat=True)):
+            return
+    comments = inline_comments.drafted(pull, findings, body)
     given = pull.reviews.create(
-        reviewer=actor, verdict=verdict, head=pull.head, body=body, is_hand_off=is_hand_off, at=timezone.now()
+        reviewer=actor,
+        verdict=verdict,
+        head=pull.head,
+        body=body,
+        is_hand_off=is_hand_off,
+        opens_thread=bool(comments),
+        remarks_on_code=substance.remarks_on_code((f"{each.title}\n{each.what}" for each in comments), ()),
+        at=timezone.now(),
     )
+    for each in comments:
+        each.review = given
+    InlineComment.objects.bulk_create(comments)
     record(pull, kind, actor, review=given, at=given.at)
     restage(pull)

@@ -1,6 +1,7 @@
 """What the REST API lets a token do to a pull request, and how it refuses."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
@@ -77,9 +78,37 @@ def create_review(pull, by, sent):
         return _unprocessable("Body is required")
     if commit != pull.head and not pull.repository.storage.has(commit):
         return _unprocessable("The commitOID is not part of the pull request")
+    comments = sent.get("comments", [])
+    if any(len(text) > LONGEST_BODY for text in (body, *(each["body"] for each in comments))):
+        return _unprocessable("Body is too long (maximum is 65536 characters)")
+    for comment in comments:
+        if problem := _misplacement(pull, commit, comment):
+            return _unprocessable(problem)
     review = pull.review(by, state, body)
     review.commit = commit
+    for comment in comments:
+        position = {name: comment[name] for name in ("line", "start_line", "side") if name in comment}
+        pull.open_thread(review, comment["path"], comment["body"], **position)
     return Response.json(_review_json(review))
+
+
+def _misplacement(pull, commit, comment):
+    """A comment's lines must all lie in one hunk of the diff."""
+    span = f"{pull.repository.branches[pull.base]}...{commit}"
+    if not (patch := pull.repository.storage.git("diff", span, "--", f":(literal){comment['path']}")):
+        return "Path could not be resolved"
+    sign = "-" if comment.get("side") == "LEFT" else r"-\S+ \+"
+    headers = re.findall(rf"^@@ {sign}(\d+)(?:,(\d+))?", patch, re.MULTILINE)
+    hunks = [range(int(start), int(start) + int(length or 1)) for start, length in headers]
+    if not (hunk := next((each for each in hunks if comment.get("line") in each), None)):
+        return "Line could not be resolved"
+    if "start_line" not in comment:
+        return None
+    if comment["start_line"] >= comment["line"]:
+        return "Pull request review thread start line must precede the end line."
+    if comment["start_line"] not in hunk:
+        return "Pull request review thread start line must be part of the same hunk as the line."
+    return None
 
 
 @repository_route("GET", r"/pulls/(?P<number>\d+)/reviews", "reviews")

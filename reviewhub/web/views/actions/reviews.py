@@ -1,6 +1,7 @@
 """Verdicts, and design questions."""
 
 from reviewers.models import Person
+from reviewhub.analysis.wording import count
 from reviewhub.pulls.models import PullRequest, Review
 from reviewhub.web.pull_page import forms
 from reviewhub.web.views.actions.base import Said, form_action
@@ -9,24 +10,26 @@ from reviewhub.workflow.actions import escalations, reviews
 Verdict = Review.Verdict
 
 _DONE = {
-    Verdict.APPROVE: "Approved {}.",
-    Verdict.REQUEST_CHANGES: "Requested changes on {}.",
-    Verdict.COMMENT: "Left a review comment on {}.",
+    Verdict.APPROVE: "Approved",
+    Verdict.REQUEST_CHANGES: "Requested changes on",
+    Verdict.COMMENT: "Left a review comment on",
 }
 
 
 @form_action(forms.ReviewForm)
 def review(pull: PullRequest, actor: Person, said: Said) -> str:
-    head, body = said["head"], said["body"]
+    head, body, findings = said["head"], said["body"], said["findings"]
+    company = f" with {count(len(set(findings)), 'finding')}" if findings else ""
     if said["verdict"] == "ready":
-        reviews.mark_ready(pull.pk, actor=actor, seen_head=head, note=body)
-        return _with_stage(f"Marked {pull} ready for a committer.", pull)
+        reviews.mark_ready(pull.pk, actor=actor, seen_head=head, note=body, findings=findings)
+        return _with_stage(f"Marked {pull} ready for a committer{company}.", pull)
     if said["verdict"] == "reply":
         reviews.comment(pull.pk, actor=actor, seen_head=head, body=body)
-        return _with_stage(f"Commented on {pull}.", pull)
+        left_out = " The findings that you ticked were not sent: they go with a review." if findings else ""
+        return _with_stage(f"Commented on {pull}.{left_out}", pull)
     verdict = Verdict(said["verdict"])
-    reviews.review(pull.pk, actor=actor, verdict=verdict, seen_head=head, body=body)
-    return _with_stage(_DONE[verdict].format(pull), pull)
+    reviews.review(pull.pk, actor=actor, verdict=verdict, seen_head=head, body=body, findings=findings)
+    return _with_stage(f"{_DONE[verdict]} {pull}{company}.", pull)
 
 
 @form_action(forms.SendBackForm)
