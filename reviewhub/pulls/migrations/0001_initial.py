@@ -1637,6 +1637,8 @@ class Migration(migrations.Migration):
                             ("answer_accepted", "accepted the answer to"),
                             ("finding_reopened", "reopened the finding"),
                             ("finding_added", "added the finding"),
+                            ("finding_edited", "edited the finding"),
+                            ("finding_withdrawn", "withdrew the finding"),
                             ("finding_fixed", "marked as fixed the finding"),
                             ("finding_confirmed", "confirmed the model’s finding"),
                             ("finding_unconfirmed", "took back the confirmation of"),
