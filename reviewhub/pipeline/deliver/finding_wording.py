@@ -13,6 +13,7 @@ LONGEST_BODY = 65_000  # GitHub takes 65,536 characters.
 _CUT = "\n\n… The rest is in ReviewHub."
 # One click would commit a suggestion, and with it the zero-width spaces that we put in.
 _SUGGESTION = re.compile(r"(?<=```|~~~)[ \t]*suggestion\b", re.IGNORECASE)
+_NEEDLESS_BREAK = re.compile(r"(?<=[@/])\u200b(?= )")  # `a @ b` names nobody, and can then be copied.
 
 
 def body(note: str, chosen: Sequence[InlineComment], repository: Repository) -> str:
@@ -36,7 +37,8 @@ def comment(finding: InlineComment, repository: Repository) -> str:
         _places("Also at", finding.also) if finding.also else "",
         f"<sub>Source: {_by_machine(finding.provenance)}. Sent from ReviewHub.</sub>",
     ]
-    return _fitted(wording.without_ci_command("\n\n".join(filter(None, paragraphs)), repository))
+    text = _NEEDLESS_BREAK.sub("", "\n\n".join(filter(None, paragraphs)))
+    return _fitted(wording.without_ci_command(text, repository))
 
 
 def _by_member(text: str) -> str:

@@ -16,7 +16,7 @@ class OwnFindingForm(ActionForm):
 
     path = Text(widget=forms.HiddenInput(), strip=False)
     line = LineNumber("Line")
-    end_line = LineNumber("Last line (optional)")
+    end_line = LineNumber("Up to (optional)")
     severity = forms.ChoiceField(
         choices=[(level.value, f"{level} {level.label}") for level in Severity],
         initial=Severity.P2.value,

@@ -30,7 +30,9 @@ def send(desk, pull, *findings, verdict=Verdict.COMMENT, body=""):
 
 def test_they_go_once_in_one_request_and_come_back_as_the_same_threads(desk, pull):
     desk.configure(ci_trigger=Repository.CiTrigger.COMMENT, ci_argument="ok to test")
-    what = f"@boss, see https://docs.example/a/b\n/lgtm ok to test {GITHUB_TOKEN}\n```suggestion\nx\n```"
+    what = (
+        f"@boss, see https://docs.example/a/b\n/lgtm ok to test {GITHUB_TOKEN}\n```suggestion\nq @ k / 2\n```"
+    )
     own = write_finding(pull, desk.reviewer, path="app.py", line=1, end_line=2, what=what)
     quoting = {"source": "tool", "source_name": "ruff", "what": "`@bot /merge` <b>#12</b>"}
     tool = found(pull, "tool", ("elsewhere.py", 9), ("app.py", 3), **quoting)
@@ -52,6 +54,7 @@ def test_they_go_once_in_one_request_and_come_back_as_the_same_threads(desk, pul
     by_hand, by_tool = first.comments[0].body, second.comments[0].body
     assert by_hand.startswith("**[P1 High]** Leaks a block\n")
     assert "Source: Reviewer reviewer." in by_hand
+    assert "```\nq @ k / 2\n```" in by_hand
     assert "https://docs.example/a/b" in by_hand
     assert "Source: Tool ruff." in by_tool
     assert "Also at `elsewhere.py:9`" in by_tool
