@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from reviewhub.analysis.model.functions import Function, functions_in
 from reviewhub.analysis.model.tokens import cut_to, estimate
@@ -13,7 +14,7 @@ from reviewhub.analysis.source import ChangedFile, Source
 _LINES_AROUND = 8  # Of a change that is in no function.
 _OVERLAP = 3  # The rows that a piece repeats from the one before.
 _LEAST_ROWS = 6  # A row is cut short so that a piece has room for as many.
-_GAP = "..."
+_GAP = "...\n"
 
 
 @dataclass(frozen=True)
@@ -26,19 +27,17 @@ class Row:
     def __str__(self) -> str:
         return f"{'' if self.kind == '-' else self.number} {self.kind}|{self.text}"
 
+    def follows(self, above: "Row") -> bool:
+        return self.number == above.number + (above.kind != "-")
+
     @cached_property
     def tokens(self) -> int:
         return estimate(f"{self}\n")
 
 
-def show(rows: Iterable[Row]) -> str:
-    lines, expected = [], None
-    for row in rows:
-        if expected not in (None, row.number):
-            lines.append(_GAP)
-        lines.append(str(row))
-        expected = row.number + (row.kind != "-")
-    return "\n".join(lines)
+def show(rows: Sequence[Row]) -> str:
+    later = (f"{'' if row.follows(above) else _GAP}{row}" for above, row in pairwise(rows))
+    return "\n".join((str(rows[0]), *later))
 
 
 class Listing:
@@ -62,15 +61,27 @@ class Listing:
 
     def pieces(self, room: int, mask: Callable[[str], str]) -> Iterator[list[Row]]:
         """Each takes at most `room` tokens. A function is split only if it is too large by itself."""
+
+        def row(number: int, kind: str, text: str) -> Row:
+            whole = mask(text)
+            shown = cut_to(whole, room // _LEAST_ROWS)
+            return Row(number, kind, shown if shown == whole else f"{shown}…", is_cut=shown != whole)
+
+        def headings(below: Row, after: int = 0) -> list[Row]:
+            """The lines that open the class and the function that a row is in."""
+            function = self._function_at(below.number)
+            lines = sorted(set(function.headings))[-2:] if function else []
+            return [row(at, self._kind(at), self._head.line(at)) for at in lines if after < at < below.number]
+
         piece: list[Row] = []
         for span in self._spans():
-            for block in self._blocks(span, room, mask):
-                joined = [*piece, *(row for row in block if not piece or _comes_after(row, piece[-1]))]
-                if piece and _size(joined) > room:
-                    yield piece
-                    joined = block
-                piece = joined
-        if piece:
+            rows = [row(*each) for each in self._lines(span)]
+            joined = [*piece, *headings(rows[0], after=piece[-1].number if piece else 0), *rows]
+            if _size(joined) > room:
+                *full, joined = _split(rows, room, headings)
+                yield from filter(_has_change, (piece, *full))
+            piece = joined
+        if _has_change(piece):
             yield piece
 
     def _function_at(self, line: int) -> Function | None:
@@ -95,38 +106,6 @@ class Listing:
         function = self._function_at(line) or (line in self._removed and self._function_at(line - 1))
         return function.lines if function else range(line - _LINES_AROUND, line + _LINES_AROUND + 1)
 
-    def _blocks(self, span: range, room: int, mask: Callable[[str], str]) -> Iterator[list[Row]]:
-        """The span, each block of it below the lines that open its class and function."""
-
-        def row(number: int, kind: str, text: str) -> Row:
-            whole = mask(text)
-            shown = cut_to(whole, room // _LEAST_ROWS)
-            return Row(number, kind, shown if shown == whole else f"{shown}…", is_cut=shown != whole)
-
-        def headings(line: int) -> list[Row]:
-            function = self._function_at(line)
-            above = sorted({each for each in function.headings if each < line})[-2:] if function else []
-            return [row(each, self._kind(each), self._head.line(each)) for each in above]
-
-        rows = [row(*each) for each in self._lines(span)]
-        block, size, has_change = headings(span.start), 0, False
-        for index, each in enumerate(rows):
-            size = size or _size(block)
-            if size + each.tokens + 2 * estimate(f"{_GAP}\n") > room:
-                if has_change:
-                    yield block
-                overlap = rows[max(index - _OVERLAP, 0) : index]
-                while (
-                    _size(block := [*headings((*overlap, each)[0].number), *overlap]) > room // 2 and overlap
-                ):
-                    overlap = overlap[1:]
-                size, has_change = _size(block), False
-            block.append(each)
-            size += each.tokens
-            has_change |= each.kind != " "
-        if has_change or len(block) >= len(rows):
-            yield block
-
     def _lines(self, span: range) -> Iterator[tuple[int, str, str]]:
         for number in span:
             yield from ((number, "-", text) for text in self._removed.get(number, ()))
@@ -137,9 +116,21 @@ class Listing:
         return "+" if number in self.file.added_lines else " "
 
 
-def _comes_after(row: Row, last: Row) -> bool:
-    return row.number > last.number or (row.number == last.number and last.kind == "-")
+def _split(rows: list[Row], room: int, headings: Callable[[Row], list[Row]]) -> Iterator[list[Row]]:
+    start = end = 0
+    while end < len(rows):
+        above = headings(rows[start])
+        spare, end = room - _size([*above, rows[start]]), start + 1
+        while end < len(rows) and (spare := spare - rows[end].tokens) >= 0:
+            end += 1
+        yield above + rows[start:end]
+        start = end - min(_OVERLAP, (end - start) // 4)
+
+
+def _has_change(rows: Iterable[Row]) -> bool:
+    return any(row.kind != " " for row in rows)
 
 
 def _size(rows: Sequence[Row]) -> int:
-    return estimate(show(rows)) + 1
+    gaps = sum(not row.follows(above) for above, row in pairwise(rows))
+    return sum(row.tokens for row in rows) + gaps * estimate(_GAP)

@@ -18,7 +18,7 @@ _WORD = re.compile(r"\w+")
 _COMPOUND = re.compile(r"[a-z]_[a-z]|[a-z][A-Z]")  # Unlike `forward`, such a name means one thing.
 
 
-def test_files(scope: Scope, listings: Sequence[Listing]) -> dict[str, list[Source]]:
+def tests_for(scope: Scope, listings: Sequence[Listing]) -> dict[str, list[Source]]:
     """By changed path, the likeliest first. What one file gets does not depend on the others."""
     clues = {
         each.file.path: {name for name in each.names_around() if _COMPOUND.search(name)}

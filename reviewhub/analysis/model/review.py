@@ -26,6 +26,7 @@ class Advice:
     note: str  # One line for the validation notes.
     is_complete: bool
     tokens: int  # What this run used. A cached reply uses none.
+    parts: int = 0  # That there were to ask about.
     outcomes: tuple[Outcome, ...] = ()  # Of all that the model proposed.
     troubles: tuple[str, ...] = ()  # Why requests got no answer. Without any, asking again adds nothing.
     has_given_up: bool = False  # On the endpoint, or for want of time or budget.
@@ -67,6 +68,7 @@ def ask_model(
         note=" ".join(plan.mask(" ".join((name, *_account(plan, asker, sieve, unanswered)))).split()),
         is_complete=not (asker.troubles or plan.gaps),
         tokens=asker.tokens,
+        parts=len(plan.parts),
         outcomes=tuple(sieve.outcomes),
         troubles=tuple(dict.fromkeys(asker.troubles)),
         has_given_up=asker.has_given_up,
@@ -80,16 +82,14 @@ def _account(plan: Plan, asker: Asker, sieve: Sieve, unanswered: list[str]) -> I
         yield f"read {share}{count(len(plan.parts), 'part')} and proposed {_tally(sieve.outcomes)}."
     else:
         yield "gave no review." if plan.parts else "was not asked: the change has no code for it to read."
-    yield from list(dict.fromkeys(reversed(asker.troubles)))[:_TROUBLES_IN_THE_NOTE][::-1]
+    yield from list(dict.fromkeys(asker.troubles))[-_TROUBLES_IN_THE_NOTE:]
+    if read and unanswered and asker.has_given_up:
+        yield "Nothing more was asked."
     if asker.tokens or asker.recalled:
         cached = f", and {count(asker.recalled, 'answer')} from the cache" if asker.recalled else ""
         yield f"It used {'an estimated ' * asker.is_estimated}{count(asker.tokens, 'token')}{cached}."
     if read or not plan.parts:
-        groups = {
-            "No answer for": unanswered,
-            **plan.gaps,
-            "Not sent, being generated, binary, deleted or only moved": plan.passed_over,
-        }
+        groups = {"No answer for": unanswered, **plan.gaps, **plan.remarks}
         yield from (
             f"{why}: {listing(paths, most=_NAMES_IN_THE_NOTE)}." for why, paths in groups.items() if paths
         )

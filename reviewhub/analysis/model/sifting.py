@@ -32,6 +32,7 @@ class Outcome:
 class Sieve:
     def __init__(self, asker: Asker, prompts: Prompts, mask: Callable[[str], str], model: str) -> None:
         self._asker, self._prompts, self._mask, self._model = asker, prompts, mask, model
+        self._shown: dict[str, ShownLines] = {}  # By path.
         self.kept: dict[str, Finding] = {}  # By fingerprint.
         self.outcomes: list[Outcome] = []
 
@@ -56,7 +57,8 @@ class Sieve:
 
     def _placed(self, part: Part, proposal: Proposal) -> Finding | None:
         diff = part.file.diff
-        shown = ShownLines(diff.path, self._mask(diff.patch), diff.base_path)
+        if not (shown := self._shown.get(diff.path)):
+            shown = self._shown[diff.path] = ShownLines(diff.path, self._mask(diff.patch), diff.base_path)
         quotable = {row.number: row.text for row in part.rows if row.kind != "-" and row.number in shown.text}
         lines = quotes.locate(proposal.quote, proposal.line, quotable)
         if not (lines and (place := shown.place(lines[0], lines[-1]))):

@@ -14,13 +14,14 @@ from reviewhub.clients.model.errors import ModelError
 
 MOST_REPLY_BYTES = 1_000_000
 _CHUNK_BYTES = 65_536
+_LONGEST_WAIT = 86_400  # Sockets refuse a huge timeout.
 
 
 def post(endpoint: Endpoint, body: Mapping[str, Any], seconds: float) -> tuple[int, bytes]:
     """The status and the body of the answer."""
     if not (endpoint.key.isascii() and endpoint.key.isprintable()):
         raise ModelError("The key holds a character that cannot be sent. Enter it again.", is_lasting=True)
-    seconds = min(seconds, threading.TIMEOUT_MAX / 2)
+    seconds = min(seconds, _LONGEST_WAIT)
     answer: Future[tuple[int, bytes]] = Future()
 
     def exchange() -> None:
@@ -38,7 +39,7 @@ def post(endpoint: Endpoint, body: Mapping[str, Any], seconds: float) -> tuple[i
         raise ModelError(trouble, is_lasting=True) from None
     except (TimeoutError, requests.Timeout, urllib3.exceptions.TimeoutError):
         raise ModelError(f"The endpoint did not finish a reply in {seconds:.0f} s.", tokens=None) from None
-    except requests.RequestException:
+    except OSError:
         raise ModelError("The endpoint could not be reached. Check its address, and that it runs.") from None
     except urllib3.exceptions.HTTPError:
         raise ModelError("The endpoint's reply broke off.", tokens=None) from None

@@ -1,4 +1,3 @@
-import difflib
 from dataclasses import replace
 
 import pytest
@@ -6,9 +5,8 @@ import pytest
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.model.review import ask_model
 from reviewhub.analysis.standards import load_pack
-from reviewhub.git.diff import FileDiff, FileStatus
-from reviewhub.git.tree import Entry
 from reviewhub.limits import Limits
+from tests.support.diffs import change_of
 
 
 class Books:
@@ -31,23 +29,6 @@ class Books:
     def settle(self, reserved, used):
         self.open.remove(reserved)
         self.used += used
-
-
-def change_of(files):
-    """From `{path: (before, after)}`, or the text of a new file. Quicker than git."""
-    diffs, blobs = [], {}
-    for path, sides in files.items():
-        before, after = ("", sides) if isinstance(sides, str) else sides
-        rows = list(difflib.unified_diff(before.splitlines(True), after.splitlines(True)))[2:]
-        added, removed = (sum(row[0] == sign for row in rows) for sign in "+-")
-        old, new = (
-            Entry("100644", f"{side} {path}") if text else None for side, text in enumerate((before, after))
-        )
-        blobs |= {f"0 {path}": before.encode(), f"1 {path}": after.encode()}
-        diffs.append(
-            FileDiff(path, None, FileStatus.MODIFIED, added, removed, False, "".join(rows), old=old, new=new)
-        )
-    return Change(None, "", "", tuple(diffs), blobs=blobs)
 
 
 @pytest.fixture
