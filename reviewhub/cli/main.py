@@ -21,6 +21,7 @@ usage: reviewhub COMMAND [ARGUMENTS]
   rules [RULE]         List the rules, or explain one
   standards ACTION     Check, try out or set a project's standards
   routing replay FILE  Rank reviewers for each change of a history, with no database
+  model ACTION         Check a model, or measure it against known defects
   login-link HANDLE    Print a one-use sign-in link
   token ACTION         Create, list or revoke API tokens
   web, worker, beat    Run one part, for a deployment on PostgreSQL and Redis
@@ -61,6 +62,10 @@ def _dispatch(arguments: list[str]) -> int:
             from reviewhub.cli import routing
 
             return routing.run(rest)
+        case ["model", *rest]:
+            from reviewhub.cli import model
+
+            return model.run(rest)
         case ["standards", *rest]:
             from reviewhub.cli import standards
 

@@ -61,6 +61,18 @@ def as_fragments(histories: Sequence[History], limits: Limits) -> Rebuilt:
     return replace(rebuilt, files=diff_blobs(rebuilt.files, rebuilt.blobs))
 
 
+def of_versions(path: str, before: bytes, after: bytes) -> Rebuilt:
+    """One file, from its two sides rather than from a patch. It is new if `before` is empty."""
+    rebuilt = Rebuilt()
+    old, new = rebuilt._hold(_REGULAR, before) if before else None, rebuilt._hold(_REGULAR, after)
+    status = FileStatus.MODIFIED if before else FileStatus.ADDED
+    # Only a file with some changed line is compared. The true counts come from its patch.
+    unread = FileDiff(path, None, status, added=1, removed=0, is_binary=False, old=old, new=new)
+    (file,) = diff_blobs([unread], rebuilt.blobs)
+    counted = replace(file, added=file.patch.count("\n+"), removed=file.patch.count("\n-"))
+    return replace(rebuilt, files=[counted])
+
+
 def on_commit(histories: Sequence[History], repo: Repo, commit: str, limits: Limits) -> Rebuilt:
     """With whole files. Raises `DoesNotApply` unless the patch fits `commit`, or is already in it."""
     entries = tree.list_tree(repo, commit)
