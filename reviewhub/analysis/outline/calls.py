@@ -7,27 +7,42 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from reviewhub.analysis.outline.body import Body
+from reviewhub.analysis.outline.collaborators import collaborators_of, held_collaborators
 from reviewhub.analysis.outline.definitions import Definition, defined_in, is_async, marks_of
+from reviewhub.analysis.outline.errors import errors_of
 from reviewhub.analysis.outline.parameters import PROPERTIES, fields_of, is_record, parameters_of
-from reviewhub.analysis.outline.quoting import clipped
 from reviewhub.analysis.outline.surface import Surface
 from reviewhub.analysis.outline.usage import Access, Call, Constructor, Returns
 from reviewhub.analysis.outline.values import SymbolKind
 from reviewhub.analysis.python import nodes
+from reviewhub.analysis.python.syntax import text_of
 from reviewhub.analysis.wording import count, listing
 
 _MOST_PARAMETERS = 60
 _MOST_ERRORS = 10
+_MOST_ATTRIBUTES = 3
 _MOST_COLLABORATORS = 8
 _CONTEXTS = {"contextmanager": Returns.CONTEXT, "asynccontextmanager": Returns.ASYNC_CONTEXT}
 _KNOWN_DECORATORS = frozenset(
     {
-        *(*PROPERTIES, *_CONTEXTS, "staticmethod", "classmethod", "setter", "override", "final"),
+        *(
+            *PROPERTIES,
+            *_CONTEXTS,
+            "staticmethod",
+            "classmethod",
+            "setter",
+            "override",
+            "final",
+            "abstractmethod",
+        ),
         *("cache", "lru_cache", "no_grad", "inference_mode"),
     }
 )
+_SETS_ATTRIBUTE = re.compile(r"self\.(\w+)(?::[^=]+)? ?= ")
 _ENUM = re.compile(r"(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)")
-_BARE_BASE = re.compile(r"(?:\w+\.)*(?:BaseModel|BaseSettings|Module|NamedTuple|Struct|TypedDict)|.*=.*")
+_BARE_BASE = re.compile(
+    r"(?:\w+\.)*(?:ABC|BaseModel|BaseSettings|Generic|Module|NamedTuple|Struct|TypedDict)|.*=.*"
+)
 
 
 def calls_of(head: Surface, definition: Definition) -> Iterator[Call]:
@@ -46,20 +61,26 @@ def calls_of(head: Surface, definition: Definition) -> Iterator[Call]:
 
 
 def constructor_of(head: Surface, definition: Definition) -> Constructor:
-    ancestors = head.ancestors(definition.source.path, definition.name)
+    ancestors = head.lineage(definition.source.path, definition.name)[1:]
     known = (head.definition_at(each.path, each.name) for each in ancestors if each)
     lineage = [definition, *filter(None, known)]
-    bases = [base for each in lineage for base in nodes.bases_of(each.node)]
+    bases = [base.partition("[")[0] for each in lineage for base in nodes.bases_of(each.node)]
+    module, name = head.home_of(definition), definition.name
+    if any(map(_ENUM.fullmatch, bases)):
+        return Constructor(
+            module=module, name=name, call=Call(access=Access.CONSTRUCT), attributes=("value",), is_enum=True
+        )
     own = {each.own_name for each in lineage}
     foreign = [
         base for base in bases if base.rpartition(".")[2] not in own and not _BARE_BASE.fullmatch(base)
     ]
+    is_mapping = any(base.endswith("TypedDict") for base in bases)
     return Constructor(
-        module=head.home_of(definition),
-        name=definition.name,
+        module=module,
+        name=name,
         call=_construction(head, lineage, foreign if None in ancestors else []),
+        attributes=() if is_mapping else _attributes(definition)[:_MOST_ATTRIBUTES],
         abstract_methods=_abstract_methods(lineage)[:_MOST_PARAMETERS],
-        is_enum=any(map(_ENUM.fullmatch, bases)),
     )
 
 
@@ -78,8 +99,16 @@ def _construction(head: Surface, lineage: Sequence[Definition], foreign_bases: S
             fields = {field.name: field for one in reversed(records) for field in fields_of(one.node)}
             call = _bounded(replace(call, parameters=tuple(fields.values())))
             break
-    remark = f"It may take more arguments, from {listing(clipped(base, 80) for base in foreign_bases)}."
+    remark = f"It may take more arguments, from {listing(foreign_bases)}."
     return replace(call, remarks=(*call.remarks, remark)) if foreign_bases else call
+
+
+def _attributes(definition: Definition) -> tuple[str, ...]:
+    if init := definition.special_method("__init__"):
+        names = (match[1] for each in nodes.body_of(init) if (match := _SETS_ATTRIBUTE.match(text_of(each))))
+    else:
+        names = (field.name for field in fields_of(definition.node) if is_record(definition.node))
+    return tuple(name for name in dict.fromkeys(names) if not name.startswith("_"))
 
 
 def _abstract_methods(lineage: Sequence[Definition]) -> tuple[str, ...]:
@@ -88,29 +117,38 @@ def _abstract_methods(lineage: Sequence[Definition]) -> tuple[str, ...]:
 
 
 def _call(head: Surface, definition: Definition, function: Node, access: Access) -> Call:
-    body = Body(function, definition.source, head.module_name(definition.source.path))
+    body = Body(function, definition.source, head)
     marks = marks_of(function)
     is_bound = definition.kind is not SymbolKind.FUNCTION and "staticmethod" not in marks
     returns = _returns(function, body)
-    results = (each for each in body.nodes if each.type == "return_statement")
-    wrappers = [clipped(f"@{mark}", 80) for mark in sorted(marks - _KNOWN_DECORATORS)]
+    results = (value for each in body.find("return_statement") for value in nodes.children(each))
     call = Call(
         access=access,
         returns=returns,
         has_result=returns not in {Returns.VALUE, Returns.COROUTINE}
-        or any(value.type != "none" for each in results for value in nodes.children(each)),
+        or any(value.type != "none" for value in results),
         parameters=tuple(parameters_of(function, is_bound=is_bound)),
-        errors=tuple(body.errors()),
-        collaborators=tuple(body.collaborators()),
-        remarks=(f"{listing(wrappers)} may change how it is called.",) if wrappers else (),
+        errors=tuple(errors_of(body)),
+        collaborators=tuple(collaborators_of(body)),
+        remarks=tuple(_remarks(function, body)),
     )
     return _bounded(call)
+
+
+def _remarks(function: Node, body: Body) -> Iterator[str]:
+    unknown = [
+        each for each in nodes.decorators_of(function) if each.rpartition(".")[2] not in _KNOWN_DECORATORS
+    ]
+    if unknown:
+        yield f"{listing(f'@{each}' for each in unknown)} may change how it is called."
+    if held := held_collaborators(body):
+        yield f"It calls {listing(held, most=_MOST_COLLABORATORS)}, which you can mock on the instance."
 
 
 def _returns(function: Node, body: Body) -> Returns:
     if marks := marks_of(function) & _CONTEXTS.keys():
         return _CONTEXTS[min(marks)]
-    if any(each.type == "yield" for each in body.nodes):
+    if body.find("yield"):
         return Returns.ASYNC_GENERATOR if is_async(function) else Returns.GENERATOR
     return Returns.COROUTINE if is_async(function) else Returns.VALUE
 

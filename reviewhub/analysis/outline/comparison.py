@@ -1,7 +1,7 @@
 """Sets the public modules and definitions of the head against those of the base."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tree_sitter import Node
@@ -17,7 +17,7 @@ from reviewhub.analysis.python.symbols import essence_of
 from reviewhub.analysis.python.syntax import parse
 from reviewhub.analysis.python.trees import Trees
 from reviewhub.analysis.scope import Scope
-from reviewhub.analysis.source import ChangedFile
+from reviewhub.analysis.source import ChangedFile, Source
 
 
 @dataclass
@@ -27,26 +27,27 @@ class Edited:
 
 
 class Comparison:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, scope: Scope, texts: list[str]) -> None:
+        """Adds to `texts` each file that it reads."""
+        self._scope, self._texts = scope, texts
         self._files: dict[str, ChangedFile] = {}  # By their path in the base.
         self._gone: list[Definition] = []
         self._come: list[Definition] = []
 
     @cached_property
     def base(self) -> Surface:
-        return Surface(self._scope, self._scope.shared(Trees).base)
+        return Surface(self._scope, self._scope.shared(Trees).base, self._texts)
 
     @cached_property
     def head(self) -> Surface:
-        return Surface(self._scope, self._scope.shared(Trees).head)
+        return Surface(self._scope, self._scope.shared(Trees).head, self._texts)
 
     def modules(self, files: Iterable[ChangedFile]) -> Iterator[Module]:
         for file in files:
             if file.base and file.head and file.base.path == file.path:
                 continue
-            old = self.base.public_name(file.base.path) if file.base else ""
-            new = self.head.public_name(file.path) if file.head else ""
+            old = _listed_name(self.base, file.base)
+            new = _listed_name(self.head, file.head)
             if old == new:
                 continue
             # Git also pairs files that hold nothing but a licence.
@@ -72,17 +73,36 @@ class Comparison:
 
     def other_edits(self) -> Iterator[Edited]:
         """What is renamed, added and removed."""
-        yield from self._renames(self._top_level(self._gone), self._top_level(self._come))
+        yield from self._renames(_top_level(self._gone), _top_level(self._come))
         lost_classes = {(old.source.path, old.name) for old in self._gone}
         self._gone = [old for old in self._gone if (old.source.path, old.owner) not in lost_classes]
-        yield from self._renames(
-            *([each for each in side if each.owner] for side in (self._gone, self._come))
-        )
+        yield from self._renames(_members(self._gone), _members(self._come))
         yield from (self._described(new, Edit.ADDED) for new in self._come)
         yield from (self._described(old, Edit.REMOVED) for old in self._gone if not self._lives_on(old))
 
-    def _top_level(self, definitions: Sequence[Definition]) -> list[Definition]:
-        return [each for each in definitions if not each.owner]
+    def export_edits(self, known: Sequence[Edited]) -> Iterator[Edited]:
+        """What a package stops or starts offering, although the definition itself stays where it is."""
+        explained = {
+            (each.symbol.old_name or each.symbol.name).rpartition(".")[2]
+            for each in known
+            if each.symbol.edit in {Edit.REMOVED, Edit.RENAMED} and each.symbol.kind is not SymbolKind.METHOD
+        }
+        listed = {each.symbol.full_name for each in known}
+        for file in self._files.values():
+            if not (file.base and file.head and file.path.endswith("/__init__.py")):
+                continue
+            for name, line, old in self.base.handed_on(file.base, file.head):
+                if old.name not in explained:
+                    symbol = self._described(old, Edit.REMOVED).symbol
+                    module = self.base.module_name(file.base.path)
+                    yield Edited(
+                        replace(symbol, module=module, name=name, path=file.base.path, line=line), old
+                    )
+            for name, _, new in self.head.handed_on(file.head, file.base):
+                added = self._described(new, Edit.ADDED)
+                is_only_way_in = added.symbol.module == self.head.module_name(file.path) and name == new.name
+                if is_only_way_in and added.symbol.full_name not in listed:
+                    yield added
 
     def _renames(self, gone: Sequence[Definition], come: Sequence[Definition]) -> Iterator[Edited]:
         pairs = renamed(gone, come, self._scope.seconds_left)
@@ -108,8 +128,8 @@ class Comparison:
         if head is None or not self.head.public_name(head.path):
             return False
         if old.owner:
-            bases = filter(None, self.head.ancestors(head.path, old.owner))
-            return any(old.own_name in base.definition.members for base in bases)
+            lineage = filter(None, self.head.lineage(head.path, old.owner))
+            return any(old.own_name in each.definition.members for each in lineage)
         return old.name in facts_of(head).names and not self.head.definition_at(head.path, old.name)
 
     def _edit(self, old: Definition, new: Definition) -> Iterator[Edited]:
@@ -122,8 +142,8 @@ class Comparison:
         self._scope.seconds_left()
         node, signature = definition.node, signature_of(definition)
         old_signature = signature_of(old) if old else signature
-        if edit is Edit.NEW_SIGNATURE and old_signature == signature:
-            edit = Edit.CHANGED  # Nothing that could be shown tells the two apart.
+        if edit is Edit.NEW_SIGNATURE and old_signature == signature and "…" not in signature:
+            edit = Edit.CHANGED  # As when a constructor gains `-> None`.
         init = definition.special_method("__init__") if definition.kind is SymbolKind.CLASS else None
         symbol = Symbol(
             module=(self.base if edit is Edit.REMOVED else self.head).home_of(definition),
@@ -134,11 +154,23 @@ class Comparison:
             edit=edit,
             signature=signature,
             old_name=f"{self.base.home_of(old)}.{old.name}" if old and edit is Edit.RENAMED else "",
-            old_signature="" if old_signature == signature else old_signature,
+            old_signature=old_signature if edit is Edit.NEW_SIGNATURE or old_signature != signature else "",
             is_documented=bool(nodes.docstring_of(node) or nodes.docstring_of(init)),
             is_abstract=is_abstract(node),
         )
         return Edited(symbol, definition)
+
+
+def _listed_name(surface: Surface, source: Source | None) -> str:
+    return surface.public_name(source.path) if source and not surface.is_script(source) else ""
+
+
+def _top_level(definitions: Sequence[Definition]) -> list[Definition]:
+    return [each for each in definitions if not each.owner]
+
+
+def _members(definitions: Sequence[Definition]) -> list[Definition]:
+    return [each for each in definitions if each.owner]
 
 
 def _differ(before: Sequence[Node], after: Sequence[Node]) -> bool:

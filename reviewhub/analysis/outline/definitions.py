@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +10,11 @@ from tree_sitter import Node
 
 from reviewhub.analysis.outline.values import SymbolKind
 from reviewhub.analysis.python import nodes
-from reviewhub.analysis.python.facts import COMPOUND, header_of
-from reviewhub.analysis.python.syntax import DEFINITIONS, parse, text_of
+from reviewhub.analysis.python.facts import COMPOUND
+from reviewhub.analysis.python.syntax import DEFINITIONS, text_of
 from reviewhub.analysis.source import Source
 
-_NOT_ON_IMPORT = re.compile(r"""if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == ["']__main__["']) :""")
+_NOT_ON_IMPORT = re.compile(r"""(?:\w+\.)?TYPE_CHECKING|__name__ == ["']__main__["']""")
 _SPECIAL = re.compile(r"__\w+__")
 _LONGEST_NAME = 200
 
@@ -26,7 +26,8 @@ class Definition:
     source: Source
     name: str  # A member's starts with its class.
     kind: SymbolKind
-    spans: tuple[tuple[int, int], ...]  # In bytes. Overloads and a property's setter make several.
+    starts: tuple[int, ...]  # In bytes. Overloads and a property's setter make several.
+    parse: Callable[[str], Node]
 
     @property
     def owner(self) -> str:
@@ -38,8 +39,8 @@ class Definition:
 
     @property
     def versions(self) -> list[Node]:
-        root = parse(self.source.text)
-        found = (root.named_descendant_for_byte_range(start, start + 1) for start, _ in self.spans)
+        root = self.parse(self.source.text)
+        found = (root.named_descendant_for_byte_range(start, start + 1) for start in self.starts)
         return [node for node in found if node]
 
     @property
@@ -72,9 +73,9 @@ class Definition:
         return not is_member or bool(_SPECIAL.fullmatch(nodes.name_of(inner)))
 
 
-def definitions_in(source: Source) -> dict[str, Definition]:
+def definitions_in(source: Source, parse: Callable[[str], Node]) -> dict[str, Definition]:
     """By name, each class before its members. Private members and local definitions are left out."""
-    spans = defaultdict(list)
+    starts = defaultdict(list)
     kinds: dict[str, SymbolKind] = {}
     pending = [("", parse(source.text))]
     for prefix, parent in pending:
@@ -82,13 +83,13 @@ def definitions_in(source: Source) -> dict[str, Definition]:
             name = prefix + nodes.name_of(node)
             if (prefix and nodes.name_of(node).startswith("_")) or len(name) > _LONGEST_NAME:
                 continue
-            spans[name].append((node.start_byte, node.end_byte))
+            starts[name].append(node.start_byte)
             if node.type == "class_definition":
                 kinds.setdefault(name, SymbolKind.CLASS)
                 pending.append((f"{name}.", node))
             else:
                 kinds.setdefault(name, SymbolKind.METHOD if prefix else SymbolKind.FUNCTION)
-    return {name: Definition(source, name, kind, tuple(spans[name])) for name, kind in kinds.items()}
+    return {name: Definition(source, name, kind, tuple(starts[name]), parse) for name, kind in kinds.items()}
 
 
 def defined_in(parent: Node) -> Iterator[Node]:
@@ -98,23 +99,10 @@ def defined_in(parent: Node) -> Iterator[Node]:
         node = pending.pop()
         if node.type in DEFINITIONS:
             yield node
-        elif node.type == "if_statement" and _NOT_ON_IMPORT.fullmatch(
-            header_of(node).partition(":")[0] + ":"
-        ):
+        elif node.type == "if_statement" and _NOT_ON_IMPORT.fullmatch(text_of(nodes.condition_of(node))):
             pending += node.children_by_field_name("alternative")
         elif node.type in COMPOUND:
             pending += node.named_children[::-1]
-
-
-def inside_scope(function: Node) -> list[Node]:
-    """The nodes of a function's body in the order of the text, without those of nested definitions."""
-    found, pending = [], nodes.body_of(function)[::-1]
-    while pending:
-        node = pending.pop()
-        found.append(node)
-        if node.type not in DEFINITIONS and node.type != "lambda":
-            pending += node.named_children[::-1]
-    return found
 
 
 def marks_of(node: Node) -> set[str]:
@@ -131,7 +119,12 @@ def is_abstract(node: Node) -> bool:
     if node.type == "class_definition":
         return any(re.match(r"(?:\w+\.)?Protocol\b", base) for base in nodes.bases_of(node))
     owners = nodes.definitions_around(node)[:-1]
-    return "abstractmethod" in marks_of(node) or any(map(is_abstract, owners[-1:]))
+    is_stub = all(
+        text_of(each).startswith("raise NotImplementedError") for each in nodes.body_of(node) or [node]
+    )
+    return (
+        (is_stub and bool(owners)) or "abstractmethod" in marks_of(node) or any(map(is_abstract, owners[-1:]))
+    )
 
 
 def _is_the_main_one(node: Node) -> bool:

@@ -29,6 +29,9 @@ def parameters_of(function: Node, *, is_bound: bool) -> list[Parameter]:
             name = one_line(node.named_children[0] if "parameter" in node.type else node)
             annotation, default = (one_line(nodes.field(node, part)) for part in ("type", "value"))
             passing = Passing.REST if name.startswith("*") else Passing.KEYWORD
+            if is_bound and name.startswith("__") and not name.endswith("__"):  # Python renames it.
+                found = [replace(each, passing=Passing.POSITION) for each in found]
+                passing = Passing.POSITION
             found.append(Parameter(name, passing, annotation, default))
     return found[1:] if is_bound and found and found[0].passing is not Passing.REST else found
 

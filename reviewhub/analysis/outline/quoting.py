@@ -1,12 +1,20 @@
-"""Code as one short line of text."""
+"""Quotes code: on one short line, and without its credentials."""
 
 import re
+from collections.abc import Collection
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, cast
 
 from tree_sitter import Node
 
+from reviewhub.analysis.outline.values import Outline
 from reviewhub.analysis.python import nodes
+from reviewhub.analysis.secrets import Masker
+from reviewhub.analysis.wording import shorten
 
 _BREAK_IN_BRACKETS = re.compile(r"(?<=[(\[{]) ?\n|,?\n(?=[)\]}])")
+_ANNOTATED_STRING = re.compile(r"""\b(\w+): [^=:\n]{1,100}= ?(["'][^"'\n]{8,200}["'])""")
+_LONGEST_TEXT = 2_000
 
 
 def one_line(node: Node | None, length: int = 120) -> str:
@@ -24,3 +32,19 @@ def one_line(node: Node | None, length: int = 120) -> str:
 def clipped(text: str, length: int) -> str:
     """Cuts between words, because half of a credential would no longer be recognised and masked."""
     return text if len(text) <= length else f"{text[:length].rpartition(' ')[0]} …".lstrip()
+
+
+def masked(outline: Outline, sources: Collection[str]) -> Outline:
+    """Without the credentials of the files that it quotes."""
+    # An annotation between a name and its default would hide what the name gives away.
+    defaults = (f"{name}={value}" for text in sources for name, value in _ANNOTATED_STRING.findall(text))
+    mask = Masker([*sources, "\n".join(defaults)])
+
+    def within(value: Any) -> Any:
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{each.name: within(getattr(value, each.name)) for each in fields(value)})
+        if isinstance(value, tuple):
+            return tuple(map(within, value))
+        return shorten(mask(value), _LONGEST_TEXT).replace("\0", "") if type(value) is str else value
+
+    return cast(Outline, within(outline))

@@ -1,13 +1,14 @@
+"""Outlines a change, within limits of time and size."""
+
 import logging
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.outline.calls import calls_of, constructor_of
 from reviewhub.analysis.outline.comparison import Comparison, Edited
+from reviewhub.analysis.outline.quoting import masked
 from reviewhub.analysis.outline.surface import is_product_module
 from reviewhub.analysis.outline.touches import tests_touching
 from reviewhub.analysis.outline.usage import Constructor
@@ -15,7 +16,6 @@ from reviewhub.analysis.outline.values import Edit, Module, Outline
 from reviewhub.analysis.paths import Language
 from reviewhub.analysis.python.syntax import parse
 from reviewhub.analysis.scope import OutOfTime, Scope
-from reviewhub.analysis.secrets import Masker
 from reviewhub.analysis.source import ChangedFile
 from reviewhub.analysis.wording import count, listing
 from reviewhub.git.command import GitTimeout
@@ -56,7 +56,7 @@ class _Reading:
         self.gaps = list(change.gaps)
         self._change = change
         self._unread: dict[str, list[str]] = defaultdict(list)  # Paths by reason.
-        self._texts: list[str] = []
+        self._texts: list[str] = []  # Of all the files that it may quote.
         self._modules: list[Module] = []
         self._edits: list[Edited] = []
         self._constructors: dict[tuple[str, str], Constructor] = {}
@@ -70,13 +70,12 @@ class _Reading:
             self._knows_tests = True
             return
         scope = Scope(self._change, limits)
-        comparison = Comparison(scope)
-        files = [file for file in scope.files if _is_python(file.diff) and file.is_authored]
-        self._texts = [side.text for file in files for side in (file.base, file.head) if side]
-        at_hand = {file.path for file in scope.files}
+        comparison = Comparison(scope, self._texts)
+        at_hand = {file.path: file for file in scope.files if _has_its_sides(file)}
         self._unread["Too large, past a limit or not text, so not outlined"] = [
             diff.path for diff in self._change.files if _is_python(diff) and diff.path not in at_hand
         ]
+        files = [file for file in at_hand.values() if _is_python(file.diff) and file.is_authored]
         self._modules += comparison.modules(files)
         for file in files:
             scope.seconds_left()
@@ -85,6 +84,7 @@ class _Reading:
             else:
                 self._edits += comparison.edits_in_place(file)
         self._edits += comparison.other_edits()
+        self._edits += comparison.export_edits(tuple(self._edits))
         self._find_tests(scope, comparison)
         self._read_calls(scope, comparison)
 
@@ -107,9 +107,7 @@ class _Reading:
             knows_tests=self._knows_tests,
             constructors=tuple(self._constructors.values()),
         )
-        signatures = "\n".join(symbol.signature + symbol.old_signature for symbol in symbols)
-        masked: Outline = _masked(outline, Masker([*self._texts, signatures, repr(outline.constructors)]))
-        return masked
+        return masked(outline, set(self._texts))
 
     def _listed(self) -> list[Edited]:
         return sorted(self._edits, key=lambda each: _BY_WEIGHT.index(each.symbol.edit))[:MOST_LISTED]
@@ -152,6 +150,11 @@ def _is_other_code(path: str) -> bool:
     return is_own and paths.language_of(path) is Language.OTHER_CODE
 
 
+def _has_its_sides(file: ChangedFile) -> bool:
+    """A side that could not be read must not pass for one that is not there."""
+    return (bool(file.base), bool(file.head)) == (bool(file.diff.old), bool(file.diff.new))
+
+
 def _why_unreadable(file: ChangedFile) -> str:
     sides = [side for side in (file.base, file.head) if side]
     if file.is_fragment:
@@ -159,13 +162,3 @@ def _why_unreadable(file: ChangedFile) -> str:
     if any(parse(side.text).has_error for side in sides):
         return "A syntax error, before or after the change, hides the API of"
     return ""
-
-
-def _masked(value: Any, mask: Callable[[str], str]) -> Any:
-    if is_dataclass(value) and not isinstance(value, type):
-        return replace(
-            value, **{each.name: _masked(getattr(value, each.name), mask) for each in fields(value)}
-        )
-    if isinstance(value, tuple):
-        return tuple(_masked(each, mask) for each in value)
-    return mask(value) if type(value) is str else value

@@ -1,5 +1,6 @@
 """Finds the test files that touch a definition: they import it, from anywhere, and use it."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -74,10 +75,11 @@ def _reaches(head: Surface, test: str, uses: Uses) -> Iterator[_Reach]:
 def _follow(
     head: Surface, test: str, statement: Import, attributes: list[str], members: frozenset[str]
 ) -> Iterator[_Reach]:
-    stem = head.linker.resolver.sure_stem(test, statement)
+    if (stem := _module_of(head, test, statement)) is None:
+        return
     names = [statement.name, *attributes] if statement.name else attributes
-    for index, name in enumerate(names if stem is not None else ()):
-        target = head.linker.attributes(ModuleRef(stem or ""), [name])
+    for index, name in enumerate(names):
+        target = head.linker.attributes(ModuleRef(stem), [name])
         if isinstance(target, ModuleRef):
             stem = target.stem
             continue
@@ -86,9 +88,19 @@ def _follow(
             yield _Reach(target.path, target.name, members, is_class=True)
         elif isinstance(target, FunctionRef):
             yield _Reach(target.path, target.function.name, members)
-        elif path := head.tree.file_of(stem or ""):
+        elif path := head.tree.file_of(stem):
             yield _Reach(path, name, members, is_lazy=path.endswith("/__init__.py"))
         return
+
+
+def _module_of(head: Surface, test: str, statement: Import) -> str | None:
+    """A test may also import from a folder that only the runner's settings put on the search path."""
+    stem = head.linker.resolver.sure_stem(test, statement)
+    if stem is not None or statement.level or statement.module[0] in sys.stdlib_module_names:
+        return stem
+    roots = head.tree.roots_holding(statement.module[0], inside_packages=False)
+    found = [at.stem for root in roots if not (at := head.tree.locate(root, statement.module)).rest]
+    return found[0] if len(found) == 1 else None
 
 
 def _touches(head: Surface, reach: _Reach, definition: Definition) -> bool:
@@ -111,8 +123,7 @@ def _touches(head: Surface, reach: _Reach, definition: Definition) -> bool:
 
 def _provider(head: Surface, subclass: _Reach, member: str) -> tuple[str, str] | None:
     """The class from which another gets one of its members."""
-    target = head.linker.dotted(subclass.path, subclass.name)
-    lineage = filter(None, head.linker.lineage(target)) if isinstance(target, ClassRef) else ()
+    lineage = filter(None, head.lineage(subclass.path, subclass.name))
     return next(((each.path, each.name) for each in lineage if member in each.definition.members), None)
 
 

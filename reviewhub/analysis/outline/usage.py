@@ -43,7 +43,7 @@ class Error:
     name: str  # Dotted. It starts with the last part of `origin`.
     origin: str | None  # The dotted name to import. Empty for a built-in, and None if it is not known.
     line: int
-    condition: str = ""
+    conditions: tuple[str, ...] = ()  # Outermost first.
     message: str = ""  # As written, with its placeholders.
 
 
@@ -69,5 +69,6 @@ class Constructor:
     module: str
     name: str
     call: Call
+    attributes: tuple[str, ...] = ()  # The first few that a new instance holds.
     abstract_methods: tuple[str, ...] = ()
     is_enum: bool = False

@@ -14,6 +14,7 @@ from reviewhub.analysis.recent import Recent
 from reviewhub.analysis.source import Source
 
 IMPORTS = frozenset({"import_statement", "import_from_statement"})
+_LONGEST_CHAIN = 10
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def uses_in(source: Source) -> Uses:
 def _read(root: Node) -> Uses:
     imports = defaultdict(set)
     names, members, callees = set(), set(), set()
-    makers = set()
+    makers = set()  # Each variable or expression, with what was called to make it.
     pending = [root]
     while pending:
         node = pending.pop()
@@ -53,10 +54,10 @@ def _read(root: Node) -> Uses:
         if kind == "attribute":
             members.add(text_of(children.pop()))
         elif kind == "call":
-            callees.add(_maker(children[0]) or text_of(children[0]))
-            makers.add((_maker(children[0]),) * 2)
-        elif kind == "assignment" and (maker := _maker(nodes.field(node, "right"))):
-            makers.add((text_of(children[0]), maker))
+            callees.add(text_of(children[0]))
+            makers.add((text_of(node), _maker(node)))  # For `Layer()(x)`.
+        elif kind == "assignment":
+            makers.add((text_of(children[0]), _maker(nodes.field(node, "right"))))
         elif kind in {"keyword_argument", "function_definition", "class_definition"}:
             del children[0]
         pending += children
@@ -69,7 +70,9 @@ def _read(root: Node) -> Uses:
 def _maker(expression: Node | None) -> str:
     """`Layer` for `Layer(size).to(device)`, and empty for what is no call."""
     maker = ""
-    while expression and expression.type in {"call", "attribute"}:
+    for _ in range(_LONGEST_CHAIN):
+        if expression is None or expression.type not in {"call", "attribute"}:
+            break
         if expression.type == "call":
             maker = text_of(expression.named_children[0])
         expression = expression.named_children[0]

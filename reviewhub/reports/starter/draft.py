@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from reviewhub.analysis.outline.usage import Collaborator, Parameter, Passing, Returns
+from reviewhub.reports.starter.imports import import_lines
 from reviewhub.reports.starter.preamble import RESERVED
 from reviewhub.reports.starter.syntax import Names, indented, is_dotted_name, is_name, remark, string
 
@@ -55,8 +56,7 @@ class Draft:
 
     def body(self, task: str) -> list[str]:
         """The `todo` comes first, because even an import may load a model or need a GPU."""
-        imports = sorted(_import(origin, local) for origin, local in self._imports.items())
-        return [todo(task), *imports, "", *self.lines]
+        return [todo(task), *import_lines(self._imports), *[""] * bool(self._imports), *self.lines]
 
 
 def call(callee: str, parameters: Sequence[Parameter]) -> list[str]:
@@ -77,9 +77,3 @@ def _argument(parameter: Parameter) -> str:
     if parameter.default:
         return remark(f"{name}={parameter.default}," + (f"  # {annotation}" if annotation else ""))
     return f"{name}={todo(annotation or name)},"
-
-
-def _import(origin: str, local: str) -> str:
-    module, _, name = origin.rpartition(".")
-    statement = f"from {module} import {name}" if module else f"import {name}"
-    return statement if name == local else f"{statement} as {local}"

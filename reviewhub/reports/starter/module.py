@@ -20,7 +20,7 @@ def untested(outline: Outline) -> list[Symbol]:
 def as_test_starter(outline: Outline) -> str:
     wanting = [symbol for symbol in outline.symbols if symbol.wants_a_test]
     if not wanting:
-        return remark(f"Nothing to start: {_why_empty(outline)}") + "\n"
+        return remark(_why_empty(outline)) + "\n"
     starters = Starters(outline.constructors)
     blocks: list[str] = []
     left_out = []
@@ -35,11 +35,14 @@ def as_test_starter(outline: Outline) -> str:
 
 
 def _why_empty(outline: Outline) -> str:
-    if any(symbol.tests for symbol in outline.symbols):
-        reason = "a test already touches all the public Python code that this change adds or edits"
-    else:
-        reason = "this change adds or edits no public Python function, class or method with code to test"
-    return " ".join([f"{reason}, as far as it was read.", *outline.gaps]) if outline.gaps else f"{reason}."
+    is_tested = any(symbol.tests for symbol in outline.symbols)
+    reason = (
+        "tests touch all the new and changed public code"
+        if is_tested
+        else "no public Python code is new or changed"
+    )
+    extent = " in what could be read" if outline.gaps else ""
+    return " ".join([f"Nothing to start: {reason}{extent}.", *outline.gaps])
 
 
 def _notes(outline: Outline, left_out: Sequence[Symbol]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from reviewhub.analysis.outline.usage import Access, Call, Constructor, Error, Returns
 from reviewhub.analysis.outline.values import Symbol
@@ -17,7 +18,8 @@ from reviewhub.reports.starter.syntax import (
 )
 
 _SUFFIXES = {Access.CALL_INSTANCE: "_call", Access.SET: "_setter"}
-_NOT_LITERAL = re.compile(r"\{[^}]*\}|%[-.\d]*\w|%\(\w+\)\w|\\N\{.*?\}|\\\w+|\\.|^\w*")
+_CATCH_ALL = frozenset({"Exception", "BaseException"})
+_NOT_LITERAL = re.compile(r"\{[^}]*\}?|%[-.\d]*\w|%\(\w+\)\w|\\N\{.*?\}|\\\w+|\\.|^\w*")
 _PLAIN_WORDS = re.compile(r"\w[\w ,:-]{6,70}\w\b", re.ASCII)  # None is special in a pattern.
 
 
@@ -37,7 +39,7 @@ class Starters:
         needs_instance = any(each.access is not Access.DIRECT for each in symbol.calls)
         if constructor and needs_instance and constructor not in self._fixtures:
             yield self._fixture(constructor)
-        for each in symbol.calls:
+        for each in map(_as_used, symbol.calls):
             yield self._test(symbol, each)
             yield from (self._error_test(symbol, each, error) for error in each.errors)
 
@@ -59,9 +61,11 @@ class Starters:
         remarks = used.remarks
         if used.access is Access.CONSTRUCT:
             self._instance(draft, symbol)
-            draft.lines.append(f"assert {todo('what a new instance holds')}")
+            attributes = filter(is_name, self._constructors[symbol.module, symbol.class_name].attributes)
+            checks = [f"assert instance.{name} == {todo('its value')}" for name in attributes]
+            draft.lines += checks or [f"assert instance == {todo('what it equals, or check what it holds')}"]
             remarks = ()  # The fixture has them.
-        elif used.has_result:
+        elif used.has_result or used.access is Access.GET:
             statement = draft.driven(self._use(draft, symbol, used), used.returns, prefix="result = ")
             draft.lines += [*statement, f"assert result == {todo('the expected result')}"]
         else:
@@ -73,20 +77,12 @@ class Starters:
     def _error_test(self, symbol: Symbol, used: Call, error: Error) -> str:
         draft = Draft(self.needs, self._fixtures.values())
         statement = draft.driven(self._use(draft, symbol, used, until=error.line), used.returns)
-        is_known = error.origin is not None and is_dotted_name(f"{error.origin or 'builtins'}.{error.name}")
-        if not is_known:
-            expected = todo(f"the class of {error.name}")
-        else:
-            expected = draft.imported(error.origin, error.name) if error.origin else error.name
-        if words := max(_PLAIN_WORDS.findall(_NOT_LITERAL.sub("\n", error.message)), key=len, default=""):
-            expected += f", match={string(words)}"
-        draft.lines += [f"with pytest.raises({expected}):", *indented(statement)]
-        kind = snake_case(error.name.rpartition(".")[2]) if is_known else "an_error"
-        about = f"{symbol.path}:{error.line} raises it" + (
-            f" when {error.condition}." if error.condition else "."
-        )
+        draft.lines += [f"with pytest.raises({_expectation(draft, error)}):", *indented(statement)]
+        kind = snake_case(error.name.rpartition(".")[2]) if _is_known(error) else "an_error"
+        conditions = (f"{'and' if index else 'when'} {each}" for index, each in enumerate(error.conditions))
+        about = [f"Raised at {symbol.path}:{error.line}", *conditions]
         name = f"{_test_name(symbol, used)}_raises_{kind}"
-        return self._finished(draft, name, [about], f"make {symbol.name} raise {error.name}")
+        return self._finished(draft, name, about, f"make {symbol.name} raise {error.name}")
 
     def _finished(self, draft: Draft, name: str, about: list[str], task: str) -> str:
         comments = [line for each in about for line in comment(each)]
@@ -131,6 +127,27 @@ class Starters:
             ]
             name = "Concrete"
         return call(name, constructor.call.parameters)
+
+
+def _as_used(used: Call) -> Call:
+    """Whatever a setter or a constructor returns, its caller does not get it."""
+    is_silent = used.access in {Access.SET, Access.CONSTRUCT}
+    return replace(used, returns=Returns.VALUE, has_result=False) if is_silent else used
+
+
+def _expectation(draft: Draft, error: Error) -> str:
+    """The arguments of `pytest.raises`."""
+    if not _is_known(error):
+        expected = todo(f"the class of {error.name}")
+    else:
+        expected = draft.imported(error.origin, error.name) if error.origin else error.name
+    if words := max(_PLAIN_WORDS.findall(_NOT_LITERAL.sub("\n", error.message)), key=len, default=""):
+        return f"{expected}, match={string(words)}"
+    return f"{expected}, match={todo('its message')}" if expected in _CATCH_ALL else expected
+
+
+def _is_known(error: Error) -> bool:
+    return error.origin is not None and is_dotted_name(f"{error.origin or 'builtins'}.{error.name}")
 
 
 def _imported(draft: Draft, module: str, name: str) -> str:
