@@ -130,18 +130,20 @@ def _call(head: Surface, definition: Definition, function: Node, access: Access)
         parameters=tuple(parameters_of(function, is_bound=is_bound)),
         errors=tuple(errors_of(body)),
         collaborators=tuple(collaborators_of(body)),
-        remarks=tuple(_remarks(function, body)),
+        remarks=tuple(_remarks(body, access)),
     )
     return _bounded(call)
 
 
-def _remarks(function: Node, body: Body) -> Iterator[str]:
+def _remarks(body: Body, access: Access) -> Iterator[str]:
     unknown = [
-        each for each in nodes.decorators_of(function) if each.rpartition(".")[2] not in _KNOWN_DECORATORS
+        each
+        for each in nodes.decorators_of(body.function)
+        if each.rpartition(".")[2] not in _KNOWN_DECORATORS
     ]
     if unknown:
         yield f"{listing(f'@{each}' for each in unknown)} may change how it is called."
-    if held := held_collaborators(body):
+    if access is not Access.CONSTRUCT and (held := held_collaborators(body)):
         yield f"It calls {listing(held, most=_MOST_COLLABORATORS)}, which you can mock on the instance."
 
 
