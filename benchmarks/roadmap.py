@@ -26,11 +26,12 @@ NEIGHBOURS = 10  # On each side: work of the same weeks, as on a real roadmap.
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path)
+    parser.add_argument("--skip", type=int, default=0, help="how many of the newest commits to pass over")
     parser.add_argument("--last", type=int, default=300, help="how many of the newest to try")
     parser.add_argument("--list", action="store_true", help="print each match with another's item")
     options = parser.parse_args()
     repo, limits = Repo(options.clone), Limits()
-    commits = [commit for commit in history.log(repo, "HEAD", limit=options.last) if commit.parents]
+    commits = [commit for commit in history.log(repo, f"--skip={options.skip}", "HEAD", limit=options.last) if commit.parents]
     titles = [
         " ".join(re.sub(r"\[[^]]*\]:?|\(#\d+\)|^\w+(\(.*?\))?: ", "", each.subject).split())
         for each in commits

@@ -1,6 +1,7 @@
 """Recognises an item in a change by its words. It would rather miss than guess."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reviewhub.analysis.roadmap.kinds import Kind
@@ -9,7 +10,7 @@ from reviewhub.analysis.roadmap.words import Term, keys_of, terms_of
 from reviewhub.analysis.roadmap.work import Work
 
 MOST_TRACES = 3
-LEAST_SHARE = 0.75  # Of an item's terms.
+LEAST_SHARE = 0.85  # Of an item's terms. In a short one, the word that is missing is the one that matters.
 LEAST_SHARE_OF_TITLE = 0.6
 
 
@@ -33,16 +34,19 @@ class Matcher:
         return self._traces.get((kind, ""), [])
 
     def match(self, kind: Kind, terms: list[Term]) -> Match | None:
-        traces = self._covering(kind, terms)
-        in_code = {term for term in terms for trace in traces if term.key in trace.keys}
-        in_code -= {term for term in terms if term.is_deed}  # `update_cache` is no update
-        is_brought = any(_is_telling(trace, terms) for trace in traces)
-        if is_brought and _suffice(in_code, terms):
-            return Match(traces, ())
+        subject = [term for term in terms if not term.is_deed]  # `update_cache` is no update
         in_title = tuple(term for term in terms if any(term.key in keys for keys in self._title))
-        is_announced = _are_telling(in_title) and self._is_gist_of_title(in_title) and self.all_of(kind)
-        if (is_brought or is_announced) and _suffice(in_code.union(in_title), terms):
-            return Match(traces, in_title, is_narrow=is_brought)
+        # What a change brings can speak for itself. What it only edits needs the title to say why.
+        brought = self._covering(kind, subject, lambda trace: trace.is_decisive)
+        if any(_are_telling(_held_by([trace], subject)) for trace in brought):
+            if _suffice(_held_by(brought, subject), terms):
+                return Match(brought, ())
+            if _are_telling(in_title) and _suffice((*_held_by(brought, subject), *in_title), terms):
+                return Match(brought, in_title)
+        if _are_telling(in_title) and self._is_gist_of_title(in_title) and self.all_of(kind):
+            touched = self._covering(kind, subject, lambda trace: True)
+            if _suffice((*_held_by(touched, subject), *in_title), terms):
+                return Match(touched, in_title, is_narrow=False)
         return None
 
     def _is_gist_of_title(self, terms: tuple[Term, ...]) -> bool:
@@ -50,13 +54,13 @@ class Matcher:
         shared = sum(any(term.key in keys for term in terms) for keys in self._title)
         return shared >= LEAST_SHARE_OF_TITLE * len(self._title)
 
-    def _covering(self, kind: Kind, terms: list[Term]) -> tuple[Trace, ...]:
+    def _covering(self, kind: Kind, terms: list[Term], may_count: Callable[[Trace], bool]) -> tuple[Trace, ...]:
         """The few that hold most of the terms. In a large change, every word is somewhere."""
         chosen: list[Trace] = []
         wanted = {term.key for term in terms}
         while len(chosen) < MOST_TRACES:
-            candidates = [trace for key in sorted(wanted) for trace in self._traces.get((kind, key), ())]
-            if not candidates:
+            holders = (trace for key in sorted(wanted) for trace in self._traces.get((kind, key), ()))
+            if not (candidates := list(filter(may_count, holders))):
                 break
             best = max(candidates, key=lambda trace: (len(wanted & trace.keys), *_preference_for(trace)))
             chosen.append(best)
@@ -69,13 +73,13 @@ def _preference_for(trace: Trace) -> tuple[int, ...]:
     return trace.is_decisive, bool(trace.symbol) and not trace.is_method, -len(trace.keys)
 
 
-def _suffice(found: set[Term], terms: list[Term]) -> bool:
+def _suffice(found: tuple[Term, ...], terms: list[Term]) -> bool:
     has_essentials = all(term in found for term in terms if term.is_essential)
-    return has_essentials and len(found) >= LEAST_SHARE * len(terms)
+    return has_essentials and len(set(found)) >= LEAST_SHARE * len(terms)
 
 
-def _is_telling(trace: Trace, terms: list[Term]) -> bool:
-    return trace.is_decisive and _are_telling(tuple(term for term in terms if term.key in trace.keys))
+def _held_by(traces: Sequence[Trace], terms: list[Term]) -> tuple[Term, ...]:
+    return tuple(term for term in terms if any(term.key in trace.keys for trace in traces))
 
 
 def _are_telling(terms: tuple[Term, ...]) -> bool:

@@ -38,7 +38,8 @@ def what_is_asked(task: Passage) -> tuple[Kind, list[Term]]:
     headings = (_kind_of(each) for each in reversed(above) if not _subject_of(each))
     kind = _kind_of(terms) or next(filter(None, headings), Kind.CODE)
     subject = terms if kind is Kind.CODE else _subject_of(terms)
-    if task.parents and len(subject) == 1:  # "Qwen3" under "Online serving" is not all of Qwen3
+    # "Qwen3" under "Online serving" is not all of Qwen3.
+    if task.parents and len(terms) == 1 and "`" not in task.text:
         subject = list({term.key: term for term in (*subject, *_subject_of(above[-1]))}.values())
     return kind, subject
 

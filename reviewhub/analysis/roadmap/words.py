@@ -64,7 +64,7 @@ class Term:
     @property
     def is_essential(self) -> bool:
         """Without it, the rest is about something else: another version, another device, other work."""
-        return self.is_name or self.is_deed or self.spelling.isupper() or self.spelling[0].isdigit()
+        return self.is_name or self.is_deed or self.spelling.isupper() or any(map(str.isdigit, self.spelling))
 
 
 def gist_of(text: str) -> str:
