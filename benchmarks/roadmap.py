@@ -31,7 +31,11 @@ def main() -> None:
     parser.add_argument("--list", action="store_true", help="print each match with another's item")
     options = parser.parse_args()
     repo, limits = Repo(options.clone), Limits()
-    commits = [commit for commit in history.log(repo, f"--skip={options.skip}", "HEAD", limit=options.last) if commit.parents]
+    commits = [
+        commit
+        for commit in history.log(repo, f"--skip={options.skip}", "HEAD", limit=options.last)
+        if commit.parents
+    ]
     titles = [
         " ".join(re.sub(r"\[[^]]*\]:?|\(#\d+\)|^\w+(\(.*?\))?: ", "", each.subject).split())
         for each in commits

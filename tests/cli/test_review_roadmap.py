@@ -63,7 +63,13 @@ def test_a_file_is_read_as_it_was_saved(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(None, "cannot be read"), (b"x" * 11, "is over 10 bytes"), (b"\xe9", "not text"), (b"PK\0", "not text")],
+    [
+        (None, "cannot be read"),
+        (b"x" * 11, "is over 10 bytes"),
+        (b"\xe9", "not text"),
+        (b"PK\0", "not text"),
+        (b"\n", "is empty"),
+    ],
 )
 def test_a_bad_file_is_refused(tmp_path, content, reason):
     if content:

@@ -16,8 +16,8 @@ from reviewhub.pulls.roadmaps import alignment_of
 from tests.support.credentials import GITHUB_TOKEN
 from tests.support.github import faults
 from tests.support.github.syncing import add, days_ago, make_sweep_due, read
-from tests.support.github.webhooks import about_repository
-from tests.support.jobs import end_pauses, run_jobs
+from tests.support.github.webhooks import about_pull, about_repository
+from tests.support.jobs import end_pauses, run_jobs, run_one_job
 
 pytestmark = pytest.mark.django_db
 
@@ -146,6 +146,12 @@ def test_a_webhook_is_a_hint_and_failures_cost_a_sentence(github):
     run_reading()
     assert shown(repository, pull) == {"#1": ["Two"]}
     assert not any("out of date" in note for note in alignment(repository, pull).notes)
+
+    plan.pulls, pull.body, pull.updated_at = [], "a/b#1", github.now()
+    webhooks.receive("pull_request", webhooks.Payload.model_validate(about_pull(pull)))
+    run_one_job()
+    run_reading()
+    assert shown(repository, pull) == {"a/b#1": ELSEWHERE}
 
 
 def test_a_git_source_has_only_the_issues_that_it_is_given(anonymous_github):

@@ -54,7 +54,9 @@ class Matcher:
         shared = sum(any(term.key in keys for term in terms) for keys in self._title)
         return shared >= LEAST_SHARE_OF_TITLE * len(self._title)
 
-    def _covering(self, kind: Kind, terms: list[Term], may_count: Callable[[Trace], bool]) -> tuple[Trace, ...]:
+    def _covering(
+        self, kind: Kind, terms: list[Term], may_count: Callable[[Trace], bool]
+    ) -> tuple[Trace, ...]:
         """The few that hold most of the terms. In a large change, every word is somewhere."""
         chosen: list[Trace] = []
         wanted = {term.key for term in terms}

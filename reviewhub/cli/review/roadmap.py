@@ -88,6 +88,8 @@ def _read(path: Path, limits: Limits) -> Named:
         text = "\0"
     if "\0" in text:
         raise BadInput(f"The issue {str(path)!r} is not text in UTF-8. Save it as that, in Markdown.")
+    if not text.strip():
+        raise BadInput(f"The issue {str(path)!r} is empty. Save its text there.")
     return Named(Roadmap(reference=storable(path.name)), mask(text))
 
 

@@ -24,13 +24,15 @@ def refresh_pulls(repository_id: int) -> None:
     waiting = Hint.objects.filter(repository=repository_id, kind=Hint.Kind.PULL)
     if state := _state_if_ready(repository_id):
         with _reading(state) as reading, _taken(waiting.order_by("-pk")[:PULLS_AT_ONCE]) as numbers:
-            found = reading.pulls.pulls(numbers)
+            texts = state.repository.pulls.filter(number__in=numbers).values_list("title", "body")
+            before, found = set(texts), reading.pulls.pulls(numbers)
             for remote in found:
                 reading.store.save(remote)
             for number in set(numbers) - {remote.number for remote in found}:
                 reading.read_pull(number)
             reading.read_checks(reading.store.lacking_checks(numbers))
-        work.request_issues(state.repository)
+            if set(texts.all()) != before:  # most webhooks change no text, and cost nothing more
+                work.request_issues(state.repository)
     else:
         waiting.delete()
     if waiting.exists():
