@@ -117,6 +117,15 @@ def test_the_last_line_of_a_passage_moves_with_it(push):
     assert fates(report) == {"open": [EVAL]}
 
 
+def test_code_that_turns_up_in_two_files_takes_its_dismissal_to_neither(push):
+    (first,) = push({A: module(constants(9), checked())}).findings
+
+    report = push({A: constants(9), B: checked("widen"), "app/c.py": checked("narrow")})
+
+    assert fates(report) == {"open": [ASSERT], "new": [ASSERT]}
+    assert first.places[0].key not in [place.key for each in report.findings for place in each.places]
+
+
 def test_another_problem_on_the_same_line_inherits_nothing(push):
     imports = only(IMPORT)
     push({A: "from app.core import one, two\n"}, imports)

@@ -4,7 +4,7 @@ import keyword
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from reviewhub.analysis.following.renames import Renames
@@ -40,7 +40,11 @@ class Tracer:
             is_supported = self._support(file, line, file, kept) >= _LEAST_SUPPORT_IN_PLACE
             return Trace(file.new, kept, Trail.SAME if is_supported else Trail.LOST)
         if ranked := list(self._ranked(file, line)):
-            return max(ranked, key=lambda each: each[0])[1]
+            _, best = max(ranked, key=lambda each: each[0])
+            # Boilerplate that turns up in several other files may be a copy in each of them.
+            homes = {each.source.path for _, each in ranked if each.trail is Trail.SAME}
+            is_doubtful = len(homes) > 1 and best.source is not file.new
+            return replace(best, trail=Trail.SIMILAR) if is_doubtful else best
         block = file.block_of(line)
         near = block.new.start + min(line - block.old.start, max(len(block.new) - 1, 0))
         return Trace(file.new, min(near, len(file.new.lines)), Trail.LOST)
