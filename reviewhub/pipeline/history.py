@@ -21,8 +21,7 @@ from reviewhub.git.tree import entry_at, list_tree, read_file
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import access, analyze, standards
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Commit, PullRequest, Repository, SyncState
-from reviewhub.pulls.models.uploads import FileList
+from reviewhub.pulls.models import Commit, FileList, PullRequest, Repository, SyncState
 
 CLOSED_BATCH = 100
 TITLE_CHARACTERS = 256

@@ -12,8 +12,7 @@ from reviewhub.analysis.roadmap.aligning import GONE
 from reviewhub.analysis.roadmap.references import MOST_ISSUES, Home, Reference, in_order, issues_named
 from reviewhub.analysis.secrets import Masker
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Issue, IssueLink, PullRequest, Repository
-from reviewhub.pulls.models.issues import LinkSearch
+from reviewhub.pulls.models import Issue, IssueLink, LinkSearch, PullRequest, Repository
 
 _MOST_CANDIDATES = 500
 

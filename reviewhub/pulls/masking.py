@@ -12,7 +12,18 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from reviewhub.analysis.secrets import MASK, Masker, find, values_in
-from reviewhub.pulls.models import ChangedFile, ComparedFile, Finding, PullRequest
+from reviewhub.pulls.models import (
+    ChangedFile,
+    ComparedFile,
+    Finding,
+    FormerFinding,
+    InlineComment,
+    ModelReview,
+    OutsideRun,
+    PullRequest,
+    ReviewThread,
+    StoredOutline,
+)
 
 Mask = Callable[[str], str]
 
@@ -73,6 +84,13 @@ def _mask_stored(pull: PullRequest, mask: Mask) -> None:
         (ChangedFile.objects.filter(revision__pull=pull), ("patch",)),
         (ComparedFile.objects.filter(comparison__revision__pull=pull), ("patch",)),
         (Finding.objects.filter(revision__pull=pull), Finding.TEXTS),
+        (FormerFinding.objects.filter(revision__pull=pull), Finding.TEXTS),
+        (OutsideRun.objects.filter(revision__pull=pull), ("note",)),
+        (ModelReview.objects.filter(revision__pull=pull), ("note",)),
+        (StoredOutline.objects.filter(revision__pull=pull), ("content",)),
+        (pull.threads.all(), ReviewThread.TEXTS),
+        (pull.inline_comments.all(), InlineComment.TEXTS),
+        (pull.uploads.all(), ("run",)),
     ]
     for rows, names in places:
         changed = [row for row in rows.iterator(200) if mask_fields(row, names, mask)]

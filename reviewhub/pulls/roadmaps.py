@@ -13,8 +13,7 @@ from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import analyses
 from reviewhub.pulls.issues import home_of, is_numbered_by_us
 from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import ChangedFile, Issue, IssueLink, PullRequest, RoadmapCorrection
-from reviewhub.pulls.models.issues import LinkSearch
+from reviewhub.pulls.models import ChangedFile, Issue, IssueLink, LinkSearch, PullRequest, RoadmapCorrection
 
 
 def alignment_of(pull: PullRequest, outline: Outline, findings: Sequence[Finding] | None = None) -> Alignment:

@@ -16,9 +16,16 @@ from reviewhub.analysis.uploads.values import ToolRun
 from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import analyses, outside
 from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import Finding, OutsideRun, PullRequest, Repository, Revision, Upload
-from reviewhub.pulls.models.findings import FormerFinding
-from reviewhub.pulls.models.uploads import FileList
+from reviewhub.pulls.models import (
+    FileList,
+    Finding,
+    FormerFinding,
+    OutsideRun,
+    PullRequest,
+    Repository,
+    Revision,
+    Upload,
+)
 
 # What may wait in one repository. Past either, the oldest go.
 MOST_WAITING = 1_000

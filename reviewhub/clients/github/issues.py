@@ -90,10 +90,10 @@ class IssueReader(RepositoryQueries):
     @parsing()
     def _at_once(self, numbers: Sequence[int]) -> dict[int, RemoteIssue | NoIssue]:
         """Leaves out what GraphQL does not give. Only REST tells what is gone from what is refused."""
-        query = queries.batch("SomeIssues", len(numbers), lambda _: _FIELDS)
+        query = queries.batch("SomeIssues", len(numbers), lambda _: _FIELDS, "issueOrPullRequest")
         aliases = {f"p{index}": number for index, number in enumerate(numbers)}
         with suppress(TooHeavy):
-            reply = self._query(query.replace(": pullRequest(", ": issueOrPullRequest("), **aliases)
+            reply = self._query(query, **aliases)
             given = reply.data["repository"]
             return {
                 number: self._from_node(given[alias]) for alias, number in aliases.items() if given[alias]

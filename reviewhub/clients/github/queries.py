@@ -116,13 +116,11 @@ query {name}(
 }}"""
 
 
-def batch(name: str, count: int, fields: Callable[[str], str]) -> str:
+def batch(name: str, count: int, fields: Callable[[str], str], kind: str = "pullRequest") -> str:
     """Asks for the pull requests numbered `$p0`, `$p1` and so on. `fields` is given each one's variable."""
     aliases = [f"p{index}" for index in range(count)]
     variables = ", ".join(f"${alias}: Int!" for alias in aliases)
-    pulls = " ".join(
-        f"{alias}: pullRequest(number: ${alias}) {{ {fields(f'${alias}')} }}" for alias in aliases
-    )
+    pulls = " ".join(f"{alias}: {kind}(number: ${alias}) {{ {fields(f'${alias}')} }}" for alias in aliases)
     return f"""
 query {name}($owner: String!, $name: String!, {variables}) {{
   repository(owner: $owner, name: $name) {{ databaseId {pulls} }}

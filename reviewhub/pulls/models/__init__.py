@@ -2,9 +2,16 @@ from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
 from reviewhub.pulls.models.areas import AreaCorrection, PullArea
 from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
 from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
-from reviewhub.pulls.models.findings import Dismissal, Finding, FindingAnswer, OutsideRun
+from reviewhub.pulls.models.findings import (
+    Dismissal,
+    Finding,
+    FindingAnswer,
+    FormerFinding,
+    OutsideRun,
+    StoredFinding,
+)
 from reviewhub.pulls.models.hints import Hint
-from reviewhub.pulls.models.issues import Issue, IssueLink, RoadmapCorrection
+from reviewhub.pulls.models.issues import Issue, IssueLink, LinkSearch, RoadmapCorrection
 from reviewhub.pulls.models.model_reviews import ModelReply, ModelReview, ModelSetup, ModelUsage
 from reviewhub.pulls.models.outlines import StoredOutline
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
@@ -18,7 +25,7 @@ from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
 from reviewhub.pulls.models.threads import InlineComment, ReviewThread
 from reviewhub.pulls.models.triage import Escalation, Expedite
 from reviewhub.pulls.models.turns import Notice, Pool, Stance, Task, Turn
-from reviewhub.pulls.models.uploads import Upload
+from reviewhub.pulls.models.uploads import FileList, Upload
 
 __all__ = [
     "Analysis",
@@ -37,14 +44,17 @@ __all__ = [
     "Escalation",
     "Event",
     "Expedite",
+    "FileList",
     "Finding",
     "FindingAnswer",
+    "FormerFinding",
     "HeadChecks",
     "Hint",
     "InlineComment",
     "Issue",
     "IssueLink",
     "Label",
+    "LinkSearch",
     "ModelReply",
     "ModelReview",
     "ModelSetup",
@@ -68,6 +78,7 @@ __all__ = [
     "Stance",
     "StandardsChoice",
     "StoredDiff",
+    "StoredFinding",
     "StoredOutline",
     "Suggestion",
     "SyncState",

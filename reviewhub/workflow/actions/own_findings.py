@@ -10,8 +10,7 @@ from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.report import FindingSource, Severity
 from reviewhub.pulls import analyses, lines
 from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import Event, Finding, PullRequest
-from reviewhub.pulls.models.findings import FormerFinding
+from reviewhub.pulls.models import Event, Finding, FormerFinding, PullRequest
 from reviewhub.workflow.actions.steps import begin, clean, record
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing, NotAllowed

@@ -14,6 +14,7 @@ from reviewhub.analysis.wording import listing
 
 MODEST = 30
 SUBSTANTIAL = 100
+SEVERAL_MODULES = 3
 
 _INLINE_TEST = re.compile(r"^\+[ \t]*(?:#\[(?:\w+::)?test\b|def test_)", re.MULTILINE)
 
@@ -24,7 +25,8 @@ def missing_tests(scope: Scope) -> Iterator[Problem]:
 
     It is P1 from 100 new lines of code, and P2 from 30. An edited line counts only by the share of its
     words that are new, and a file by no more than it grows. Python must also gain as many steps of logic:
-    branches, loops, and statements that do more than to log or pass a value on.
+    branches, loops, and statements that do more than to log or pass a value on. Glue has few steps, so
+    100 lines with 30 steps are P1 too when three or more new modules hold logic.
 
     **Why it matters:** nothing shows that the new behaviour works, or will notice when it stops.
 
@@ -55,5 +57,12 @@ def missing_tests(scope: Scope) -> Iterator[Problem]:
             f"Add a test that fails without this change, starting with `{largest[0]}`. "
             "If it cannot be tested automatically, say in the description how you checked it."
         ),
-        is_minor=amount < SUBSTANTIAL,
+        is_minor=amount < SUBSTANTIAL and not _is_a_new_component(scope, sizes),
     )
+
+
+def _is_a_new_component(scope: Scope, sizes: Counter[str]) -> bool:
+    """No existing test can know modules that are new, however plain each one is."""
+    new = [file.path for file in scope.files if file.base is None and file.path in sizes]
+    with_logic = sum(bool(new_logic(scope, Counter({path: sizes[path]}))) for path in new)
+    return sizes.total() >= SUBSTANTIAL and with_logic >= SEVERAL_MODULES

@@ -18,6 +18,15 @@ def test_severity_follows_the_amount_of_new_code(check, lines, severities):
     assert [finding.severity for finding in check({}, {"app/a.py": code(lines)})] == severities
 
 
+@pytest.mark.parametrize(("modules", "steps", "severity"), [(3, 12, "P1"), (2, 18, "P2"), (3, 10, "P2")])
+def test_several_new_modules_of_glue_are_substantial(check, modules, steps, severity):
+    call = "value_{0} = compute(\n        first_{0},\n        second_{0})\n"
+
+    (finding,) = check({}, {f"app/part_{number}.py": code(steps, call) for number in range(modules)})
+
+    assert finding.severity == severity
+
+
 def test_is_about_the_whole_change_and_names_the_largest_file(check):
     after = {"app/a.py": code(10), "app/b.go": code(40, "if a{0} {{ f() }}\n"), "tests/test_old.py": None}
 
