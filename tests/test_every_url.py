@@ -11,9 +11,12 @@ from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
 
 from reviewhub.accounts.models import ApiToken
+from reviewhub.analysis.outline.values import Outline
 from reviewhub.api.urls import api
+from reviewhub.pulls import issues
 from reviewhub.pulls.models import Delivery, Event, Repository, Review
-from reviewhub.workflow.actions import escalations, findings, nominations, reviews
+from reviewhub.pulls.roadmaps import alignment_of
+from reviewhub.workflow.actions import escalations, findings, nominations, own_findings, reviews
 from tests.support.project import BROKEN_IMPORT, NAME
 
 ANYONE = {None, "outsider", "author", "reviewer", "committer", "admin"}
@@ -38,6 +41,8 @@ USUAL_FIELDS = {
     "sig": "Core",
     "decider": "sig:Core",
     "part": "maya",
+    "severity": "P2",
+    "state": "done",
 }
 
 # The method, the address, who gets through, and what to send besides the usual fields.
@@ -128,7 +133,27 @@ ABOUT_A_REPOSITORY = [
     ("GET", f"/{NAME}/settings", ADMIN),
     ("POST", f"/{NAME}/settings", ADMIN),
     ("GET", f"/{NAME}/settings/log", ADMIN),
+    ("GET", f"/{NAME}/settings/model", ADMIN),
+    ("POST", f"/{NAME}/settings/model", ADMIN),
+    ("POST", f"/{NAME}/settings/model/off", ADMIN),
     ("GET", PULL, ANYONE),
+    ("GET", f"{PULL}/package", ANYONE),
+    ("GET", f"{PULL}/package.zip", ANYONE),
+    ("GET", f"{PULL}/package/REVIEW.md", ANYONE),
+    ("GET", f"{PULL}/package/REVIEW.md/download", ANYONE),
+    ("GET", f"{PULL}/roadmap", ANYONE),
+    ("POST", f"{PULL}/correct-item", ROSTER),
+    ("POST", f"{PULL}/undo-item", ROSTER),
+    ("GET", f"{PULL}/findings/new", ROSTER),
+    ("POST", f"{PULL}/findings/new", ROSTER, {"line": 1}),
+    ("POST", f"{PULL}/findings/{{own}}/edit", REVIEWER, {"line": 1}),
+    ("POST", f"{PULL}/withdraw-finding", REVIEWER, {"fingerprint": "{own}"}),
+    ("POST", f"{PULL}/mark-fixed", ROSTER, {"fingerprint": "{own}"}),
+    ("POST", f"{PULL}/mark-not-fixed", ROSTER, {"fingerprint": "{own}"}),
+    ("GET", f"{PULL}/model-review", ANYONE),
+    ("POST", f"{PULL}/ask-model", ROSTER | ADMIN),
+    ("POST", f"{PULL}/confirm-finding", ROSTER),
+    ("POST", f"{PULL}/unconfirm-finding", ROSTER),
     ("GET", f"{PULL}/files", ANYONE),
     ("GET", f"{PULL}/files/{{file}}", ANYONE),
     ("GET", f"{PULL}/activity", ANYONE),
@@ -209,6 +234,22 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"{API}/1/findings/{{fingerprint}}/answer", AUTHOR),
     ("POST", f"{API}/1/findings/{{fingerprint}}/accept", ROSTER),
     ("POST", f"{API}/1/findings/{{fingerprint}}/reopen", ROSTER),
+    ("POST", f"{API}/1/findings", ROSTER, {"line": 1}),
+    ("PATCH", f"{API}/1/findings/{{own}}", REVIEWER, {"line": 1}),
+    ("DELETE", f"{API}/1/findings/{{own}}", REVIEWER),
+    ("POST", f"{API}/1/findings/{{own}}/fixed", ROSTER),
+    ("DELETE", f"{API}/1/findings/{{own}}/fixed", ROSTER),
+    ("POST", f"{API}/1/findings/{{fingerprint}}/confirm", ROSTER),
+    ("DELETE", f"{API}/1/findings/{{fingerprint}}/confirm", ROSTER),
+    ("POST", f"{API}/1/model-review", ROSTER | ADMIN),
+    ("POST", f"{API}/1/sarif?head={{head}}", ROSTER | ADMIN),
+    ("DELETE", f"{API}/1/sarif?tool=ruff", ROSTER | ADMIN),
+    ("GET", f"{API}/1/package", ANYONE),
+    ("GET", f"{API}/1/package.zip", ANYONE),
+    ("GET", f"{API}/1/package/REVIEW.md", ANYONE),
+    ("GET", f"{API}/1/roadmap", ANYONE),
+    ("POST", f"{API}/1/roadmap/{{issue}}/items/{{item}}/correction", ROSTER),
+    ("DELETE", f"{API}/1/roadmap/{{issue}}/items/{{item}}/correction", ROSTER),
 ]
 # These rewrite the address without looking anything up.
 REDIRECTS = [("GET", f"{PULL}/commits", ANYONE), ("GET", f"{PULL}/changes", ANYONE)]
@@ -221,10 +262,13 @@ class Site:
 
     def __init__(self, project):
         project.propose(2)
-        pull, reviewer = project.open(1, BROKEN_IMPORT, "A secret plan"), project.person("reviewer")
+        issues.store_issue(project.repository, 7, "Roadmap", "- [ ] Paint it")
+        pull, reviewer = project.open(1, BROKEN_IMPORT, "A secret plan for #7"), project.person("reviewer")
         on_github = {"source": "github", "writes_since": timezone.now(), "ci_trigger": "rerun"}
         Repository.objects.update(**on_github)
         fingerprint = pull.revision.findings.get().fingerprint
+        draft = own_findings.Draft(severity="P3", title="Unclear", what="The name.")
+        own = own_findings.add(pull.pk, actor=reviewer, seen_head=pull.head, draft=draft)
         objection = {"verdict": Review.Verdict.REQUEST_CHANGES, "seen_head": pull.head, "body": "No"}
         reviews.review(pull.pk, actor=project.person("second-reviewer"), **objection)
         findings.answer(pull.pk, actor=project.author, fingerprint=fingerprint, text="Unused")
@@ -253,16 +297,21 @@ class Site:
             "question": str(pull.escalations.get().pk),
             "delivery": pull.deliveries.last().pk,
             "fingerprint": fingerprint,
+            "own": own.fingerprint,
+            "head": pull.head,
+            "issue": 7,
+            "item": alignment_of(pull, Outline()).roadmaps[0].items[0].key,
         }
-        words = dict.fromkeys(["reason", "note", "body", "text"], "Because")
-        self.fields = self.ids | words | USUAL_FIELDS | {"head": pull.head}
+        words = dict.fromkeys(["reason", "note", "body", "text", "title", "what"], "Because")
+        self.fields = self.ids | words | USUAL_FIELDS
 
     def visit(self, who, method, address, extra=None, client=None):
         """The response, and whether it left an event. Everything is then put back."""
         url, fields = address.format(**self.ids), self.fields | (extra or {})
+        fields["fingerprint"] = fields["fingerprint"].format(**self.ids)
         is_api = url.startswith("/api/")
         client = client or (self.scripts if is_api else self.browsers)[who]
-        options = {"data": fields} if method == "POST" else {}
+        options = {"data": fields} if method in ("POST", "PATCH") else {}
         options |= {"content_type": "application/json"} if is_api and options else {}
         cookies, events = {name: each.value for name, each in client.cookies.items()}, Event.objects.count()
         with transaction.atomic():

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from reviewhub.analysis.wording import count
+from reviewhub.analysis.wording import count, listing
 
 
 class Severity(StrEnum):
@@ -131,6 +131,7 @@ class Validation:
     left_out: tuple[str, ...] = ()  # Files, changed or not, that a limit or a fault kept from some rule.
     standards: str = ""  # Where the rules came from, in words. Empty if that is not known.
     outside: tuple[str, ...] = ()  # Sentences on what a tool or a model checked.
+    unfinished_tools: tuple[str, ...] = ()  # Their notes are among `not_checked`.
 
 
 @dataclass(frozen=True)
@@ -194,8 +195,9 @@ class Report:
         return Counter(finding.severity for finding in self.findings if finding.counts)
 
     def _doubt(self) -> str:
-        number = len(self.unverified)
-        return f" Not checked again: {count(number, 'earlier finding')}." if number else ""
+        number, tools = len(self.unverified), self.validation.unfinished_tools
+        earlier = f" Not checked again: {count(number, 'earlier finding')}." if number else ""
+        return earlier + (f" The results of {listing(tools)} are incomplete." if tools else "")
 
     def _caveat(self) -> str:
         if not self.validation.is_partial:

@@ -10,18 +10,20 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewers import identity
-from reviewers.models import Roster
+from reviewers.models import Person, Roster
+from reviewhub.analysis.placing import ShownLines
 from reviewhub.demo import team
 from reviewhub.demo.project import SampleProject
 from reviewhub.demo.scripts import read_script
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline.sources import add_repository
-from reviewhub.pulls import analyses, work
+from reviewhub.pulls import analyses, issues, work
 from reviewhub.pulls.models import Assignment, Dismissal, Event, Origin, PullRequest, Repository, Review
 from reviewhub.workflow.actions import (
     assignments,
     escalations,
     findings,
+    own_findings,
     reviews,
     triage,
 )
@@ -102,6 +104,8 @@ class Story:
         repository.is_public = True
         repository.save(update_fields=["is_public"])
         team.assemble(repository)
+        for issue in read_script("issues.yaml"):
+            issues.store_issue(repository, **issue)
         return repository
 
     def _push(self, step: Script, pull: Script, project: SampleProject) -> None:
@@ -134,7 +138,10 @@ class Story:
             triage.expedite(pull.pk, actor=actor, reason=step["expedite"], until=began + timedelta(days=14))
         else:
             verdict = next(verdict for verdict in Review.Verdict if verdict in step)
-            reviews.review(pull.pk, actor=actor, verdict=verdict, seen_head=pull.head, body=step[verdict])
+            sent = [_add_finding(pull, actor, **step["finding"])] if "finding" in step else []
+            reviews.review(
+                pull.pk, actor=actor, verdict=verdict, seen_head=pull.head, body=step[verdict], findings=sent
+            )
         # Actions happen now. Only a story may move them into the past.
         for model in (Event, Review, Assignment, Dismissal):
             model._base_manager.filter(pull=pull, at__gte=began).update(at=at)
@@ -153,3 +160,11 @@ def _message(pull: Script) -> str:
 
 def _finding(pull: PullRequest, step: Script) -> str:
     return next(each.fingerprint for each in analyses.current_findings(pull) if each.rule == step["rule"])
+
+
+def _add_finding(pull: PullRequest, actor: Person, at: dict[str, str], **words: Any) -> str:
+    ((path, code),) = at.items()
+    shown = ShownLines(path, pull.revisions.current().get().files.get(path=path).patch)
+    line = next(number for number, text in shown.text.items() if code in text)
+    draft = own_findings.Draft(path=path, line=line, **words)
+    return own_findings.add(pull.pk, actor=actor, seen_head=pull.head, draft=draft).fingerprint

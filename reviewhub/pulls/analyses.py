@@ -10,7 +10,7 @@ from reviewhub.analysis.change import Description
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.following.moves import Moves
 from reviewhub.analysis.following.pushes import as_earlier
-from reviewhub.analysis.report import FileStat, Report, Severity, Validation
+from reviewhub.analysis.report import FileStat, FindingSource, Report, Severity, Validation
 from reviewhub.analysis.standards import Standards
 from reviewhub.analysis.wording import as_code
 from reviewhub.pulls import following, work
@@ -129,7 +129,7 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
     # Read now, not stored, so that the note goes as soon as the mistake is mended.
     problem = in_force(pull.repository, pull.base_branch).problem if pull.is_open else ""
     runs = list(revision.outside_runs.all())
-    cut_short = [run.note for run in runs if not run.is_complete]
+    cut_short = [run for run in runs if not run.is_complete]
     may_have_formers = revision.since or revision.analysis == Analysis.PARTIAL
     formers = list(revision.former_findings.all()) if may_have_formers else []
     marked_fixed = revision.findings.exclude(fixed_by=None).select_related(*Finding.PEOPLE)
@@ -141,7 +141,9 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
         findings=tuple(finding.as_value() for finding in findings),
         validation=Validation(
             ran=tuple(revision.rules_run),
-            not_checked=tuple(filter(None, [problem, *revision.not_checked, *cut_short])),
+            not_checked=tuple(
+                filter(None, [problem, *revision.not_checked, *(run.note for run in cut_short)])
+            ),
             is_partial=revision.analysis == Analysis.PARTIAL,
             failed=tuple(revision.rules_failed),
             commands=tuple(revision.commands),
@@ -149,6 +151,7 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
             left_out=tuple(revision.left_out_paths),
             standards=revision.standards_source,
             outside=(*(run.note for run in runs if run.is_complete), *_about_carried(findings, runs)),
+            unfinished_tools=tuple(run.name for run in cut_short if run.source == FindingSource.TOOL),
         ),
         since=revision.since,
         renamed=tuple((old, new) for old, new in revision.renamed),

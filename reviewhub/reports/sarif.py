@@ -35,7 +35,7 @@ def as_sarif(report: Report, rules: Sequence[Rule]) -> str:
                 "executionSuccessful": not validation.failed,
                 "toolExecutionNotifications": [
                     {"level": level, "message": _message(note)}
-                    for note in (*validation.not_checked, *unverified)
+                    for note in (*validation.outside, *validation.not_checked, *unverified)
                 ],
             }
         ],
@@ -81,7 +81,7 @@ def _result(finding: Finding, rule_index: int, report: Report) -> Json:
     result = {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
-        "level": _LEVELS[finding.severity],
+        "level": "note" if finding.is_advisory else _LEVELS[finding.severity],
         "message": _message("\n".join(map(prose.printable, lines))),
         "locations": [_location(place) for place in places[:1]],
         "relatedLocations": [

@@ -135,6 +135,8 @@ def test_an_upload_replaces_its_own_category_and_only_a_complete_one_clears(pull
     ci.upload(log(run(result())), pull.head, category="gpu")
     ci.upload(log(run(invocations=[{"executionSuccessful": False}])), pull.head)
     assert shown(pull) == [("lint", "P1", "Wrong"), ("lint (gpu)", "P2", "Too slow")]
+    page = browser_of("reviewer").get(pull.get_absolute_url()).text
+    assert "The results of <code>lint</code> are incomplete." in page
 
     ci.upload(log(run()), pull.head)
     assert shown(pull) == [("lint (gpu)", "P2", "Too slow")]

@@ -207,6 +207,7 @@ def test_pages_are_accessible_and_fit_the_screen(browser, site, scheme, width):
     paths = ("pulls", "pull/221", "pull/227/files", "pull/216/activity", "roster", "roster/import")
     paths += ("/-/inbox", "/-/authors/felix", "settings", "settings/log", "roster/sigs/add")
     paths += ("roster/coverage", "roster/track-record", "roster/candidates", "/-/find", "/-/profile")
+    paths += ("pull/214/package/REVIEW.md", "pull/214/roadmap", "pull/216", "settings/model")
     screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 900}}
     with browser.new_context(bypass_csp=True, **screen) as context:
         page = context.new_page()

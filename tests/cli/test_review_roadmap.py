@@ -5,7 +5,7 @@ from reviewhub.analysis.outline.values import Outline
 from reviewhub.analysis.roadmap.aligning import ELSEWHERE, GONE, REFUSED
 from reviewhub.analysis.secrets import MASK
 from reviewhub.cli import review
-from reviewhub.cli.review.roadmap import alignment_of
+from reviewhub.cli.review.roadmap import alignment_of, read_issue
 from reviewhub.cli.review.subject import OnGitHub, Subject
 from reviewhub.errors import BadInput
 from reviewhub.limits import Limits
@@ -39,7 +39,7 @@ def test_github_gives_links_too_and_a_failure_costs_one_note(github, monkeypatch
     subject = Subject(change, None, pull=OnGitHub(github.url, hosted.full_name, hosted.id, pull.number, ""))
 
     def read():
-        return alignment_of(subject, Outline(), [], Limits())
+        return alignment_of(subject, Outline(), [], ())
 
     shown = {each.reference: each.problem or each.title for each in read().roadmaps}
     assert (shown, read().notes) == ({"#1": "Linked", "#99": GONE, "a/b#1": ELSEWHERE}, ())
@@ -55,7 +55,7 @@ def test_a_file_is_read_as_it_was_saved(tmp_path, encoding):
     path = tmp_path / "plan.md"
     path.write_bytes(f"# Étape\r\n- [x] Use {GITHUB_TOKEN}\r\n".encode(encoding))
 
-    [roadmap] = alignment_of(NO_CHANGE, Outline(), [path, path], Limits()).roadmaps
+    [roadmap] = alignment_of(NO_CHANGE, Outline(), [read_issue(path, Limits())], ()).roadmaps
 
     assert (roadmap.reference, roadmap.phases[0].title) == ("plan.md", "Étape")
     assert [item.text for item in roadmap.items] == [f"Use {MASK}"]
@@ -75,4 +75,4 @@ def test_a_bad_file_is_refused(tmp_path, content, reason):
     if content:
         (tmp_path / "plan.md").write_bytes(content)
     with pytest.raises(BadInput, match=reason):
-        alignment_of(NO_CHANGE, Outline(), [tmp_path / "plan.md"], Limits(file_bytes=10))
+        read_issue(tmp_path / "plan.md", Limits(file_bytes=10))

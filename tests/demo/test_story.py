@@ -1,9 +1,12 @@
 import pytest
 
 from reviewhub.analysis.report import Severity
+from reviewhub.analysis.roadmap.values import Progress
 from reviewhub.demo.cast import Part, person_playing
 from reviewhub.demo.story import Story
 from reviewhub.pulls.models import Analysis, Finding, PullRequest, Stage, TrackRecord
+from reviewhub.pulls.outlines import load_outline
+from reviewhub.pulls.roadmaps import alignment_of
 from reviewhub.workflow.candidates import nominations_awaiting
 from reviewhub.workflow.inbox import sections_for
 from tests.support.jobs import run_jobs
@@ -36,3 +39,9 @@ def test_the_sample_shows_every_stage_and_severity_even_after_an_interrupted_sta
     assert TrackRecord.objects.get().figures.keys() == set(TrackRecord.Method)
     rebased = PullRequest.objects.get(number=215)
     assert (rebased.stage, rebased.revisions.count()) == (Stage.APPROVED, 2)
+    assert PullRequest.objects.get(number=217).inline_comments.get().is_inline
+    assert PullRequest.objects.get(number=216).revision.former_findings.get().is_resolved
+    for number, progress in {214: Progress.PARTLY, 225: Progress.ADDRESSED}.items():
+        pull = PullRequest.objects.get(number=number)
+        (roadmap,) = alignment_of(pull, load_outline(pull)).roadmaps
+        assert {item.progress for item in roadmap.items} == {Progress.DONE, progress, Progress.OPEN}

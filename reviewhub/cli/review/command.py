@@ -1,5 +1,7 @@
 import argparse
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from reviewhub.analysis.engine import analyze
@@ -20,14 +22,16 @@ def run(arguments: list[str]) -> int:
     limits = Limits.from_environment()
     # A mistake in these should not wait for a fetch.
     chosen = None if options.standards is None else standards.chosen(options.standards, limits)
-    if options.package is not None:
-        from reviewhub.cli.review import package_folder
-
-        package_folder.check(options.package)
+    advise = _model(limits) if options.model else None
+    write_package = None if options.package is None else _package(options, limits)
     try:
         subject = _subject(options, limits)
         in_force, origin = chosen or standards.of_base(subject, limits)
         report = _review(options, subject, in_force, origin, limits)
+        if advise:
+            report = advise(report, subject, in_force)
+        if write_package:
+            write_package(report, subject)
     except GitError as error:
         raise BadInput(
             f"git could not read the change; try `git fsck`. It said: {one_line(str(error))}"
@@ -45,15 +49,20 @@ def _review(
         from reviewhub.cli.review import since
 
         report = since.set_against(options.since, report, subject, in_force, limits)
-    if options.model:
-        from reviewhub.cli.review import model
-
-        report = model.with_advice(report, subject, in_force, limits)
-    if options.package is not None:
-        from reviewhub.cli.review import package
-
-        package.write(options.package, report, subject, options.issues, limits)
     return report
+
+
+def _model(limits: Limits) -> Callable[[Report, Subject, Standards], Report]:
+    from reviewhub.cli.model_settings import endpoint_from_environment
+    from reviewhub.cli.review import model
+
+    return partial(model.with_advice, limits=limits, endpoint=endpoint_from_environment())
+
+
+def _package(options: argparse.Namespace, limits: Limits) -> Callable[[Report, Subject], None]:
+    from reviewhub.cli.review import package
+
+    return package.prepare(options.package, options.issues, limits)
 
 
 def _parser() -> argparse.ArgumentParser:

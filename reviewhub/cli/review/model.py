@@ -7,14 +7,15 @@ from reviewhub.analysis.model.review import ask_model
 from reviewhub.analysis.report import Report
 from reviewhub.analysis.secrets import mask
 from reviewhub.analysis.standards import Standards
-from reviewhub.cli.model_settings import endpoint_from_environment
 from reviewhub.cli.review.subject import Subject
 from reviewhub.cli.streams import tell
+from reviewhub.clients.model import Endpoint
 from reviewhub.limits import Limits
 
 
-def with_advice(report: Report, subject: Subject, standards: Standards, limits: Limits) -> Report:
-    endpoint = endpoint_from_environment()
+def with_advice(
+    report: Report, subject: Subject, standards: Standards, limits: Limits, endpoint: Endpoint
+) -> Report:
     advice = ask_model(subject.change, standards, limits, endpoint, Unlimited(), on_part=_tell_progress)
     validation = report.validation
     if advice.is_complete:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.analysis.report import Report
+from reviewhub.analysis.roadmap.aligning import Named
 from reviewhub.analysis.secrets import Masker
 from reviewhub.cli.review import package_folder
-from reviewhub.cli.review.roadmap import alignment_of
+from reviewhub.cli.review.roadmap import alignment_of, read_issue
 from reviewhub.cli.review.subject import Subject
 from reviewhub.cli.review.threads import threads_of
 from reviewhub.cli.streams import tell
@@ -19,12 +21,19 @@ from reviewhub.reports.package.materials import Materials, Pull
 from reviewhub.reports.package.names import README
 
 
-def write(folder: Path, report: Report, subject: Subject, issues: Sequence[Path], limits: Limits) -> None:
+def prepare(folder: Path, issue_files: Sequence[Path], limits: Limits) -> Callable[[Report, Subject], None]:
+    """Refuses a bad folder or file now, and gives the function that writes the package."""
+    package_folder.check(folder)
+    issues = [read_issue(path, limits) for path in dict.fromkeys(issue_files)]
+    return partial(_write, folder, issues, limits)
+
+
+def _write(folder: Path, issues: Sequence[Named], limits: Limits, report: Report, subject: Subject) -> None:
     outline, threads = outline_of(subject.change, limits), threads_of(subject)
     materials = Materials(
         report=report,
         outline=outline,
-        alignment=alignment_of(subject, outline, issues, limits, report.findings),
+        alignment=alignment_of(subject, outline, issues, report.findings),
         threads=None if threads is None else tuple(threads),
         pull=_pull(subject),
     )

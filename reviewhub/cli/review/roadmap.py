@@ -33,13 +33,10 @@ from reviewhub.limits import Limits
 def alignment_of(
     subject: Subject,
     outline: Outline,
-    issues: Sequence[Path],
-    limits: Limits,
-    findings: Sequence[Finding] = (),
+    from_files: Sequence[Named],
+    findings: Sequence[Finding],
 ) -> Alignment:
-    """Give it the report's `findings`, or code that cannot work may pass for done."""
     work = _work_of(subject, outline, findings)
-    from_files = [_read(path, limits) for path in dict.fromkeys(issues)]
     if subject.pull:
         named, notes = _from_github(subject.pull, work)
         return align(work, [*named, *from_files], notes)
@@ -72,7 +69,7 @@ def _work_of(subject: Subject, outline: Outline, findings: Sequence[Finding]) ->
     )
 
 
-def _read(path: Path, limits: Limits) -> Named:
+def read_issue(path: Path, limits: Limits) -> Named:
     try:
         with path.open("rb") as file:
             saved = file.read(limits.file_bytes + 1)

@@ -16,6 +16,8 @@
 
     - Full blocks are keyed by a hash of their tokens and of the block before.
     - The least recently used entry goes first when the cache is full.
+
+    Part of #200.
   by: sana
   days_ago: 11
   write:
@@ -176,7 +178,7 @@
 # Somebody is reviewing these.
 - number: 225
   title: "[Scheduler] Let a request carry a priority"
-  body: Interactive requests should overtake batch jobs. Equal priorities keep their order.
+  body: "Interactive requests should overtake batch jobs. Equal priorities keep their order. Part of #200."
   by: felix
   days_ago: 4.2
   replace:
@@ -217,7 +219,7 @@
 
 - number: 227
   title: "[API server] Stream tokens as server-sent events"
-  body: Follows the format that OpenAI's clients expect, with `[DONE]` at the end.
+  body: "Follows the format that OpenAI's clients expect, with `[DONE]` at the end. Part of #200."
   by: lucia
   days_ago: 3.4
   write:
@@ -258,7 +260,14 @@
     - {days_ago: 8, by: tomas, assign: tomas}
     - days_ago: 3.2
       by: tomas
-      request_changes: When the best token alone is above `p`, nothing is kept. Always keep the first, and test it.
+      request_changes: One case empties the distribution. Please test it too.
+      finding:
+        at: {lantern/sampling.py: "kept = order["}
+        severity: P1
+        title: Nothing is kept when the best token alone is above `p`
+        what: The running sum already exceeds `p` at the first token, so every logit becomes `-inf`.
+        why: The softmax of that is NaN, and a confident model is the usual case.
+        how: Always keep the first token.
 
 - number: 212
   title: "[Scheduler] Raise the default batch size"

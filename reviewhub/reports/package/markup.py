@@ -11,9 +11,12 @@ from reviewhub.reports.escaping import as_plain, as_span
 from reviewhub.reports.package.materials import Materials
 from reviewhub.reports.prose import printable
 
+_FENCED = re.compile(r"^(`{3,9})[\w+-]{0,20}\r?\n(.{1,2000}?)\n\1(?!`)", re.MULTILINE | re.DOTALL)
+
 
 def one_line(text: str, length: int = 300) -> str:
-    return shorten(" ".join(text.split()), length)
+    spanned = _FENCED.sub(lambda block: f"`{block[2].replace('`', ' ').strip()}`", text)
+    return shorten(" ".join(spanned.split()), length)
 
 
 def words(text: str, length: int = 300) -> str:
