@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any
 
 from reviewhub.analysis.patterns import compile_pattern
 
@@ -26,7 +27,8 @@ _ISSUED = {
     "a Stripe key": r"[rs]k_live_[A-Za-z0-9]{20,}",
 }
 _KEY_NAME = r"(?i:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)"
-_IS_SET_TO = r"""["'\]]*(?: *: *str)? *(?::?=|:) *"""
+_ANNOTATION = r"[\w.]+(?:\[[^\n]{1,80}?\])?(?: *\| *\w+)*"
+_IS_SET_TO = rf"""["'\]]*(?: *: *{_ANNOTATION})? *(?:[:=!]?=|:) *"""
 _RANDOM = r"[\w+/=!@#$%^&*().~-]"
 _SHAPES = (
     *((kind, rf"\b({shape})") for kind, shape in _ISSUED.items()),
@@ -99,6 +101,16 @@ class Masker:
 
 def mask(text: str) -> str:
     return Masker([text])(text)
+
+
+def masked_throughout(value: Any, mask: Callable[[str], str]) -> Any:
+    """A copy of dataclasses and tuples, with every text in them masked."""
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {each.name: masked_throughout(getattr(value, each.name), mask) for each in fields(value)}
+        return replace(value, **parts)
+    if isinstance(value, tuple):
+        return tuple(masked_throughout(each, mask) for each in value)
+    return mask(value) if type(value) is str else value  # A member of an enumeration must stay one.
 
 
 def _looks_real(kind: str, value: str) -> bool:

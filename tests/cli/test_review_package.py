@@ -85,3 +85,30 @@ def test_a_pull_request_is_linked_and_its_secrets_are_masked(anonymous_github, m
     assert f"]({url})" in written["README.md"]
     assert "| Review comments | None |" in written["SUMMARY.md"]
     assert PASSWORD not in "".join(written.values())
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        (f'def f(key, api_key: Annotated[str, Field(min=1)] | None = "{PASSWORD}"): eval(key)\n', "Add"),
+        (f'def f(token):\n    if token != "{PASSWORD}":\n        raise KeyError\n', "Add"),
+        ("def f(): ...\n", f'Add\n\nIt takes api_key = "{PASSWORD}".'),
+    ],
+    ids=["annotated", "compared", "in a commit message"],
+)
+def test_no_part_of_a_secret_is_written(git_repo, tmp_path, code, message):
+    git_repo.commit(FILES)
+    git_repo.commit({"widgets/keys.py": code}, message)
+    (tmp_path / "plan.md").write_text(f"# {'x' * 88} {PASSWORD}\n- [ ] Rotate it")  # The heading is cut.
+    options = ["--package", str(tmp_path / "out"), "--issue", str(tmp_path / "plan.md")]
+
+    review.run(["HEAD", "-C", str(git_repo.path), *options])
+
+    written = "".join(contents(tmp_path / "out").values())
+    assert f"x {MASK}: 0 of 1 done" in written
+    assert PASSWORD[:8] not in written
+
+
+def test_an_empty_name_is_not_the_current_folder():
+    with pytest.raises(BadInput, match="name is empty"):
+        review.run(["no..such", "--package", ""])

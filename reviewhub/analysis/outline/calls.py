@@ -61,9 +61,8 @@ def calls_of(head: Surface, definition: Definition) -> Iterator[Call]:
 
 
 def constructor_of(head: Surface, definition: Definition) -> Constructor:
-    ancestors = head.lineage(definition.source.path, definition.name)[1:]
-    known = (head.definition_at(each.path, each.name) for each in ancestors if each)
-    lineage = [definition, *filter(None, known)]
+    ancestry = head.ancestry(definition)
+    lineage = list(filter(None, ancestry))
     bases = [base.partition("[")[0] for each in lineage for base in nodes.bases_of(each.node)]
     module, name = head.home_of(definition), definition.name
     if any(map(_ENUM.fullmatch, bases)):
@@ -78,7 +77,7 @@ def constructor_of(head: Surface, definition: Definition) -> Constructor:
     return Constructor(
         module=module,
         name=name,
-        call=_construction(head, lineage, foreign if None in ancestors else []),
+        call=_construction(head, lineage, foreign if None in ancestry else []),
         attributes=() if is_mapping else _attributes(definition)[:_MOST_ATTRIBUTES],
         abstract_methods=_abstract_methods(lineage)[:_MOST_PARAMETERS],
     )

@@ -7,8 +7,8 @@ from functools import cached_property
 from tree_sitter import Node
 
 from reviewhub.analysis.outline.definitions import Definition, is_abstract, is_async
-from reviewhub.analysis.outline.parameters import signature_nodes, signature_of
 from reviewhub.analysis.outline.renames import renamed
+from reviewhub.analysis.outline.signatures import side_by_side, signature_nodes, signature_of
 from reviewhub.analysis.outline.surface import Surface
 from reviewhub.analysis.outline.values import Edit, Module, Symbol, SymbolKind
 from reviewhub.analysis.python import nodes
@@ -140,13 +140,15 @@ class Comparison:
 
     def _described(self, definition: Definition, edit: Edit, old: Definition | None = None) -> Edited:
         self._scope.seconds_left()
-        node, signature = definition.node, signature_of(definition)
-        old_signature = signature_of(old) if old else signature
-        if edit is Edit.NEW_SIGNATURE and old_signature == signature and "…" not in signature:
-            edit = Edit.CHANGED  # As when a constructor gains `-> None`.
+        node, side = definition.node, self.base if edit is Edit.REMOVED else self.head
+        after = signature_of(side, definition)
+        before = signature_of(self.base, old) if old else after
+        if edit is Edit.NEW_SIGNATURE and before.is_surely(after):
+            edit = Edit.CHANGED  # As when a constructor gains `-> None`, or moves to a base class.
+        old_signature, signature = side_by_side(before, after)
         init = definition.special_method("__init__") if definition.kind is SymbolKind.CLASS else None
         symbol = Symbol(
-            module=(self.base if edit is Edit.REMOVED else self.head).home_of(definition),
+            module=side.home_of(definition),
             path=definition.source.path,
             line=definition.line,
             name=definition.name,

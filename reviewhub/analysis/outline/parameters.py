@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from reviewhub.analysis.outline.definitions import Definition, marks_of
-from reviewhub.analysis.outline.quoting import clipped, one_line
+from reviewhub.analysis.outline.definitions import marks_of
+from reviewhub.analysis.outline.quoting import one_line
 from reviewhub.analysis.outline.usage import Parameter, Passing
-from reviewhub.analysis.outline.values import SymbolKind
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.syntax import text_of
 
@@ -17,7 +16,6 @@ PROPERTIES = frozenset({"property", "cached_property"})
 _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen"})
 _RECORD_BASE = re.compile(r"(?:\w+\.)*(?:NamedTuple|TypedDict|BaseModel|BaseSettings|Struct)\b")
 _NO_FIELD = re.compile(r"\b(?:ClassVar|KW_ONLY)\b")
-_LONGEST_SIGNATURE = 500
 
 
 def parameters_of(function: Node, *, is_bound: bool) -> list[Parameter]:
@@ -61,46 +59,3 @@ def _default_in(field: Node) -> str:
         return one_line(nodes.field(factory, "body")) or f"{one_line(factory)}()"
     default = nodes.keyword_of(field, "default") or next(iter(nodes.arguments_of(field)), None)
     return "" if text_of(default) == "..." else one_line(default)
-
-
-def signature_nodes(definition: Definition) -> list[Node]:
-    """The parts of the code that its signature is read from."""
-    node = definition.node
-    functions: list[Node | None] = [node]
-    fields = []
-    if definition.kind is SymbolKind.CLASS:
-        functions = [definition.special_method(name) for name in ("__init__", "__call__")]
-        if is_record(node) and functions[0] is None:
-            names = {field.name for field in fields_of(node)}
-            fields = [each for each in nodes.body_of(node) if text_of(each).partition(":")[0] in names]
-    parts = (nodes.field(function, part) for function in functions for part in ("parameters", "return_type"))
-    return [*fields, *filter(None, parts)]
-
-
-def signature_of(definition: Definition) -> str:
-    """A class has that of its own constructor, if any, and then that of `__call__`."""
-    node = definition.node
-    if definition.kind is not SymbolKind.CLASS:
-        text = _brackets(node) + _result(node)
-    else:
-        init, call = (definition.special_method(name) for name in ("__init__", "__call__"))
-        text = _brackets(init, skip=1) if init else _field_list(node) if is_record(node) else ""
-        if call:
-            text = f"{text or '(…)'}{_brackets(call, skip=1)}{_result(call)}"
-    return clipped(text, _LONGEST_SIGNATURE)
-
-
-def _brackets(function: Node, skip: int = 0) -> str:
-    listed = nodes.children(nodes.field(function, "parameters"))
-    kept = (each for index, each in enumerate(listed) if index >= skip or text_of(each).startswith("*"))
-    return f"({', '.join(map(one_line, kept))})"
-
-
-def _result(function: Node) -> str:
-    annotation = one_line(nodes.field(function, "return_type"))
-    return f" -> {annotation}" if annotation else ""
-
-
-def _field_list(record: Node) -> str:
-    fields = (f"{each.name}: {each.annotation} = {each.default}" for each in fields_of(record))
-    return f"({', '.join(each.removesuffix(' = ') for each in fields)})"

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import fields, is_dataclass, replace
-from typing import Any, cast
 
 from tree_sitter import Node
 
 from reviewhub.analysis.outline.values import Outline
 from reviewhub.analysis.python import nodes
-from reviewhub.analysis.secrets import Masker
+from reviewhub.analysis.secrets import Masker, masked_throughout
 from reviewhub.analysis.wording import shorten
 
 _BREAK_IN_BRACKETS = re.compile(r"(?<=[(\[{]) ?\n|,?\n(?=[)\]}])")
-_ANNOTATED_STRING = re.compile(r"""\b(\w+): [^=:\n]{1,100}= ?(["'][^"'\n]{8,200}["'])""")
 _LONGEST_TEXT = 2_000
 
 
@@ -36,15 +33,8 @@ def clipped(text: str, length: int) -> str:
 
 def masked(outline: Outline, sources: Collection[str]) -> Outline:
     """Without the credentials of the files that it quotes."""
-    # An annotation between a name and its default would hide what the name gives away.
-    defaults = (f"{name}={value}" for text in sources for name, value in _ANNOTATED_STRING.findall(text))
-    mask = Masker([*sources, "\n".join(defaults)])
-
-    def within(value: Any) -> Any:
-        if is_dataclass(value) and not isinstance(value, type):
-            return replace(value, **{each.name: within(getattr(value, each.name)) for each in fields(value)})
-        if isinstance(value, tuple):
-            return tuple(map(within, value))
-        return shorten(mask(value), _LONGEST_TEXT).replace("\0", "") if type(value) is str else value
-
-    return cast(Outline, within(outline))
+    mask = Masker(sources)
+    safe: Outline = masked_throughout(
+        outline, lambda text: shorten(mask(text), _LONGEST_TEXT).replace("\0", "")
+    )
+    return safe

@@ -63,7 +63,7 @@ class _Reading:
         self._knows_tests = False
 
     def read(self, limits: Limits) -> None:
-        self._unread["Only Python is outlined, so not"] = [
+        self._unread["Not Python, so not outlined"] = [
             diff.path for diff in self._change.files if _is_other_code(diff.path)
         ]
         if not any(map(_is_python, self._change.files)):
@@ -160,5 +160,5 @@ def _why_unreadable(file: ChangedFile) -> str:
     if file.is_fragment:
         return "The patch holds only parts of these, so their API was not read"
     if any(parse(side.text).has_error for side in sides):
-        return "A syntax error, before or after the change, hides the API of"
+        return "Not parsed, for a syntax error or very new syntax on either side"
     return ""

@@ -81,6 +81,11 @@ class Surface:
         target = self.linker.dotted(path, name)
         return self.linker.lineage(target) if isinstance(target, ClassRef) else ()
 
+    def ancestry(self, definition: Definition) -> list[Definition | None]:
+        """It and then its bases, with None for those of another project."""
+        bases = self.lineage(definition.source.path, definition.name)[1:]
+        return [definition, *(self.definition_at(each.path, each.name) if each else None for each in bases)]
+
     def handed_on(self, package: Source, other_side: Source) -> Iterator[tuple[str, int, Definition]]:
         """Each name, with its line, that a package imports from the project and its other version lacks."""
         others = facts_of(other_side)

@@ -69,3 +69,8 @@ class Outline:
     gaps: tuple[str, ...] = ()  # Sentences on what could not be outlined.
     knows_tests: bool = True  # If not, a symbol without `tests` may well have some.
     constructors: tuple[Constructor, ...] = ()  # Of the classes whose instances the `calls` need.
+
+    @property
+    def present(self) -> list[Symbol]:
+        """Those that are new or changed."""
+        return [symbol for symbol in self.symbols if symbol.edit is not Edit.REMOVED]

@@ -90,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--model", action="store_true", help="also ask the model at REVIEWHUB_MODEL_URL, for advice"
     )
-    parser.add_argument("--package", type=Path, metavar="DIR", help="also write the review package there")
+    parser.add_argument("--package", type=_folder, metavar="DIR", help="also write the review package there")
     parser.add_argument(
         "--issue",
         dest="issues",
@@ -108,6 +108,12 @@ def _parser() -> argparse.ArgumentParser:
         help="exit 1 on a finding this severe or worse, or when a rule fails to run",
     )
     return parser
+
+
+def _folder(name: str) -> Path:
+    if not name:  # As from a shell's unset variable. `Path` would take it for the current folder.
+        raise argparse.ArgumentTypeError("the folder's name is empty")
+    return Path(name)
 
 
 def _subject(options: argparse.Namespace, limits: Limits) -> Subject:

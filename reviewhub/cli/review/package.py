@@ -1,15 +1,13 @@
 """Gathers what a review package is written from, and writes it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.analysis.report import Report
 from reviewhub.analysis.roadmap.aligning import Named
-from reviewhub.analysis.secrets import Masker
+from reviewhub.analysis.secrets import Masker, masked_throughout
 from reviewhub.cli.review import package_folder
 from reviewhub.cli.review.roadmap import alignment_of, read_issue
 from reviewhub.cli.review.subject import Subject
@@ -38,8 +36,8 @@ def _write(folder: Path, issues: Sequence[Named], limits: Limits, report: Report
         pull=_pull(subject),
     )
     # Before the text is written, because escaping and shortening would disguise a secret.
-    package_folder.save(folder, as_files(_masked(materials, Masker(_texts_of(subject)))))
-    tell(f"Wrote the review package to {folder}. Start with {folder / README}.")
+    package_folder.save(folder, as_files(masked_throughout(materials, Masker(subject.texts))))
+    tell(f"Wrote the review package. Start with {folder / README}.")
 
 
 def _pull(subject: Subject) -> Pull | None:
@@ -53,20 +51,3 @@ def _pull(subject: Subject) -> Pull | None:
         author=pull.author,
         url=pull.url,
     )
-
-
-def _texts_of(subject: Subject) -> Iterator[str]:
-    if description := subject.change.description:
-        yield from (description.title, description.body)
-    yield from (file.patch for file in subject.change.files)
-
-
-def _masked(value: Any, mask: Callable[[str], str]) -> Any:
-    """A copy, with every text in it masked."""
-    if is_dataclass(value) and not isinstance(value, type):
-        return replace(
-            value, **{each.name: _masked(getattr(value, each.name), mask) for each in fields(value)}
-        )
-    if isinstance(value, tuple):
-        return tuple(_masked(each, mask) for each in value)
-    return mask(value) if type(value) is str else value  # A member of an enumeration must stay one.

@@ -1,6 +1,6 @@
 """The issues that `review --package` sets a change against."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,18 +37,21 @@ def alignment_of(
     findings: Sequence[Finding],
 ) -> Alignment:
     work = _work_of(subject, outline, findings)
-    if subject.pull:
-        named, notes = _from_github(subject.pull, work)
-        return align(work, [*named, *from_files], notes)
+    named, notes = _from_github(subject.pull, work) if subject.pull else ([], [])
+    if issues := [*named, *from_files]:
+        # Before they are read, because a secret that is cut short is no longer recognised.
+        masked = Masker(subject.texts)
+        return align(work, [Named(roadmap, masked(body)) for roadmap, body in issues], notes)
+    return Alignment(notes=tuple(notes if subject.pull else _hints(work)))
+
+
+def _hints(work: Work) -> Iterator[str]:
     unread = [
         str(each) for each in issues_named(work.title, work.body, work.home) if each.number != work.number
     ]
-    if unread and not from_files:
+    if unread:
         names = in_words(unread[:MOST_ISSUES])
-        return Alignment(
-            notes=(f"The first commit names {names}. To use an issue, give its text with `--issue`.",)
-        )
-    return align(work, from_files)
+        yield f"The first commit names {names}. To use an issue, give its text with `--issue`."
 
 
 def _work_of(subject: Subject, outline: Outline, findings: Sequence[Finding]) -> Work:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from reviewhub.analysis.change import Change
@@ -38,3 +39,13 @@ class Subject:
     base: Base | None
     work_tree: Path | None = None
     pull: OnGitHub | None = None
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each may give away a secret that recurs, bare, in a title, an issue or a comment."""
+        described = self.change.description
+        return [
+            *((described.title, described.body) if described else ()),
+            *(f"{commit.subject}\n{commit.body}" for commit in self.change.commits()),
+            *(file.patch for file in self.change.files),
+        ]

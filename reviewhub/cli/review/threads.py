@@ -22,7 +22,7 @@ def threads_of(subject: Subject) -> list[Thread] | None:
     if remote.discussion is None:
         return None
     said = [comment.body for thread in remote.discussion.threads for comment in thread.comments]
-    mask = Masker([*said, remote.body, *(file.patch for file in subject.change.files)])
+    mask = Masker([*said, remote.body, *subject.texts])
     machines = {handle.lower() for handle in environment.words("REVIEWHUB_MACHINE_USERS")}
     threads = (between_people(each, remote.author, machines, mask) for each in remote.discussion.threads)
     return [thread for thread in threads if thread]

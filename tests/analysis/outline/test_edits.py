@@ -91,6 +91,31 @@ def test_a_signature_is_one_line_and_a_record_has_that_of_its_fields():
     ]
 
 
+@pytest.mark.parametrize(
+    ("bases", "parameters", "expected"),
+    [
+        ("(Base)", "self, size", ("changed", "", "(size)")),
+        ("(Base)", "self, size, name", ("new-signature", "(size)", "(size, name)")),
+        ("", "self", ("changed", "", "()")),
+        ("(Foreign)", "self, size", ("new-signature", "(…)", "(size)")),
+    ],
+)
+def test_a_new_constructor_is_set_against_the_one_that_was_inherited(bases, parameters, expected):
+    before = f"class Base:\n    def __init__(self, size): ...\nclass Box{bases}:\n    kind = 1\n"
+
+    [box] = in_one_file(before, f"{before}    def __init__({parameters}): ...\n").symbols
+
+    assert (box.edit, box.old_signature, box.signature) == expected
+
+
+def test_a_long_signature_shows_what_differs():
+    shared = ", ".join(f"option_{number}=None" for number in range(60))
+
+    [run] = in_one_file(f"def run({shared}, z=1): ...", f"def run(a, {shared}, z=2): ...").symbols
+
+    assert (run.old_signature, run.signature) == ("(…, z=1)", "(a, …, z=2)")
+
+
 def test_only_a_similar_body_makes_a_rename_or_a_move():
     before = {"a.py": TAX + "def size(self):\n    return self.n\ndef ship(order):\n    post(order)\n"}
     after = {

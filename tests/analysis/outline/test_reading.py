@@ -30,9 +30,9 @@ def test_what_cannot_be_read_is_named_and_nothing_is_claimed_of_it():
     assert (edits(found), [module.name for module in found.modules]) == ({"good.f": "added"}, ["good"])
     assert found.gaps == (
         "There is no repository to look for tests in, beyond those in the patch.",
-        "Only Python is outlined, so not: `k.cu`.",
+        "Not Python, so not outlined: `k.cu`.",
         "Too large, past a limit or not text, so not outlined: `large.py`.",
-        "A syntax error, before or after the change, hides the API of: `broken.py`.",
+        "Not parsed, for a syntax error or very new syntax on either side: `broken.py`.",
         "The patch holds only parts of these, so their API was not read: `part.py`.",
     )
     assert untested(found) == []
