@@ -60,5 +60,5 @@ def _caveats(work: Work) -> list[str]:
     if work.files is None:
         return ["The change has not been read, so no item was matched against its code."]
     if work.outline.gaps:
-        return ["Part of the public API was not read, so a match or a test may have been missed."]
+        return ["Part of the code was not read, so a match or a test may have been missed."]
     return []

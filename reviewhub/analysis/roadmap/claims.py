@@ -12,7 +12,7 @@ _PUT_OFF = re.compile(
     r"|out of scope|non goals?|(?:separate|another|other|previous|earlier) prs?|depends on|blocked by"
     r"|prepar\w+ for|without)\b"
 )
-_SENTENCE_END = re.compile(r"[.!?;]\s")
+_SENTENCE_END = re.compile(r"[.!?;]\s|\|")  # Or that of a table's cell.
 _LEAST_QUOTED_TERMS = 3  # Fewer could stand together by chance.
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 from reviewhub.analysis.roadmap import doubts
@@ -26,6 +27,10 @@ class Judge:
         self._named = {issue.number for issue in issues if not issue.problem}
         self._closed = {issue.number for issue in issues if issue.is_closed_by_change}
         self._claims, self._matcher = Claims(work), Matcher(work)
+        # Each item asks again for its parents'.
+        self._references_in = cache(
+            lambda prose: list(dict.fromkeys(each.reference for each in mentions_in(prose, work.home)))
+        )
 
     def item(self, key: str, task: Passage, issue: Roadmap) -> Item:
         text = shorten(task.text, _LONGEST_TEXT)
@@ -44,7 +49,7 @@ class Judge:
     def _claim_by_number(self, task: Passage, issue: Roadmap) -> Claim | None:
         """An item that names nothing goes by the nearest parent that does."""
         for each in (task, *reversed(task.parents)):
-            named = [mention.reference for mention in mentions_in(each.prose, self._work.home)]
+            named = self._references_in(each.prose)
             who = "The item" if each is task else "Its parent"
             if Reference("", self._work.number or 0) in named:
                 return Claim(f"{who} names this pull request.")
@@ -52,7 +57,7 @@ class Judge:
             if closed := [str(reference) for reference in ours if reference.number in self._closed]:
                 return Claim(f"{who} names {in_words(closed)}, which this change closes.")
             if others := [str(reference) for reference in ours if reference.number not in self._named]:
-                names = in_words(list(dict.fromkeys(others))[:3])
+                names = in_words(others[:3])
                 return Claim(f"{who} names {names}, so the work is taken to be there.", is_made=False)
         return None
 

@@ -2,6 +2,8 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.roadmap.passages import PHASE_NAME, Passage
@@ -17,6 +19,12 @@ class Kind(Enum):
     REMOVAL = auto()
 
 
+class _Heading(NamedTuple):
+    kind: Kind | None
+    subject: tuple[Term, ...]
+
+
+_MOST_HANDED_DOWN = 20
 _WORDS = {
     Kind.REMOVAL: stems("remove removal delete drop"),
     Kind.TESTS: stems("test ut pytest unittest coverage"),
@@ -33,14 +41,12 @@ _EXTRAS = re.compile(
 def what_is_asked(task: Passage) -> tuple[Kind, list[Term]]:
     """Its kind, and the terms that say of what."""
     terms = terms_of(_EXTRAS.sub(" ", _without_phase(task.text)))
-    above = [terms_of(_without_phase(text)) for text in (*task.titles, *(each.text for each in task.parents))]
-    # A title such as "Docs" speaks for all below it. One such as "Testing and speed" does not.
-    headings = (_kind_of(each) for each in reversed(above) if not _subject_of(each))
-    kind = _kind_of(terms) or next(filter(None, headings), Kind.CODE)
+    above = [_as_heading(text) for text in (*task.titles, *(each.text for each in task.parents))]
+    kind = _kind_of(terms) or next((each.kind for each in reversed(above) if each.kind), Kind.CODE)
     subject = terms if kind is Kind.CODE else _subject_of(terms)
     # "Qwen3" under "Online serving" is not all of Qwen3.
     if task.parents and len(terms) == 1 and "`" not in task.text:
-        subject = list({term.key: term for term in (*subject, *_subject_of(above[-1]))}.values())
+        subject = list({term.key: term for term in (*subject, *above[-1].subject)}.values())
     return kind, subject
 
 
@@ -52,6 +58,14 @@ def kind_of_file(path: str) -> Kind:
     if paths.is_public_doc(path):
         return Kind.DOCS
     return Kind.BENCHMARK if paths.is_benchmark(path) else Kind.CODE
+
+
+@lru_cache(maxsize=100)  # Each item asks again for all that it stands under.
+def _as_heading(text: str) -> _Heading:
+    """One such as "Docs" speaks for all below it. One such as "Testing and speed" does not."""
+    terms = terms_of(_without_phase(text))
+    subject = _subject_of(terms)
+    return _Heading(None if subject else _kind_of(terms), tuple(subject[:_MOST_HANDED_DOWN]))
 
 
 def _kind_of(terms: list[Term]) -> Kind | None:

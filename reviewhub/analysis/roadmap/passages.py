@@ -17,9 +17,11 @@ PHASE_NAME = re.compile(
     r"[*_]*\s*(?:[-:.(\N{EN DASH}—]|\Z)",
     re.IGNORECASE,
 )
+_RANKED_TASK = re.compile(r"\W*P\d\W+\w", re.IGNORECASE)  # As in "P0: Paged cache".
 _BOLD = re.compile(r"(\*\*|__)(?!note|warning)[^*]+?(?::\1.*|\1(?::.*| \(.*\))?)[^\w`]*\Z", re.IGNORECASE)
 _BOX = re.compile(r"\[([xX~]|\s?)\](?:\s+|\Z)")
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 60}).enable("table").disable("inline")
+# A table stays a paragraph: a few short rows under a wide head would make millions of empty cells.
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 60}).disable("inline")
 _LONGEST_TITLE = 100
 # Titles that are no headings rank below the six levels of those.
 _PHASE_RANK, _BOLD_RANK, _LEAD_IN_RANK = 7, 8, 9
@@ -95,7 +97,7 @@ class _Reader:
 
         box = _BOX.match(source)
         passage = self._passage(source[box.end() :] if box else source, within)
-        if box and not (PHASE_NAME.match(passage.text) and _hold_tasks(rest)):
+        if box and not (_is_a_phase(passage.text) and _hold_tasks(rest)):
             passage = replace(passage, box=_BOXES.get(box[1], Box.EMPTY))
             inside = replace(within, parents=(*within.parents, passage))
         elif within.parents:
@@ -121,6 +123,10 @@ class _Reader:
 
 def _source_of(node: SyntaxTreeNode) -> str:
     return node.children[0].content
+
+
+def _is_a_phase(text: str) -> bool:
+    return bool(PHASE_NAME.match(text)) and not _RANKED_TASK.match(text)
 
 
 def _hold_tasks(nodes: list[SyntaxTreeNode]) -> bool:

@@ -16,7 +16,7 @@ REFERENCE = re.compile(
     r"(?P<keyword>\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,9})?"
     rf"(?:https?://(?:www\.)?(?P<host>[\w.:-]+)/(?P<path>{_NAME})/(?P<kind>issues|pull)/"
     rf"|(?<![\w/.&#=-])(?:(?P<name>{_NAME})#|GH-)|(?<![\w&#=])(?<!\D/)(?P<bare>#))"
-    r"(?P<number>[1-9][0-9]{0,8})(?!\w|\.\d)(?:[/?#][\w/=&#-]*[a-z][\w/=&#-]*)?",
+    r"(?P<number>[1-9][0-9]{0,8})(?!\w|\.\d)(?:[/?#][\w/=&#-]{0,40}[a-z][\w/=&#-]*)?",
     re.IGNORECASE | re.ASCII,
 )
 _BEFORE_A_COLOUR = re.compile(

@@ -11,7 +11,10 @@ from reviewhub.analysis.roadmap.words import gist_of
 MOST_TASKS = 500
 
 # What an issue form has its writer confirm is no work.
-_PLEDGE = re.compile(r"(?:\d\. )?(?:I(?:['\N{RIGHT SINGLE QUOTATION MARK}]\w+)? [a-z]|Make sure you\b)")
+_PLEDGE = re.compile(
+    r"(?:\d\. )?(?:Make sure you\b"
+    r"|I(?:['\N{RIGHT SINGLE QUOTATION MARK}](?!ll)\w+)? (?!will |need |plan )[a-z])"
+)
 _PLEDGE_TITLE = re.compile(r"before (?:submitting|you submit|posting)|code of conduct", re.IGNORECASE)
 
 

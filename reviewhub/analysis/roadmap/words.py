@@ -67,6 +67,7 @@ class Term:
         return self.is_name or self.is_deed or self.spelling.isupper() or any(map(str.isdigit, self.spelling))
 
 
+@lru_cache(maxsize=100)  # Each item asks again for its parents'.
 def gist_of(text: str) -> str:
     """Its words, without people, numbers of issues, punctuation or capitals."""
     return " ".join(re.findall(r"\w+", _ADDRESS.sub(" ", REFERENCE.sub(" ", text)).casefold()))

@@ -1,6 +1,6 @@
 import pytest
 
-from reviewhub.analysis.roadmap.passages import Box
+from reviewhub.analysis.roadmap.passages import Box, passages_in
 from reviewhub.analysis.roadmap.references import Home, issues_named
 from reviewhub.analysis.roadmap.tasks import MOST_TASKS, tasks_in
 
@@ -58,6 +58,11 @@ def test_what_only_looks_like_an_issue_is_none(body):
     assert named(body) == {}
 
 
+def test_a_wide_table_and_a_long_run_of_numbers_make_no_more_work_than_their_length():
+    assert len(passages_in("|a" * 200 + "\n" + "|-" * 200 + "\n" + "|b\n" * 200)) == 1
+    assert named("#1/" * 20_000) == {"#1": False}
+
+
 def test_the_title_counts_too():
     assert named("", "[Core] Add a cache (fixes #4)") == {"#4": True}
 
@@ -100,6 +105,11 @@ def test_titles_nest_and_an_issue_forms_pledges_are_no_work():
         "- [x] I have searched the issues\n### Before submitting a new issue...\n- [x] Ask the chatbot"
     )
     assert outline(markdown) == {"": ["Loose"], "Models / P0 / Audio": ["A", "B"], "Docs": ["I/O guide"]}
+
+
+def test_a_task_with_a_priority_is_no_phase_and_a_promise_is_no_pledge():
+    markdown = "- [ ] P0: Cache\n  - [ ] I will page it\n- [ ] **P1:**\n  - [ ] I'll stream"
+    assert outline(markdown) == {"": ["P0: Cache", "I will page it"], "P1": ["I'll stream"]}
 
 
 def test_struck_out_items_are_left_out_with_all_below_them():
