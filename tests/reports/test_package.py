@@ -116,6 +116,7 @@ def test_an_empty_section_takes_one_line_and_says_whether_it_was_checked():
     written = views(report(files=("a.py", "kernel.cu")))
 
     for heading in (
+        "Architecture",
         "Correctness",
         "Code quality",
         "Tests",
@@ -138,6 +139,7 @@ def test_the_worst_leads_and_the_checklist_agrees_with_the_assessment():
     assert re.search(r"Do not merge yet.*Broken import.*Where to start", written["README"], re.DOTALL)
     assert re.findall(r"- \[ \] \S+ (.+?),", before) == ["Broken import", "Check"]
     assert re.findall(r"- \[ \] \S+ (.+?),", after) == ["Tidy"]
+    assert "**P2** Check, in [`a.py:3`]" in written["SUMMARY"]
     assert "45 min before the merge, 5 min of follow-ups" in written["SUMMARY"]
     assert f"(https://git.test/acme/widgets/blob/{'c' * 40}/a.py#L3-L4)" in before
 
@@ -192,6 +194,8 @@ def test_strengths_are_facts_that_no_finding_contradicts():
     ]
     faulty = views(report(*faults, files=files), outline=outline)
     moved = views(replace(report(), files=(FileStat("docs/a.md", 0, 50), FileStat("docs/b.md", 50, 0))))
+    few = replace(outline, symbols=(*outline.symbols, symbol("stop"), symbol("turn")))
+    assert "Its tests touch" not in views(report(files=files), outline=few)["SUMMARY"]
     for written in (faulty, moved):
         assert section(written["SUMMARY"], "Strengths").startswith("The evidence shows none.")
 

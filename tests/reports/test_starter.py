@@ -211,7 +211,8 @@ def test_it_is_clean_under_ruff(starter):
 @pytest.mark.parametrize(
     ("found", "why"),
     [
-        (Outline(), "no public Python code is new or changed."),
+        (Outline(), "no public function, method or constructor is new or changed."),
+        (outline({}, {"a.py": "class Port(Protocol): ..."}), "that no test touches is abstract"),
         (Outline(gaps=("Not read: `a\nb`.",)), "Not read: `a b`."),
         (outline({}, {"a.py": "def f(): ...", "test_a.py": "import a\na.f()"}), "tests touch all"),
     ],

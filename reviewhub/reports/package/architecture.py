@@ -25,9 +25,15 @@ def architecture(materials: Materials) -> Iterator[str]:
     if outline.symbols:
         yield f"**Public API:** {figures.edits(outline.symbols)}."
         yield from _symbols(materials)
-    if not (outline.modules or outline.symbols or outline.gaps):
-        yield "No Python module is added, removed or renamed, and no public function or class changes."
     yield " ".join(map(words, outline.gaps[:_MOST_NAMES]))
+
+
+def no_edits(materials: Materials) -> str:
+    """The sentence that stands for an empty outline."""
+    outline = materials.outline
+    if outline.modules or outline.symbols or outline.gaps or not materials.report.files:
+        return ""
+    return "No Python module comes or goes, and no public function, method or constructor is edited."
 
 
 def _folders(files: Sequence[FileStat]) -> Iterator[str]:

@@ -82,7 +82,7 @@ def _for_a_reviewer(entries: Sequence[Entry]) -> Iterator[str]:
 
 def _for_a_manager(materials: Materials) -> Iterator[str]:
     yield f"The {view_link(SUMMARY, 'Metrics', 'metrics')} give the size and the work that is left."
-    if roadmap.has_items(materials):
+    if materials.alignment.has_items:
         yield f"{view_link(REVIEW, 'Roadmap')} shows what it does for each phase."
 
 

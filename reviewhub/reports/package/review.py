@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reviewhub.analysis.outline.values import Edit
 from reviewhub.analysis.report import Finding, FindingStatus, Report
 from reviewhub.analysis.wording import count, in_words
 from reviewhub.reports import prose
 from reviewhub.reports.escaping import as_plain, as_span
 from reviewhub.reports.package import figures, markup, roadmap, since
-from reviewhub.reports.package.architecture import architecture
+from reviewhub.reports.package.architecture import architecture, no_edits
 from reviewhub.reports.package.aspects import Aspect, aspect_of_rule
 from reviewhub.reports.package.decision import ONLY_PEOPLE_APPROVE, decision, unparsed_code
 from reviewhub.reports.package.entries import Entry, headline, tally, where
@@ -55,8 +54,12 @@ def _aspect(materials: Materials, aspect: Aspect, entries: Sequence[Entry]) -> I
     yield f"## {aspect}"
     if aspect is Aspect.ARCHITECTURE:
         yield from architecture(materials)
-    reach = _reach_of_tests(materials) if aspect is Aspect.TESTS else ""
-    yield reach if entries else f"{_nothing_open(materials.report, aspect)} {reach}".strip()
+    lead = [
+        no_edits(materials) if aspect is Aspect.ARCHITECTURE else "",
+        "" if entries else _nothing_open(materials.report, aspect),
+        _reach_of_tests(materials) if aspect is Aspect.TESTS else "",
+    ]
+    yield " ".join(filter(None, lead))
     for entry in entries:
         if entry.is_in_full:
             yield from _finding(materials, entry)
@@ -79,10 +82,10 @@ def _nothing_open(report: Report, aspect: Aspect) -> str:
 
 
 def _reach_of_tests(materials: Materials) -> str:
-    present = [symbol for symbol in materials.outline.symbols if symbol.edit is not Edit.REMOVED]
     if missed := [as_span(symbol.name) for symbol in untested(materials.outline)]:
+        share = f"{len(missed):,} of {len(materials.outline.present):,}"
         return (
-            f"No test touches {len(missed):,} of {count(len(present), 'new or changed public name')}: "
+            f"New or changed public names that no test touches ({share}): "
             f"{in_words(some(missed, _MOST_PLACES))}. See {view_link(STARTER)}."
         )
     return ""

@@ -14,10 +14,6 @@ _MOST_PHASES_IN_BRIEF = 12
 _NO_PROOF = "A tick or a match does not show that the code works."
 
 
-def has_items(materials: Materials) -> bool:
-    return any(issue.phases for issue in materials.alignment.roadmaps)
-
-
 def name_of(issue: Roadmap) -> str:
     title = f": {words(issue.title)}" if issue.title else ""
     return f"Issue {web_link(as_span(issue.reference) + title, issue.url)}"
@@ -39,7 +35,7 @@ def in_full(materials: Materials) -> Iterator[str]:
     alignment = materials.alignment
     if not (alignment.roadmaps or alignment.notes):
         yield "No issue is linked or mentioned." if materials.pull else "Not checked: no issue was given."
-    yield " ".join([_NO_PROOF * has_items(materials), *map(words, alignment.notes)]).strip()
+    yield " ".join([_NO_PROOF * alignment.has_items, *map(words, alignment.notes)]).strip()
     for issue in alignment.roadmaps:
         if not issue.phases:
             yield f"{name_of(issue)}. {words(issue.problem) or 'It has no task list.'}"

@@ -44,11 +44,11 @@ def _fixes(report: Report) -> Iterator[Strength]:
 
 
 def _tested(materials: Materials) -> Iterator[Strength]:
-    edited = {file.path for file in materials.report.files if file.added} - _faulted(
-        materials.report, "tests/"
-    )
-    symbols = [symbol for symbol in materials.outline.symbols if symbol.edit is not Edit.REMOVED]
-    if touched := [as_span(symbol.name) for symbol in symbols if edited.intersection(symbol.tests)]:
+    faulted = _faulted(materials.report, "tests/")
+    edited = {file.path for file in materials.report.files if file.added} - faulted
+    symbols = materials.outline.present
+    touched = [as_span(symbol.name) for symbol in symbols if edited.intersection(symbol.tests)]
+    if len(touched) > len(symbols) / 2:
         claim = f"Its tests touch {len(touched):,} of {count(len(symbols), 'new or changed public name')}"
         yield Strength(claim, touched)
 

@@ -42,10 +42,7 @@ def summary(materials: Materials, entries: Sequence[Entry]) -> str:
 
 def _blocking(materials: Materials, entries: Sequence[Entry]) -> Iterator[str]:
     blocking = [entry for entry in entries if entry.finding.severity.is_blocking]
-    yield bullets(
-        f"{headline(entry.finding)}, in {where(materials, entry.finding)} ({entry.link})"
-        for entry in blocking[:_MOST_LISTED]
-    )
+    yield bullets(_line(materials, entry) for entry in blocking[:_MOST_LISTED])
     if more := len(blocking[_MOST_LISTED:]):
         yield f"{view_link(ACTION_ITEMS)} has {more:,} more."
     if not blocking:
@@ -53,7 +50,11 @@ def _blocking(materials: Materials, entries: Sequence[Entry]) -> Iterator[str]:
         yield f"No critical or high finding is open{extent}."
     if medium := [entry for entry in entries[len(blocking) :] if entry.is_before_merge]:
         yield f"To fix or dismiss before the merge, {count(len(medium), 'medium finding')}:"
-        yield bullets(some([f"{headline(entry.finding)} ({entry.link})" for entry in medium], _MOST_LISTED))
+        yield bullets(some([_line(materials, entry) for entry in medium], _MOST_LISTED))
+
+
+def _line(materials: Materials, entry: Entry) -> str:
+    return f"{headline(entry.finding)}, in {where(materials, entry.finding)} ({entry.link})"
 
 
 def _metrics(materials: Materials, entries: Sequence[Entry]) -> Iterator[tuple[str, str]]:
@@ -61,7 +62,7 @@ def _metrics(materials: Materials, entries: Sequence[Entry]) -> Iterator[tuple[s
     yield "Lines", figures.lines(report.files)
     yield "Files", _files(report)
     if outline.symbols:
-        yield "Public API", figures.edits(outline.symbols) + " (not all of it was read)" * bool(outline.gaps)
+        yield "Public API", figures.edits(outline.symbols) + " in what could be read" * bool(outline.gaps)
     yield "Open findings", figures.open_findings(report, entries)
     dismissed = sum(finding.status is FindingStatus.DISMISSED for finding in report.findings)
     weightless = {"dismissed": dismissed, "advisory": len(report.findings) - len(entries) - dismissed}

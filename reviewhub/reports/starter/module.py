@@ -35,12 +35,12 @@ def as_test_starter(outline: Outline) -> str:
 
 
 def _why_empty(outline: Outline) -> str:
-    is_tested = any(symbol.tests for symbol in outline.symbols)
-    reason = (
-        "tests touch all the new and changed public code"
-        if is_tested
-        else "no public Python code is new or changed"
-    )
+    if not outline.present:
+        reason = "no public function, method or constructor is new or changed"
+    elif all(symbol.tests for symbol in outline.present):
+        reason = "tests touch all the new and changed public code"
+    else:
+        reason = "the only public code that no test touches is abstract"
     extent = " in what could be read" if outline.gaps else ""
     return " ".join([f"Nothing to start: {reason}{extent}.", *outline.gaps])
 
