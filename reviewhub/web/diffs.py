@@ -29,6 +29,7 @@ class Row:
     new: str
     code: SafeString
     findings: Sequence[Finding]
+    repeats: Sequence[Finding]  # Those of its findings that an earlier line of the file has shown.
     nearest: str  # The line of the head that a finding added here would be on. Empty if there is none.
 
 
@@ -63,10 +64,11 @@ class FileView:
         return [finding for finding in self.findings if finding not in shown]
 
     def load(self, patch: str) -> None:
-        self.hunks = [(hunk.header, list(self._rows(hunk))) for hunk in parse_hunks(patch)]
+        shown: set[Finding] = set()
+        self.hunks = [(hunk.header, list(self._rows(hunk, shown))) for hunk in parse_hunks(patch)]
         self.is_loaded = True
 
-    def _rows(self, hunk: Hunk) -> Iterator[Row]:
+    def _rows(self, hunk: Hunk, shown: set[Finding]) -> Iterator[Row]:
         # Each side is coloured whole, so that a string or comment over several lines comes out right.
         has_removals = any(line.kind == "-" for line in hunk.lines)
         old_lines = [line.text for line in hunk.lines if line.kind != "+"] if has_removals else []
@@ -80,14 +82,17 @@ class FileView:
             following += line.kind != "-"
             if line.kind == " ":
                 next(old, None)
+            findings = self.findings_by_line.get(line.new_number or 0, ())
             yield Row(
                 *_KINDS[line.kind],
                 old=str(line.old_number or ""),
                 new=str(line.new_number or ""),
                 code=next(old if line.kind == "-" else new),
-                findings=self.findings_by_line.get(line.new_number or 0, ()),
+                findings=findings,
+                repeats=[finding for finding in findings if finding in shown],
                 nearest=str(nearest),
             )
+            shown.update(findings)
 
 
 def lay_out(files: Iterable[StoredFile], findings: Iterable[Finding]) -> list[FileView]:

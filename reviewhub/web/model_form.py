@@ -29,20 +29,20 @@ class ModelForm(Form):
     )
     removes_key = forms.BooleanField(label="Remove the stored key", required=False)
     stages = forms.MultipleChoiceField(
-        label="Review without being asked when a pull request is",
+        label="Stages in which it reviews without being asked",
         choices=[(stage.value, stage.label) for stage in STAGES],
         help_text="Once for each head, the latest first. With none ticked, it runs only on request.",
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
     daily_tokens = forms.IntegerField(
-        label="Tokens a day",
+        label="Daily budget, in tokens",
         help_text="The day ends at midnight UTC. Unasked reviews stop starting at four fifths of this.",
         min_value=LEAST_CONTEXT_TOKENS,
         max_value=10**12,
     )
     context_tokens = forms.IntegerField(
-        label="Tokens a request",
+        label="Tokens for one request",
         help_text="With its reply, so no more than the model’s context. A larger change is split.",
         min_value=LEAST_CONTEXT_TOKENS,
         max_value=1_000_000,
@@ -52,7 +52,9 @@ class ModelForm(Form):
     def __init__(self, *args: Any, has_key: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if has_key:
-            self.fields["key"].help_text = "A key is stored. Leave this empty to keep it."
+            self.fields[
+                "key"
+            ].help_text = "A key is stored. Leave this empty to keep it for the same address."
         else:
             del self.fields["removes_key"]
 

@@ -80,13 +80,19 @@ def test_a_finding_is_advice_until_a_reviewer_confirms_it_and_never_moves_a_stag
     assert standing(advised) == standing(before)
     assert advised["model_review"]["tokens"] == 2 * TOKENS
     assert list(pull.events.filter(origin="here").values_list("kind", flat=True)) == [Event.Kind.MODEL_ASKED]
-    assert "1 kept" in page.client.get(f"{pull.get_absolute_url()}/model-review").text
+    assert f"{2 * TOKENS} tokens" in page.client.get(f"{pull.get_absolute_url()}/model-review").text
     assert (
         project.api_of("author").post(f"/pulls/1/findings/{finding['fingerprint']}/confirm").status_code
         == 403
     )
 
-    page = Page.at(page.client, pull.get_absolute_url()).press("Confirm")
+    page, spot = Page.at(page.client, pull.get_absolute_url()), f"finding-{finding['fingerprint']}"
+    assert "Unconfirmed findings 1 P0" in page.text
+    assert "1 kept" in page.text
+    assert page.ids.index("model-review") < page.ids.index(spot)
+    assert f'name="next" value="{pull.get_absolute_url()}#{spot}"' in page.html
+    page = page.press("Confirm")
+    assert "Unconfirmed findings" not in page.text
     assert "confirmed by reviewer" in page.text
     assert "x-evil" not in page.tags
     confirmed = ask(project)  # from the cache, and the confirmation stays
@@ -181,6 +187,10 @@ def test_an_admin_sets_it_up_and_the_key_goes_only_to_its_own_address(model_serv
     assert save(url="no address").status == save(key="two\nlines").status == 422
     assert "Testing the endpoint" in save(key=KEY).text
     assert "scripted answered" in Page.at(client, SETTINGS).text
+    ModelUsage.objects.create(
+        repository=ModelSetup.objects.get().repository, day=timezone.now(), tokens=999_000
+    )
+    assert "Raise the budget" in Page.at(client, SETTINGS).text
     assert "belongs to the old address" in save(url="http://127.0.0.1:9/v1").text
     model_server.fail(401, f"Bad key {KEY}")
     save()

@@ -62,6 +62,14 @@ def test_each_line_offers_a_finding_to_a_reviewer_alone(pull):
         assert browser_of(handle).get(f"{PULL}/findings/new").status_code == 403
 
 
+def test_a_finding_with_several_places_is_unfolded_once_in_a_file(pull):
+    found(pull, "repeated", ("app.py", 2), ("app.py", 3), ("app.py", 19))
+
+    tags = re.findall(r'<details class="inline-finding[^>]*>', Page.at(Client(), f"{PULL}/files").html)
+
+    assert ["open" in tag for tag in tags] == [True, False, False]
+
+
 def test_a_finding_is_written_edited_fixed_and_withdrawn_without_javascript(pull):
     form = Page.at(browser_of("reviewer"), f"{PULL}/findings/new?path=app.py&line=2&head={pull.head}")
 

@@ -84,6 +84,8 @@ def test_a_correction_outlasts_pushes_and_edits_and_can_be_taken_back(site, pull
     refused = page.press("Save correction", state="done", note="Typed with care")
     assert (refused.status, refused.tab) == (409, "roadmap")
     assert "Typed with care" in refused.text
+    saving = next(each for each in page.controls if each.label == "Save correction")
+    assert saving.form.values["next"].partition("#")[2] in page.ids
 
     store_issue(site.repository, 10, "The plan", "- [ ] Add a better cache")
     assert "reworded or gone #10: Add PagedCache → open by reviewer" in " ".join(tab(pull).text.split())

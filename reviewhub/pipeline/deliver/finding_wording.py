@@ -35,7 +35,7 @@ def comment(finding: InlineComment, repository: Repository) -> str:
         finding.why and f"**Why**\n{prose(finding.why)}",
         finding.how and f"**How**\n{prose(finding.how)}",
         _places("Also at", finding.also) if finding.also else "",
-        f"<sub>Source: {_by_machine(finding.provenance)}. Sent from ReviewHub.</sub>",
+        f"<sub>Source: {_by_machine(finding.provenance)}. {InlineComment.ENDING}",
     ]
     text = _NEEDLESS_BREAK.sub("", "\n\n".join(filter(None, paragraphs)))
     return _fitted(wording.without_ci_command(text, repository))

@@ -44,6 +44,7 @@ class InlineComment(models.Model):
     """A finding that went with a review, as it read at that time."""
 
     TEXTS = ("title", "what", "why", "how")
+    ENDING = "Sent from ReviewHub.</sub>"  # Of its text on GitHub.
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="inline_comments")
     review = models.ForeignKey(Review, models.CASCADE, related_name="inline_comments")

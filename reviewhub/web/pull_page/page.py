@@ -72,6 +72,10 @@ class PullPage:
         return [finding for finding in self.findings if not finding.dismissal_id]
 
     @property
+    def advisory_findings(self) -> list[Finding]:
+        return [finding for finding in self.open_findings if finding.is_advisory]
+
+    @property
     def finding_choices(self) -> list[Choice]:
         return self.sendings.choices(self.open_findings, self.refusal) if self.takes_findings else []
 

@@ -36,6 +36,7 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
         "form": form,
         "setup": setup,
         "problem": setup and (KEY_IS_LOST if has_lost_key(setup) else setup.problem),
+        "is_spent": setup and setup.tokens_today + setup.context_tokens > setup.daily_tokens,
         "usage": repository.model_usage.all()[:DAYS_SHOWN],
     }
     return render(request, "settings/model.html", context, status=form.status)

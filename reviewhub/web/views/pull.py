@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from reviewhub.pulls.models import Event
+from reviewhub.pulls.models import Event, InlineComment
 from reviewhub.web.lookups import get_pull
 from reviewhub.web.pull_page.page import PullPage
 from reviewhub.web.pull_page.writes import Write
@@ -26,7 +26,18 @@ def timeline_of(page: PullPage) -> list[tuple[Event, Write | None]]:
     events = page.pull.events.select_related("actor", "person", "review").prefetch_related(
         "review__inline_comments"
     )
-    return [(event, page.writes.by_event.get(event.pk)) for event in events]
+    sent = {
+        (event.actor_id, comment.path)
+        for event in events
+        if event.review
+        for comment in event.review.inline_comments.all()
+    }
+    # Findings are listed under their review, so GitHub's copies of them are left out.
+    return [
+        (event, page.writes.by_event.get(event.pk))
+        for event in events
+        if not ((event.actor_id, event.subject) in sent and event.text.endswith(InlineComment.ENDING))
+    ]
 
 
 def show(request: HttpRequest, page: PullPage, tab: str, template: str = "", **context: Any) -> HttpResponse:

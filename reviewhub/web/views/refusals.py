@@ -12,7 +12,7 @@ from reviewhub.web.views.roadmap import roadmap_of
 
 def show_refusal(request: HttpRequest, pull: PullRequest, refusal: Refusal) -> HttpResponse:
     page, address = PullPage(pull, request.user, refusal), pull.get_absolute_url()
-    path, _, query = request.POST.get("next", "").partition("?")
+    path, _, query = request.POST.get("next", "").partition("#")[0].partition("?")
     tab = path.partition(f"/pull/{pull.number}/")[2].partition("/")[0]
     if tab == "files":
         context = files_of(page, QueryDict(query).get("since", ""))

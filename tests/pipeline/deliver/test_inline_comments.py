@@ -1,6 +1,7 @@
 """Findings that go to GitHub as the comments of a review."""
 
 import pytest
+from django.test import Client
 
 from reviewhub.pulls.models import Repository, Review
 from reviewhub.pulls.threads import threads_of
@@ -10,6 +11,7 @@ from tests.support.findings import found, give_diff, write_finding
 from tests.support.github import faults
 from tests.support.github.writes import invalid
 from tests.support.github.writing import too_late
+from tests.support.pages import Page
 
 Verdict = Review.Verdict
 ZERO_WIDTH = "\u200b"
@@ -68,6 +70,9 @@ def test_they_go_once_in_one_request_and_come_back_as_the_same_threads(desk, pul
     pull = desk.read()
     assert [each.state for each in threads_of(pull)] == ["unanswered", "answered"]
     assert pull.reviews.get(reviewer=desk.reviewer).is_substantive
+    activity = Page.at(Client(), f"{pull.get_absolute_url()}/activity").text
+    assert (activity.count("P1 High Leaks a block"), "<sub>" in activity) == (1, False)
+    assert "It is freed by the pool." in activity
     desk.remote.threads.clear()
     desk.remote.edit()
     assert threads_of(desk.read()) == []
