@@ -40,9 +40,10 @@ def is_current(pull: PullRequest) -> bool:
 
 
 def note_return(pull: PullRequest) -> None:
-    """A head that is back must be set against the one that was analysed in between."""
+    """A head that is back is as good as new: its findings lack all that happened in between."""
     if pull.is_analysed and following.last_analysed(pull) != pull.revision:
-        pull.revisions.current().update(standards_fingerprint="")
+        pull.revisions.current().update(analysis=Analysis.PENDING)
+        summarise(pull)
         work.request_analysis(pull)
 
 
@@ -162,6 +163,7 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
 
 
 def _about_carried(findings: Sequence[Finding], runs: Sequence[OutsideRun]) -> Iterator[str]:
-    names = {finding.source_name for finding in findings} - {"", *(run.name for run in runs)}
-    for name in sorted(names):
+    looked = {following.origin(run.source, run.name) for run in runs}
+    carried = (each for each in findings if following.origin(each.source, each.source_name) not in looked)
+    for name in sorted({each.source_name for each in carried} - {""}):
         yield f"{as_code(name)} has not looked at this head. Its findings come from an earlier one."

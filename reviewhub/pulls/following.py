@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, Q, QuerySet, When
 
 from reviewhub.analysis import report
 from reviewhub.analysis.following import outside, pushes
@@ -18,6 +18,11 @@ from reviewhub.pulls.models import Finding, PullRequest, Revision
 from reviewhub.pulls.models.findings import FormerFinding, StoredFinding
 
 _OF_RULES = Q(source=FindingSource.RULE)
+
+
+def origin(source: str, name: str) -> Q:
+    """The findings that one run replaces. Tools work side by side, but a model succeeds the one before."""
+    return Q(source=source, source_name=name) if source == FindingSource.TOOL else Q(source=source)
 
 
 def last_analysed(pull: PullRequest) -> Revision | None:
@@ -38,6 +43,11 @@ def standing(revision: Revision | None, *conditions: Q) -> list[StoredFinding]:
         *revision.findings.filter(*conditions, fixed_by=None).select_related("vouched_by"),
         *revision.former_findings.filter(*conditions, is_resolved=False),
     ]
+
+
+def on_every_head(pull: PullRequest, fingerprint: str) -> QuerySet[Finding]:
+    """A pull request can go back to any head, which must not bring back what a person has since changed."""
+    return Finding.objects.filter(revision__pull=pull, fingerprint=fingerprint)
 
 
 def recalled(revision: Revision, findings: Sequence[report.Finding], condition: Q) -> list[report.Finding]:
@@ -63,13 +73,12 @@ def carry_outside(revision: Revision, moves: Moves, mask: Mask) -> None:
     """Brings the findings of people, tools and models along. A run may have got here first."""
     earlier, own = standing(revision.previous, ~_OF_RULES), rows_of(revision, ~_OF_RULES)
     before, found = _by_origin(earlier), _by_origin(own)
-    complete = set(revision.outside_runs.filter(is_complete=True).values_list("source", "name"))
+    complete = {origin(run.source, run.name) for run in revision.outside_runs.filter(is_complete=True)}
     unseen = unseen_paths(revision)
     revision.former_findings.exclude(_OF_RULES).delete()
-    for source, name in dict.fromkeys([*before, *found]):
-        run = outside.Run(found[source, name], (source, name) in complete, unseen)
-        outcome = outside.carry(before[source, name], run, moves)
-        store(revision, Q(source=source, source_name=name), outcome, mask, [*own, *earlier])
+    for each in dict.fromkeys([*before, *found]):
+        outcome = outside.carry(before[each], outside.Run(found[each], each in complete, unseen), moves)
+        store(revision, each, outcome, mask, [*earlier, *own])
 
 
 def rows_of(revision: Revision, condition: Q) -> list[Finding]:
@@ -84,7 +93,7 @@ def unseen_paths(revision: Revision) -> set[str]:
 def store(
     revision: Revision, condition: Q, outcome: Outcome, mask: Mask, sources: Iterable[StoredFinding] = ()
 ) -> None:
-    """Replaces the rows that meet `condition`. `sources` are those it came from, which say who vouched."""
+    """Replaces the rows that meet `condition`. The last of its `sources` says who vouched for each."""
     vouched = {row.fingerprint: row for row in sources if isinstance(row, Finding) and row.vouched_by_id}
     rows = [
         Finding.from_value(each, revision=revision, is_new=each.status is report.FindingStatus.NEW)
@@ -106,8 +115,8 @@ def store(
     FormerFinding.objects.bulk_create(formers, batch_size=200)
 
 
-def _by_origin(rows: Iterable[StoredFinding]) -> dict[tuple[str, str], list[report.Finding]]:
+def _by_origin(rows: Iterable[StoredFinding]) -> dict[Q, list[report.Finding]]:
     groups = defaultdict(list)
     for row in rows:
-        groups[row.source, row.source_name].append(row.as_followed())
+        groups[origin(row.source, row.source_name)].append(row.as_followed())
     return groups

@@ -29,9 +29,12 @@ class StoredLedger:
         return reply.text
 
     def remember(self, key: str, reply: str) -> None:
-        self._replies.update_or_create(key=key, defaults={"text": storable(reply)})
+        if self._is_switched_on():
+            self._replies.update_or_create(key=key, defaults={"text": storable(reply)})
 
     def reserve(self, tokens: int) -> bool:
+        if not self._is_switched_on():
+            return False
         self._turn_to_today()
         with_room = self._usage.filter(tokens__lte=self._setup.daily_tokens - tokens)
         is_granted = bool(with_room.update(tokens=F("tokens") + tokens, requests=F("requests") + 1))
@@ -40,6 +43,10 @@ class StoredLedger:
 
     def settle(self, reserved: int, used: int) -> None:
         self._usage.update(tokens=F("tokens") - reserved + used)
+
+    def _is_switched_on(self) -> bool:
+        """A review can take many minutes, and must not outlast an admin's consent."""
+        return ModelSetup.objects.filter(pk=self._setup.pk).exists()
 
     def _turn_to_today(self) -> None:
         today, _ = self._setup.repository.model_usage.get_or_create(day=timezone.now().date())

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Q
-
 from reviewhub.analysis import report
 from reviewhub.analysis.following.outside import Run, settle
 from reviewhub.analysis.following.pushes import Outcome
@@ -27,7 +25,7 @@ def store_run(
     """A complete run replaces that source's findings, and another adds to them. Confirmed ones stay."""
     texts = [text for each in findings for text in (each.title, each.what, each.why, each.how)]
     mask = masker_for(pull, [note, *texts])
-    its_own = Q(source=source, source_name=name)
+    its_own = following.origin(source, name)
     distinct = list({each.fingerprint: each for each in reversed(findings)}.values())[::-1]
     run = Run(following.recalled(revision, distinct, its_own), is_complete, following.unseen_paths(revision))
 

@@ -1,14 +1,16 @@
 """Which part of a person's inbox a pull request belongs in, as conditions for the database."""
 
 from django.db import models
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.lookups import Exact
 
 from reviewers.models import Member, Person, Role
 from reviewers.picks import Standing
+from reviewhub.analysis.report import FindingSource
 from reviewhub.pulls.models import (
     Assignment,
     Ci,
+    Finding,
     FindingAnswer,
     Notice,
     Pool,
@@ -106,10 +108,11 @@ def is_with_project() -> Q:
 
 
 def waiting_answers() -> QuerySet[FindingAnswer]:
-    """Those to a finding that the present head still has."""
-    return FindingAnswer.objects.filter(
-        state=FindingAnswer.State.WAITING, pull__revision__findings__fingerprint=F("fingerprint")
-    )
+    """Those to a finding that still counts at the present head."""
+    answered = Finding.objects.filter(
+        revision=OuterRef("pull__revision"), fingerprint=OuterRef("fingerprint"), fixed_by=None
+    ).exclude(source=FindingSource.MODEL, vouched_by=None)
+    return FindingAnswer.objects.filter(Exists(answered), state=FindingAnswer.State.WAITING)
 
 
 def _first_of(conditions: dict[Pile, Q]) -> Case:

@@ -96,10 +96,11 @@ def _store(
     review = ModelReview.objects.filter(revision=revision).first()
     if review is None:  # the model was switched off meanwhile
         return
+    if revision.pk != pull.revision_id:  # the new head may be following this one's findings already
+        review.delete()
+        return
     source = FindingSource.MODEL
     revision.outside_runs.filter(source=source).exclude(name=setup.name).delete()
-    if advice.is_complete:
-        revision.findings.filter(source=source, vouched_by=None).exclude(source_name=setup.name).delete()
     outside.store_run(
         pull, revision, source, setup.name, advice.findings, note=advice.note, is_complete=advice.is_complete
     )

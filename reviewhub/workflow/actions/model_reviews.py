@@ -2,7 +2,7 @@ from django.db import transaction
 
 from reviewers.models import Person
 from reviewhub.analysis.report import FindingSource
-from reviewhub.pulls import analyses, work
+from reviewhub.pulls import analyses, following, work
 from reviewhub.pulls.models import Event, Finding, ModelReview, ModelSetup, PullRequest
 from reviewhub.workflow.actions.findings import current_finding
 from reviewhub.workflow.actions.steps import begin, record
@@ -41,7 +41,8 @@ def confirm(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str | N
         raise Invalid("That finding has been dismissed. Undo that first.")
     if finding.is_advisory:
         record(pull, Event.Kind.FINDING_CONFIRMED, actor, subject=finding.title)
-        _vouch(pull, finding, actor)
+        Finding.objects.filter(pk=finding.pk).update(vouched_by=actor)
+        analyses.summarise(pull)
 
 
 @transaction.atomic
@@ -50,7 +51,8 @@ def unconfirm(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str |
     finding = _finding_of_model(pull, fingerprint)
     if not finding.is_advisory:
         record(pull, Event.Kind.FINDING_UNCONFIRMED, actor, subject=finding.title)
-        _vouch(pull, finding, None)
+        following.on_every_head(pull, fingerprint).filter(fixed_by=None).update(vouched_by=None)
+        analyses.summarise(pull)
 
 
 def _finding_of_model(pull: PullRequest, fingerprint: str) -> Finding:
@@ -58,9 +60,3 @@ def _finding_of_model(pull: PullRequest, fingerprint: str) -> Finding:
     if finding.source != FindingSource.MODEL:
         raise Invalid("Only a model's findings are confirmed. This one counts as it is.")
     return finding
-
-
-def _vouch(pull: PullRequest, finding: Finding, person: Person | None) -> None:
-    finding.vouched_by = person
-    finding.save(update_fields=["vouched_by"])
-    analyses.summarise(pull)

@@ -8,7 +8,7 @@ from django.db import transaction
 from reviewers.models import Person
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.report import FindingSource, Severity
-from reviewhub.pulls import analyses, lines
+from reviewhub.pulls import analyses, following, lines
 from reviewhub.pulls.masking import masker_for
 from reviewhub.pulls.models import Event, Finding, FormerFinding, PullRequest
 from reviewhub.workflow.actions.steps import begin, clean, record
@@ -71,14 +71,18 @@ def edit(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str, **cha
     finding = written_by(actor, pull, fingerprint)
     before = Draft.of(finding)
     draft = replace(before, **changes)
-    columns = _words(pull, draft)
+    words, is_moved = _words(pull, draft), draft.span != before.span
+    columns = dict(words)
     # To save an outdated one is to say that it holds for its lines as they are now.
-    is_renewed = finding.is_outdated and lines.shown_place(pull, draft.path, draft.line or 0)
-    if is_renewed or draft.span != before.span:
+    if is_moved or (finding.is_outdated and lines.shown_place(pull, draft.path, draft.line or 0)):
         columns |= _place(pull, draft) | {"is_outdated": False}
     row = Finding.objects.filter(pk=finding.pk)
     if row.exclude(**columns).update(**columns):
-        record(pull, Event.Kind.FINDING_EDITED, actor, subject=columns["title"])
+        copies = following.on_every_head(pull, fingerprint).exclude(pk=finding.pk)
+        copies.update(**words)
+        if is_moved:  # After a return, it is then followed from here.
+            copies.filter(fixed_by=None).delete()
+        record(pull, Event.Kind.FINDING_EDITED, actor, subject=words["title"])
         _conclude(pull)
     return row.get()
 
@@ -87,7 +91,7 @@ def edit(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str, **cha
 def withdraw(pull_id: int, *, actor: Person, fingerprint: str, seen_head: str | None = None) -> None:
     pull = begin(pull_id, actor, Policy.why_not_add_finding, seen_head)
     # From earlier heads too, or it would pass for one that a push resolved.
-    rows = Finding.objects.filter(revision__pull=pull, fingerprint=fingerprint)
+    rows = following.on_every_head(pull, clean(fingerprint))
     if rows.exists():
         finding = written_by(actor, pull, fingerprint)
         record(pull, Event.Kind.FINDING_WITHDRAWN, actor, subject=finding.title, text=finding.what)
