@@ -1,7 +1,5 @@
 """A model inside the app, against a scripted server."""
 
-from datetime import timedelta
-
 import pytest
 from django.utils import timezone
 
@@ -141,8 +139,10 @@ def test_chosen_stages_are_reviewed_once_a_head_and_wait_out_failures_and_the_bu
     assert "budget" in ask(project)["model_review"]["note"]
     assert (model_server.sent("proposals"), ModelUsage.objects.get().tokens) == ([], 99_000)
 
-    ModelUsage.objects.update(day=timezone.now().date() - timedelta(days=1))
+    set_up(project, model_server, stages=[Stage.NEEDS_REVIEWER], daily_tokens=200_000)
     model_server.fail()
+    offer()
+    assert len(model_server.sent("proposals")) == 1  # a larger budget does not wait for tomorrow
     for _ in range(5):
         offer()  # too soon
         ModelSetup.objects.update(paused_until=None)

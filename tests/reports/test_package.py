@@ -126,7 +126,7 @@ def test_an_empty_section_takes_one_line_and_says_whether_it_was_checked():
         "Strengths",
     ):
         assert len(section(written["REVIEW"], heading).splitlines()) == 1
-    assert section(written["REVIEW"], "Security").startswith("Checked by `security/secret`: no open finding.")
+    assert section(written["REVIEW"], "Security").startswith("No open finding from `security/secret`, and no")
     assert section(written["REVIEW"], "Performance") == "Not checked: no rule on performance ran."
     assert "1 file of code other than Python as text only" in section(written["SUMMARY"], "Merge decision")
     assert "Only people approve" in section(written["SUMMARY"], "Merge decision")

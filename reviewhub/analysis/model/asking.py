@@ -66,7 +66,7 @@ class Asker:
             raise ModelError(f"The run reached its limit of {endpoint.run_seconds:,} s.", is_lasting=True)
         reserved = size_of(prompt) + endpoint.reply_tokens
         if not self._ledger.reserve(reserved):
-            raise ModelError("The budget of tokens does not allow another request.", is_lasting=True)
+            raise ModelError("The day's budget of tokens does not allow another request.", is_lasting=True)
         reported, guess = None, reserved
         try:
             reply = self._client.complete(prompt, min(endpoint.timeout_seconds, seconds_left))

@@ -68,6 +68,8 @@ def _finding(run: ToolRun, fingerprint: str, repeats: _Repeats) -> Finding:
     rule = f"{run.tool}:{one_line(first.rule)[len(run.tool) + 1 - _LONGEST_RULE :]}"
     message = one_line(first.message) or rule
     title = shorten(first_sentence(message))
+    varies = any(result.message != first.message for result, _ in repeats)
+    caveat = "The numbers are those of the first place." if varies else ""
     help_ = run.helps[first.rule]
     address = one_line(help_.address)
     fix = one_line(first.fix).removesuffix(".")
@@ -77,7 +79,7 @@ def _finding(run: ToolRun, fingerprint: str, repeats: _Repeats) -> Finding:
         severity=first.severity,
         title=title,
         places=tuple(places.values()),
-        what="" if title == message.removesuffix(".") else message,
+        what=" ".join(filter(None, ["" if title == message.removesuffix(".") else message, caveat])),
         why=_reason(help_, message),
         how=" ".join(filter(None, [fix and f"{fix}.", address and f"See {address}"])),
         source=FindingSource.TOOL,

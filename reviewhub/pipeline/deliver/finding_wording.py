@@ -10,6 +10,7 @@ from reviewhub.pulls.models import InlineComment, Repository
 from reviewhub.reports.escaping import as_plain, as_span
 
 LONGEST_BODY = 65_000  # GitHub takes 65,536 characters.
+_MOST_PLACES = 10
 _CUT = "\n\n… The rest is in ReviewHub."
 # One click would commit a suggestion, and with it the zero-width spaces that we put in.
 _SUGGESTION = re.compile(r"(?<=```|~~~)[ \t]*suggestion\b", re.IGNORECASE)
@@ -51,7 +52,8 @@ def _by_machine(text: str) -> str:
 
 
 def _places(opening: str, places: Sequence[str]) -> str:
-    return wording.without_commands(f"{opening} {', '.join(map(as_span, places))}")
+    more = f" and {len(places) - _MOST_PLACES} more" if len(places) > _MOST_PLACES else ""
+    return wording.without_commands(f"{opening} {', '.join(map(as_span, places[:_MOST_PLACES]))}{more}")
 
 
 def _fitted(text: str) -> str:

@@ -77,7 +77,7 @@ def _nothing_open(report: Report, aspect: Aspect) -> str:
         return f"{what}: no rule on {aspect.lower()} ran."
     extent = " in the part that was checked" * report.validation.is_partial
     names = in_words(some([as_span(rule) for rule in rules], _MOST_RULES))
-    outcome = f"Checked by {names}: no open finding{extent}."
+    outcome = f"No open finding{extent} from {names}, and no other rule looked at this."
     return outcome if aspect is Aspect.DOCS else f"{outcome} {unparsed_code(report)}".strip()
 
 

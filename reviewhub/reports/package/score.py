@@ -43,8 +43,8 @@ def score_of(report: Report) -> Score:
     value = max(left, Decimal(floor)).quantize(Decimal("0.1"), ROUND_DOWN)
     terms = "".join(f" − {tally[severity]:,} × {POINTS[severity]} ({severity})" for severity in sorted(tally))
     working = (
-        f"The worst open finding is {worst}, so the score is between {floor} and {top}: "
-        f"{top}{terms} = {str(left).replace('-', '−')}"
+        f"The worst open finding is {worst}, so the score lies from {floor} to {top}. "
+        f"It is {top}{terms} = {str(left).replace('-', '−')}"
     )
     if value != left:
         working += f", held at {floor}" if left < floor else f", rounded down to {value}"

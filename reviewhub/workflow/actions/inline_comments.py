@@ -10,7 +10,6 @@ from reviewhub.pulls.models import Finding, InlineComment, PullRequest
 from reviewhub.workflow.refusals import Invalid
 
 MOST_FINDINGS = 50  # GitHub must make all their threads within one request's ten seconds.
-MOST_OTHER_PLACES = 10
 
 
 def drafted(pull: PullRequest, fingerprints: Collection[str], body: str) -> list[InlineComment]:
@@ -47,10 +46,7 @@ def _comment(pull: PullRequest, finding: Finding, shown: Mapping[str, ShownLines
     comment.is_in_diff = place is not None
     if place := place or next(iter(finding.places), None):
         comment.path, comment.line, comment.end_line = place.path, place.line, place.end_line
-        others = [
+        comment.also = [
             f"{p.path}:{p.line}" for p in finding.places if (p.path, p.line) != (place.path, place.line)
         ]
-        comment.also = others[:MOST_OTHER_PLACES]
-        if rest := others[MOST_OTHER_PLACES:]:
-            comment.also.append(f"and {len(rest)} more")
     return comment

@@ -2,6 +2,7 @@ from dataclasses import asdict
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.accounts import encryption
@@ -32,6 +33,9 @@ def set_up(repository: Repository, *, actor: Person, wanted: ModelChoice, key: s
     ModelSetup.objects.update_or_create(repository=repository, defaults=columns)
     if said := "\n".join(filter(None, changes)):
         record(repository, Event.Kind.SETTINGS_CHANGED, actor, said)
+    # The new settings may mend what those reviews ran into.
+    put_off = ModelReview.objects.filter(revision__pull__repository=repository).exclude(retry_at=None)
+    put_off.update(retry_at=timezone.now())
     work.CHECK_MODEL.enqueue(repository.pk)
 
 
