@@ -14,8 +14,7 @@ from reviewhub.analysis.following.pushes import Outcome
 from reviewhub.analysis.report import FindingSource, Report
 from reviewhub.analysis.standards import Standards
 from reviewhub.pulls.masking import Mask, mask_fields
-from reviewhub.pulls.models import Finding, PullRequest, Revision
-from reviewhub.pulls.models.findings import FormerFinding, StoredFinding
+from reviewhub.pulls.models import Finding, FormerFinding, PullRequest, Revision, StoredFinding
 
 _OF_RULES = Q(source=FindingSource.RULE)
 

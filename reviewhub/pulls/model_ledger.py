@@ -29,11 +29,11 @@ class StoredLedger:
         return reply.text
 
     def remember(self, key: str, reply: str) -> None:
-        if self._is_switched_on():
+        if self.is_in_force():
             self._replies.update_or_create(key=key, defaults={"text": storable(reply)})
 
     def reserve(self, tokens: int) -> bool:
-        if not self._is_switched_on():
+        if not self.is_in_force():
             return False
         self._turn_to_today()
         with_room = self._usage.filter(tokens__lte=self._setup.daily_tokens - tokens)
@@ -44,9 +44,11 @@ class StoredLedger:
     def settle(self, reserved: int, used: int) -> None:
         self._usage.update(tokens=F("tokens") - reserved + used)
 
-    def _is_switched_on(self) -> bool:
+    def is_in_force(self) -> bool:
         """A review can take many minutes, and must not outlast an admin's consent."""
-        return ModelSetup.objects.filter(pk=self._setup.pk).exists()
+        return ModelSetup.objects.filter(
+            pk=self._setup.pk, url=self._setup.url, name=self._setup.name
+        ).exists()
 
     def _turn_to_today(self) -> None:
         today, _ = self._setup.repository.model_usage.get_or_create(day=timezone.now().date())

@@ -3,9 +3,11 @@
 import pytest
 from django.utils import timezone
 
+from reviewhub.analysis.model.review import ask_model
 from reviewhub.jobs import runner
 from reviewhub.jobs.models import Job, Lane
 from reviewhub.pipeline import tasks
+from reviewhub.pipeline.model import jobs
 from reviewhub.pulls.model_ledger import CACHE_LIFETIME
 from reviewhub.pulls.models import Event, ModelReply, ModelReview, ModelSetup, ModelUsage, Stage
 from reviewhub.workflow.actions import accounts, model_settings
@@ -169,6 +171,20 @@ def test_a_request_that_a_push_overtakes_is_dropped_and_a_lost_key_is_named(proj
 
     assert KEY_IS_LOST in ask(project)["model_review"]["note"]
     assert model_server.sent("proposals") == []
+
+
+def test_a_review_under_way_starts_again_with_another_model(project, model_server, monkeypatch):
+    project.open(1, CHANGE)
+    set_up(project, model_server)
+
+    def after_a_change(*arguments):
+        ModelSetup.objects.update(name="another")
+        return ask_model(*arguments)
+
+    monkeypatch.setattr(jobs, "ask_model", after_a_change)
+
+    assert ask(project)["model_review"]["state"] == "done"
+    assert [request.body["model"] for request in model_server.sent("proposals")] == ["another"]
 
 
 @pytest.mark.django_db

@@ -108,7 +108,7 @@ def test_a_partial_analysis_says_so_wherever_it_could_pass_for_a_whole_one():
 
     assert "At most 7.9 out of 10" in written["SUMMARY"]
     assert "Review by hand" in section(written["ACTION_ITEMS"], "Before merge")
-    assert section(written["REVIEW"], "Security").endswith("no open finding in the part that was checked.")
+    assert section(written["REVIEW"], "Security").startswith("No open finding in the part that was checked")
     assert "Too large: `big.py`." in section(written["REVIEW"], "Verdict")
 
 
@@ -206,7 +206,7 @@ def test_a_push_is_set_against_the_earlier_head():
 
     assert "Since `dddddddd`: 1 fixed, 1 still open, 1 new." in written["SUMMARY"]
     assert re.search(r"Improvements.*Goes.*remains.*Stays.*is new.*Comes", written["REVIEW"], re.DOTALL)
-    assert "It resolves 1 finding" in section(written["SUMMARY"], "Strengths")
+    assert "It resolves 1 earlier finding" in section(written["SUMMARY"], "Strengths")
     assert "earlier head" not in views(report(*findings))["REVIEW"]
 
 

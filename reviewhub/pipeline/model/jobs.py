@@ -9,7 +9,7 @@ from reviewhub.analysis.change import Change
 from reviewhub.analysis.model.review import Advice, ask_model
 from reviewhub.analysis.report import FindingSource
 from reviewhub.clients.model import ModelError, check_endpoint
-from reviewhub.jobs.kinds import JobFailed
+from reviewhub.jobs.kinds import JobFailed, RunAgain
 from reviewhub.pipeline import access
 from reviewhub.pulls import analyses, outside, work
 from reviewhub.pulls.masking import masked, masker_for
@@ -61,6 +61,8 @@ def review_pull(pull_id: int) -> None:
     with access.explained():
         change = _read_change(pull, pull.revision)
         advice = ask_model(change, standards, settings.LIMITS, endpoint, ledger, masker_for(pull))
+    if not ledger.is_in_force():
+        raise RunAgain  # with the new model, if there is one
     _store(pull_id, pull.revision, setup, advice, is_over_budget=ledger.has_run_out)
     if ledger.has_run_out:
         ModelSetup.objects.filter(pk=setup.pk).update(paused_until=_tomorrow())

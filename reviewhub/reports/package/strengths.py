@@ -39,7 +39,7 @@ def strengths_of(materials: Materials) -> list[Strength]:
 
 def _fixes(report: Report) -> Iterator[Strength]:
     if report.resolved:
-        claim = f"It resolves {count(len(report.resolved), 'finding')} of the earlier head"
+        claim = f"It resolves {count(len(report.resolved), 'earlier finding')}"
         yield Strength(claim, [f"“{words(finding.title)}”" for finding in report.resolved])
 
 
