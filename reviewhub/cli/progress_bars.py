@@ -36,15 +36,20 @@ class ProgressBars:
     def __exit__(self, *exception: object) -> None:
         self._close_if_open()
 
+    def expect(self, repository: Repository) -> None:
+        """So that its end is told, even if the workers get there before anything is shown."""
+        if Progress.of(repository).is_filling:
+            self._started[repository.pk] = time.monotonic()
+
     def show(self, repository: Repository) -> Progress:
         progress = Progress.of(repository)
         key = repository.pk
         if self._reports_errors and progress.error and progress.error != self._errors.get(key):
             self._console.print(f"{repository}: {progress.error}")
         self._errors[key] = progress.error
-        if progress.is_filling or progress.paused_until or (key in self._tasks and progress.is_busy):
+        if progress.is_filling or progress.paused_until or (key in self._started and progress.is_busy):
             self._advance(repository, progress)
-        elif key in self._tasks:
+        elif key in self._started:
             self._finish(repository, progress)
         return progress
 
@@ -52,7 +57,8 @@ class ProgressBars:
         key, now, line = repository.pk, time.monotonic(), str(progress)
         if key not in self._tasks:
             self._bars.start()
-            self._tasks[key], self._started[key] = self._bars.add_task(line, name=repository, total=None), now
+            self._tasks[key] = self._bars.add_task(line, name=repository, total=None)
+            self._started.setdefault(key, now)
         self._bars.update(
             self._tasks[key], description=line, completed=progress.steps_done, total=progress.steps
         )
@@ -62,11 +68,12 @@ class ProgressBars:
             self._lines[key] = (now, line)
 
     def _finish(self, repository: Repository, progress: Progress) -> None:
-        self._bars.remove_task(self._tasks.pop(repository.pk))
+        seconds = time.monotonic() - self._started.pop(repository.pk)
+        if repository.pk in self._tasks:
+            self._bars.remove_task(self._tasks.pop(repository.pk))
         if not self._tasks:
             self._close_if_open()
         if not progress.error:
-            seconds = time.monotonic() - self._started[repository.pk]
             failures = (
                 f" {progress.failed:,} could not be analysed; their pages say why." if progress.failed else ""
             )

@@ -18,7 +18,8 @@ def test_an_example_is_valid_and_changes_something(example):
 
 
 def test_every_key_and_pack_is_documented():
-    keys = {key for table in schema.Table.__subclasses__() for key in table.model_fields}
+    tables = (each for each in schema.Table.__subclasses__() if each.__module__ == schema.__name__)
+    keys = {key for table in tables for key in table.model_fields}
 
     assert [
         name for name in (*keys, *PACKS) if not re.search(rf"`{name}`|\b{name} =|\[{name}\b", MANUAL)

@@ -52,13 +52,15 @@ class Command(ReviewHubCommand):
             ensure_database()
             self._take_in(source, name, roster)
             links.remember_site(site.url)
-            stop = hosting.Stop()
+            stop, bars = hosting.Stop(), ProgressBars()
+            for repository in Repository.objects.all():
+                bars.expect(repository)
             with Workers() as workers, schedule.running(), site.serving():
                 if settings.DEMO:
                     self._prepare_demo(stop, workers)
                 if not stop.is_requested:
                     self._invite(open_browser=not options["no_browser"])
-                _watch(stop, workers)
+                _watch(stop, workers, bars)
                 self.stderr.write(STOPPING, style_func=str)
         self.stderr.write("Stopped.", style_func=str)
 
@@ -98,8 +100,8 @@ class Command(ReviewHubCommand):
             threading.Thread(target=webbrowser.open, args=[links.sign_in_link(person)], daemon=True).start()
 
 
-def _watch(stop: hosting.Stop, workers: Workers) -> None:
-    with ProgressBars() as bars:
+def _watch(stop: hosting.Stop, workers: Workers, bars: ProgressBars) -> None:
+    with bars:
         for _ in stop.ticks():
             with suppress(OperationalError):  # the workers log it, and it may pass
                 workers.tend()
