@@ -19,12 +19,12 @@ class ShownLines:
         lines = [line for hunk in parse_hunks(patch) for line in hunk.lines]
         self.text = {line.new_number: line.text for line in lines if line.new_number}
         self.added = {line.new_number for line in lines if line.new_number and line.kind == "+"}
-        self._keys: dict[int, str] = {}
+        self._identities: dict[int, tuple[tuple[str, str], int]] = {}
         seen: Counter[str] = Counter()
         for number, text in self.text.items():
             anchor = " ".join(text.split())
             seen[anchor] += 1
-            self._keys[number] = digest((base_path or path, anchor), seen[anchor])
+            self._identities[number] = (base_path or path, anchor), seen[anchor]
 
     def place(self, line: int, end_line: int | None = None) -> Place | None:
         """None if the diff does not show `line`. The end is cut back to what it does show."""
@@ -37,4 +37,4 @@ class ShownLines:
             number for number in range(line - CONTEXT_LINES, end + CONTEXT_LINES + 1) if number in self.text
         )
         excerpt = tuple((number, shorten(self.text[number])) for number in near)[:EXCERPT_LINES]
-        return Place(self.path, line, end, self._keys[line], excerpt)
+        return Place(self.path, line, end, digest(*self._identities[line]), excerpt)

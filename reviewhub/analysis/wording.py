@@ -10,9 +10,12 @@ def count(number: int, noun: str) -> str:
 def listing(items: Iterable[str], *, most: int | None = 3) -> str:
     """The distinct items as code: "`a`, `b`, `c` and 2 more"."""
     names = [f"`{item}`" for item in dict.fromkeys(items)]
-    if most is not None and len(names) > most:
-        names[most:] = [f"{len(names) - most:,} more"]
-    return in_words(names)
+    return in_words(names if most is None else some(names, most))
+
+
+def some(items: Sequence[str], most: int) -> list[str]:
+    """The first few, then how many more there are."""
+    return [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
 
 
 def in_words(items: Sequence[str], conjunction: str = "and") -> str:

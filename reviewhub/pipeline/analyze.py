@@ -104,8 +104,7 @@ def _fetch(pull: PullRequest, mirror: Mirror) -> None:
         # One round trip serves the next jobs as well.
         waiting = pull.repository.pulls.open().filter(analysis=Analysis.PENDING).order_by("-updated_at")
         numbers = {pull.number, *waiting.values_list("number", flat=True)[:FETCH_BATCH]}
-        is_branch = not pull.repository.is_on_github and pull.head_branch
-        mirror.fetch(() if is_branch else numbers, unless_has="" if was_retargeted else pull.head)
+        mirror.fetch(() if pull.is_branch else numbers, unless_has="" if was_retargeted else pull.head)
     if not mirror.fetch_commit(pull.head):
         raise JobFailed(
             f"The source does not give the commit {pull.head[:8]}. It may just have been replaced."

@@ -21,11 +21,6 @@ def home_of(repository: Repository) -> Home:
     return Home(settings.GITHUB_URL, (repository.full_name, repository.former_name))
 
 
-def is_numbered_by_us(pull: PullRequest) -> bool:
-    """A branch of a git source, whose number nobody else knows."""
-    return not pull.repository.is_on_github and bool(pull.head_branch)
-
-
 @transaction.atomic
 def store_issue(
     repository: Repository,
@@ -95,7 +90,7 @@ def follow_links(pull: PullRequest, linked: Collection[Reference] | None = None)
 def _named_by(pull: PullRequest) -> dict[Reference, bool]:
     """Without the pull requests that we know."""
     named = issues_named(pull.title, pull.body, home_of(pull.repository))
-    if not is_numbered_by_us(pull):
+    if not pull.is_branch:
         numbers = [each.number for each in named if not each.repository][:_MOST_CANDIDATES]
         for number in pull.repository.pulls.filter(number__in=numbers).values_list("number", flat=True):
             del named[Reference("", number)]

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 
+from reviewhub.analysis.report import Report
 from reviewhub.pulls import analyses
 from reviewhub.pulls.models import PullRequest
 from reviewhub.pulls.outlines import load_outline
@@ -11,10 +12,13 @@ from reviewhub.reports.package.materials import Materials, Pull
 
 
 def materials_of(pull: PullRequest, site: str) -> Materials | None:
-    """None until its head is analysed. One that is not on GitHub is linked to at `site`, which is ours."""
+    """None until its head is analysed."""
     report = analyses.load_report(pull, analyses.current_findings(pull))
-    if report is None:
-        return None
+    return materials_around(report, pull, site) if report else None
+
+
+def materials_around(report: Report, pull: PullRequest, site: str) -> Materials:
+    """A pull request that is not on GitHub is linked to at `site`, which is ours."""
     repository, outline = pull.repository, load_outline(pull)
     own_page = (settings.PUBLIC_URL or site.rstrip("/")) + pull.get_absolute_url()
     return Materials(

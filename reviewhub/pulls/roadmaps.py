@@ -11,7 +11,7 @@ from reviewhub.analysis.roadmap.values import Alignment, Item, Progress, StrayCo
 from reviewhub.analysis.roadmap.work import Work
 from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import analyses
-from reviewhub.pulls.issues import home_of, is_numbered_by_us
+from reviewhub.pulls.issues import home_of
 from reviewhub.pulls.masking import masker_for
 from reviewhub.pulls.models import ChangedFile, Issue, IssueLink, LinkSearch, PullRequest, RoadmapCorrection
 
@@ -28,7 +28,7 @@ def alignment_of(pull: PullRequest, outline: Outline, findings: Sequence[Finding
     work = Work(
         title=pull.title,
         body=pull.body,
-        number=None if is_numbered_by_us(pull) else pull.number,
+        number=None if pull.is_branch else pull.number,
         home=home_of(pull.repository),
         files={path: FileStatus(status) for path, status in files} if pull.is_analysed else None,
         outline=outline,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from reviewhub.analysis.report import Finding, FindingStatus, Report
-from reviewhub.analysis.wording import count, in_words
+from reviewhub.analysis.wording import count, in_words, some
 
 _RENAMES_NAMED = 5
 
@@ -80,6 +80,5 @@ def progress_of(report: Report) -> Progress | None:
 
 
 def _renames(pairs: tuple[tuple[str, str], ...]) -> str:
-    named = [f"`{old}` to `{new}`" for old, new in pairs[:_RENAMES_NAMED]]
-    others = [f"{len(pairs) - len(named):,} more"] if len(pairs) > len(named) else []
-    return f"Renames followed: {in_words([*named, *others])}." if pairs else ""
+    named = [f"`{old}` to `{new}`" for old, new in pairs]
+    return f"Renames followed: {in_words(some(named, _RENAMES_NAMED))}." if pairs else ""

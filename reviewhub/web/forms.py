@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
@@ -5,6 +7,7 @@ from django import forms
 
 from reviewers.models import Role
 from reviewhub.pulls.models import Label, Repository
+from reviewhub.workflow.refusals import Refused
 
 HANDLE = r"\w[\w.\[\]-]{0,99}"  # An app's ends in "[bot]".
 
@@ -22,6 +25,15 @@ class Form(forms.Form):
     @property
     def status(self) -> HTTPStatus:
         return HTTPStatus.UNPROCESSABLE_ENTITY if self.errors else HTTPStatus.OK
+
+
+@contextmanager
+def refusal_shown_on(form: Form, field: str | None = None) -> Iterator[None]:
+    """A refusal ends the block, and becomes one of the form's errors."""
+    try:
+        yield
+    except Refused as refusal:
+        form.add_error(field, str(refusal))
 
 
 class WelcomeForm(Form):

@@ -82,8 +82,7 @@ def record_failure(pull_id: int, reason: str) -> None:
 
 def _read_change(pull: PullRequest, revision: Revision) -> Change:
     mirror = access.mirror_of(pull.repository)
-    is_branch = not pull.repository.is_on_github and pull.head_branch
-    mirror.fetch(() if is_branch else [pull.number], unless_has=revision.head)
+    mirror.fetch(() if pull.is_branch else [pull.number], unless_has=revision.head)
     if not (mirror.fetch_commit(revision.head) and mirror.fetch_commit(revision.base)):
         raise JobFailed(f"The source no longer gives the commit {revision.head[:8]}.")
     change = Change.between(mirror.repo, revision.base, revision.head, settings.LIMITS)

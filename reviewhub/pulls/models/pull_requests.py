@@ -192,6 +192,11 @@ class PullRequest(models.Model):
         return self.repository.uploads.filter(number=self.number)
 
     @property
+    def is_branch(self) -> bool:
+        """Of a git source. It has no `refs/pull/N/head`, and nobody else knows its number."""
+        return not self.repository.is_on_github and bool(self.head_branch)
+
+    @property
     def github_url(self) -> str | None:
         if not self.repository.is_on_github:
             return None

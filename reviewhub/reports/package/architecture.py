@@ -6,10 +6,10 @@ from posixpath import dirname
 
 from reviewhub.analysis.outline.values import Edit, Module, Symbol
 from reviewhub.analysis.report import FileStat
-from reviewhub.analysis.wording import count, in_words, shorten
+from reviewhub.analysis.wording import count, in_words, shorten, some
 from reviewhub.reports.escaping import as_span
 from reviewhub.reports.package import figures
-from reviewhub.reports.package.markup import bullets, code_link, some, table, words
+from reviewhub.reports.package.markup import bullets, code_link, table, words
 from reviewhub.reports.package.materials import Materials
 
 _MOST_FOLDERS = 8

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from reviewhub.analysis.outline.values import Edit, Module, Symbol
 from reviewhub.analysis.report import FileStat, Report
-from reviewhub.analysis.wording import count, in_words
+from reviewhub.analysis.wording import count, in_words, some
 from reviewhub.reports.escaping import as_span
 from reviewhub.reports.package.entries import Entry, effort, tally
-from reviewhub.reports.package.markup import some, web_link, words
+from reviewhub.reports.package.markup import web_link, words
 from reviewhub.reports.package.materials import Materials
 from reviewhub.reports.threads import ThreadState
 

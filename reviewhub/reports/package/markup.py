@@ -81,8 +81,3 @@ def code_link(materials: Materials, path: str, line: int | None = None, end_line
         url += "?plain=1" * (language_of(path) is Language.PROSE)  # A rendered page has no lines.
         url += f"#L{line}-L{end_line}" if end_line and end_line > line else f"#L{line}"
     return web_link(label, url)
-
-
-def some(items: Sequence[str], most: int) -> list[str]:
-    """The first few, then how many more there are."""
-    return [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)

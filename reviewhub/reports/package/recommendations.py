@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from reviewhub.analysis.outline.values import Edit
-from reviewhub.analysis.wording import count, in_words
+from reviewhub.analysis.wording import count, in_words, some
 from reviewhub.reports.escaping import as_span
 from reviewhub.reports.package.entries import Entry
-from reviewhub.reports.package.markup import code_link, some, view_link, words
+from reviewhub.reports.package.markup import code_link, view_link, words
 from reviewhub.reports.package.materials import Materials
 from reviewhub.reports.package.names import ACTION_ITEMS, REVIEW, STARTER
 from reviewhub.reports.starter.module import untested

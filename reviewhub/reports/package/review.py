@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reviewhub.analysis.report import Finding, FindingStatus, Report
-from reviewhub.analysis.wording import count, in_words
+from reviewhub.analysis.wording import count, in_words, some
 from reviewhub.reports import prose
 from reviewhub.reports.escaping import as_plain, as_span
 from reviewhub.reports.package import figures, markup, roadmap, since
@@ -12,7 +12,7 @@ from reviewhub.reports.package.architecture import architecture, no_edits
 from reviewhub.reports.package.aspects import Aspect, aspect_of_rule
 from reviewhub.reports.package.decision import ONLY_PEOPLE_APPROVE, decision, unparsed_code
 from reviewhub.reports.package.entries import Entry, headline, tally, where
-from reviewhub.reports.package.markup import bullets, some, view_link, words
+from reviewhub.reports.package.markup import bullets, view_link, words
 from reviewhub.reports.package.materials import Materials
 from reviewhub.reports.package.names import REVIEW, STARTER
 from reviewhub.reports.package.recommendations import recommendations

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from reviewhub.analysis.report import Report, Severity
 from reviewhub.analysis.roadmap.values import Item, Phase, Roadmap
-from reviewhub.analysis.wording import count
+from reviewhub.analysis.wording import count, some
 from reviewhub.reports.escaping import as_span
-from reviewhub.reports.package.markup import bullets, some, table, view_link, web_link, words
+from reviewhub.reports.package.markup import bullets, table, view_link, web_link, words
 from reviewhub.reports.package.materials import Materials
 from reviewhub.reports.package.names import REVIEW
 

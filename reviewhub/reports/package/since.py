@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from reviewhub.analysis.report import Report
+from reviewhub.analysis.wording import some
 from reviewhub.reports.escaping import as_span
 from reviewhub.reports.package.entries import Entry, headline
-from reviewhub.reports.package.markup import bullets, some, view_link, words
+from reviewhub.reports.package.markup import bullets, view_link, words
 from reviewhub.reports.package.names import REVIEW
 from reviewhub.reports.since import Progress, progress_of
 

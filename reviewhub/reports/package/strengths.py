@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from reviewhub.analysis import paths
 from reviewhub.analysis.outline.values import Edit
 from reviewhub.analysis.report import Report
-from reviewhub.analysis.wording import count, in_words
+from reviewhub.analysis.wording import count, in_words, some
 from reviewhub.reports.escaping import as_span
-from reviewhub.reports.package.markup import some, words
+from reviewhub.reports.package.markup import words
 from reviewhub.reports.package.materials import Materials
 
 NONE_FOUND = "The evidence shows none. Added tests, docs, docstrings and fixed findings were looked for."

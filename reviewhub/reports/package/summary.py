@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.report import FindingStatus, Report
-from reviewhub.analysis.wording import count
+from reviewhub.analysis.wording import count, some
 from reviewhub.reports.package import figures, roadmap, since
 from reviewhub.reports.package.decision import ONLY_PEOPLE_APPROVE, decision
 from reviewhub.reports.package.entries import Entry, headline, where
-from reviewhub.reports.package.markup import bullets, document, some, table, view_link
+from reviewhub.reports.package.markup import bullets, document, table, view_link
 from reviewhub.reports.package.materials import Materials
 from reviewhub.reports.package.names import ACTION_ITEMS, REVIEW
 from reviewhub.reports.package.score import score_of

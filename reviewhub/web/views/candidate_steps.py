@@ -1,31 +1,17 @@
 """What the pages about becoming a reviewer share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from reviewhub.pulls.models import Repository
-from reviewhub.web.forms import Form
 from reviewhub.web.lookups import SignedInRequest, get_repository_for
 from reviewhub.workflow.candidates import Candidacy
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Refused
 
 
 def committers_repository(request: SignedInRequest, full_name: str) -> Repository:
     """Called before anything else is looked up, so that a refusal tells nothing of what exists."""
     return get_repository_for(request, full_name, Policy.why_not_nominate)
-
-
-@contextmanager
-def refusal_shown_on(form: Form, field: str | None = None) -> Iterator[None]:
-    """A refusal ends the block, and becomes one of the form's errors."""
-    try:
-        yield
-    except Refused as refusal:
-        form.add_error(field, str(refusal))
 
 
 def visible_ids(request: SignedInRequest, repository: Repository) -> set[int]:

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from reviewers.rule_of_thumb import Rule
 from reviewhub.pulls.reach import Reach
+from reviewhub.web.forms import refusal_shown_on
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.nomination_forms import HistoryForm, RuleForm
-from reviewhub.web.views.candidate_steps import page, refusal_shown_on
+from reviewhub.web.views.candidate_steps import page
 from reviewhub.web.views.roster_steps import managed_repository
 from reviewhub.workflow.actions import counting
 from reviewhub.workflow.candidates import Candidacy

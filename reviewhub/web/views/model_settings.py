@@ -8,9 +8,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewhub.pulls.models import ModelSetup
+from reviewhub.web.forms import refusal_shown_on
 from reviewhub.web.lookups import SignedInRequest, get_repository_for
 from reviewhub.web.model_form import ModelForm
-from reviewhub.web.views.candidate_steps import refusal_shown_on
 from reviewhub.workflow.actions import model_settings
 from reviewhub.workflow.model_choice import KEY_IS_LOST, ModelChoice, has_lost_key
 from reviewhub.workflow.policy import Policy

@@ -9,9 +9,10 @@ from reviewers import identity
 from reviewers.announcement import announcement
 from reviewers.models import Nomination, Person
 from reviewhub.pulls.models import Repository
+from reviewhub.web.forms import refusal_shown_on
 from reviewhub.web.lookups import SignedInRequest
 from reviewhub.web.nomination_forms import CaseForm, SupportForm, WithdrawalForm
-from reviewhub.web.views.candidate_steps import committers_repository, page, refusal_shown_on
+from reviewhub.web.views.candidate_steps import committers_repository, page
 from reviewhub.workflow.actions import nominations
 from reviewhub.workflow.candidates import Candidacy
 from reviewhub.workflow.refusals import Refused

@@ -22,9 +22,9 @@ from reviewhub.web.views.pull import show
 @require_safe
 def show_view(request: HttpRequest, full_name: str, number: int, name: str = README) -> HttpResponse:
     page = PullPage(get_pull(request, full_name, number), request.user)
-    materials = packages.materials_of(page.pull, request.build_absolute_uri("/"))
-    if materials is None:
+    if page.report is None:
         return show(request, page, "package")
+    materials = packages.materials_around(page.report, page.pull, request.build_absolute_uri("/"))
     text = as_views(materials)[name]
     urls = {each: reverse("package-view", args=[full_name, number, each]) for each in TITLES}
     context: dict[str, Any] = {"name": name, "views": [(each, TITLES[each], urls[each]) for each in TITLES]}

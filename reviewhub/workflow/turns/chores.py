@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from reviewers.models import Role
-from reviewhub.analysis.wording import in_words
+from reviewhub.analysis.wording import in_words, some
 from reviewhub.pulls.models import CheckRun, Ci, Pool, PullRequest, Review, Task
 from reviewhub.workflow.turns.facts import OwnerRule
 from reviewhub.workflow.turns.moments import Moment
@@ -88,7 +88,7 @@ def names_of(runs: Sequence[CheckRun]) -> str:
 
 
 def _listed(names: Sequence[str], most: int = 3) -> str:
-    return in_words([*names[:most], f"{len(names) - most} more"] if len(names) > most else names)
+    return in_words(some(names, most))
 
 
 def _authors_chores(case: Situation) -> Iterator[Wait]:

@@ -9,6 +9,7 @@ from reviewhub.pulls.models import ModelReview, PullRequest
 from reviewhub.web.lookups import get_pull
 from reviewhub.web.pull_page import forms
 from reviewhub.web.views.actions.base import Said, form_action
+from reviewhub.web.views.actions.findings import which
 from reviewhub.workflow.actions import model_reviews
 
 
@@ -30,11 +31,11 @@ def progress(request: HttpRequest, full_name: str, number: int) -> HttpResponse:
 
 @form_action(forms.FindingForm)
 def confirm(pull: PullRequest, actor: Person, said: Said) -> str:
-    model_reviews.confirm(pull.pk, actor=actor, fingerprint=said["fingerprint"], seen_head=said["head"])
+    model_reviews.confirm(pull.pk, actor=actor, **which(said))
     return "Confirmed the finding. It now counts like any other."
 
 
 @form_action(forms.FindingForm)
 def unconfirm(pull: PullRequest, actor: Person, said: Said) -> str:
-    model_reviews.unconfirm(pull.pk, actor=actor, fingerprint=said["fingerprint"], seen_head=said["head"])
+    model_reviews.unconfirm(pull.pk, actor=actor, **which(said))
     return "The finding is only advice again."
