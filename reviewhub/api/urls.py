@@ -13,10 +13,14 @@ from reviewhub.api import (
     actions,
     assigning,
     inbox,
+    insights,
+    issue_actions,
+    issues,
     model_review,
     own_findings,
     package,
     pulls,
+    related,
     roadmap,
     uploads,
 )
@@ -33,7 +37,21 @@ class ObjectParser(Parser):
 
 # Its page of documentation would load scripts from another host; the OpenAPI description stays.
 api = NinjaAPI(title="ReviewHub", version="1", auth=Bearer(), parser=ObjectParser(), docs_url=None)
-for module in (pulls, actions, inbox, assigning, package, roadmap, own_findings, uploads, model_review):
+for module in (
+    pulls,
+    actions,
+    inbox,
+    assigning,
+    package,
+    roadmap,
+    own_findings,
+    uploads,
+    model_review,
+    related,
+    issues,
+    issue_actions,
+    insights,
+):
     api.add_router("", module.router)
 
 

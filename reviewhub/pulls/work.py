@@ -27,6 +27,9 @@ ROUTE = JobKind("route", Lane.BULK, priority=2)
 FOLLOW_LOAD = JobKind("follow-load", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
+FIND_DUPLICATES = JobKind("find-duplicates", Lane.BULK, priority=4)
+FIND_COLLISIONS = JobKind("find-collisions", Lane.BULK, priority=4)
+ADVISE_ON_ISSUES = JobKind("advise-on-issues", Lane.BULK, priority=4)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 REPLAY = JobKind("replay", Lane.BULK, priority=5)
 CHECK_MODEL = JobKind("check-model", Lane.MODEL, priority=0, max_attempts=1)
@@ -109,6 +112,21 @@ def request_restaging(repository: Repository) -> None:
 
 def request_conflicts(repository: Repository) -> None:
     FIND_CONFLICTS.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_duplicates(pull: PullRequest) -> None:
+    """One at a time in a repository, or two jobs could each store what the other has outdated."""
+    scope = pull.repository.job_scope
+    FIND_DUPLICATES.enqueue(pull.pk, scope=scope, group=f"duplicates:{scope}")
+
+
+def request_collisions(pull: PullRequest) -> None:
+    scope = pull.repository.job_scope
+    FIND_COLLISIONS.enqueue(pull.pk, scope=scope, group=f"collisions:{scope}")
+
+
+def request_advice_on_issues(repository: Repository) -> None:
+    ADVISE_ON_ISSUES.enqueue(repository.pk, scope=repository.job_scope, delay=1)
 
 
 def request_placing_of_uploads(pull: PullRequest) -> None:

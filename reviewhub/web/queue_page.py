@@ -13,7 +13,7 @@ from reviewhub.pulls.models import PullRequest, Repository, Stage, Suggestion, T
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
-from reviewhub.pulls.search import Search
+from reviewhub.pulls.search import Search, names_a_state
 from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
 
@@ -152,7 +152,7 @@ class QueuePage:
         return " ".join(
             term.text
             for term in self._search.terms
-            if term.name not in _VIEW_FILTERS and not term.names_a_state
+            if term.name not in _VIEW_FILTERS and not names_a_state(term)
         )
 
     @cached_property

@@ -288,53 +288,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Issue",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="issues",
-                        to="pulls.repository",
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("title", models.TextField()),
-                ("body", models.TextField(blank=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Empty if deleted.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="issues",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("open", "Open"), ("closed", "Closed")], default="open", max_length=10
-                    ),
-                ),
-                ("created_at", models.DateTimeField()),
-                ("updated_at", models.DateTimeField()),
-                ("closed_at", models.DateTimeField(blank=True, null=True)),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("repository", "number"), name="one_issue_per_number")
-                ],
-            },
-        ),
-        migrations.CreateModel(
             name="Label",
             fields=[
                 (
@@ -727,6 +680,76 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Issue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issues",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "github_id",
+                    models.BigIntegerField(
+                        blank=True, help_text="Names the original of a duplicate.", null=True
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("body", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty if deleted.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="issues",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("closed", "Closed"), ("gone", "Deleted or moved")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "comment_count",
+                    models.PositiveIntegerField(blank=True, help_text="Empty if unknown.", null=True),
+                ),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "advised_at",
+                    models.DateTimeField(blank=True, help_text="Empty until it has had advice.", null=True),
+                ),
+                ("labels", models.ManyToManyField(blank=True, related_name="issues", to="pulls.label")),
+                (
+                    "assignees",
+                    models.ManyToManyField(
+                        blank=True, related_name="assigned_issues", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "number"), name="one_issue_per_number")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="PullRequest",
             fields=[
                 (
@@ -934,6 +957,130 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="IssueArea",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="areas", to="pulls.issue"
+                    ),
+                ),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issues",
+                        to="reviewers.area",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="LabelSuggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggested_labels",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
+                    "label",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.label"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="LikelyOriginal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="likely_originals",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
+                    "original",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="likely_repeats",
+                        to="pulls.issue",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="PersonSuggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggested_people",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Assignment",
             fields=[
                 (
@@ -1056,6 +1203,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="IndexEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("family", models.CharField(max_length=10)),
+                ("key", models.BigIntegerField(help_text="A hash, of the repository and the family too.")),
+            ],
+            options={
+                "verbose_name_plural": "index entries",
+                "indexes": [models.Index(fields=["key", "pull"], name="holders_of_a_key")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "family", "key"), name="one_entry_per_key")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="IssueLink",
             fields=[
                 (
@@ -1160,6 +1336,55 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["pk"],
                 "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Relation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("duplicate", "Duplicate"), ("conflict", "Conflict"), ("breaks", "Breaks")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.JSONField(
+                        help_text="Sentences that read alike from either side, the strongest first."
+                    ),
+                ),
+                (
+                    "paths",
+                    models.JSONField(blank=True, default=list, help_text="The files where the two meet."),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("first", "second", "kind"), name="one_relation_per_pair"),
+                    models.CheckConstraint(
+                        condition=models.Q(("first", models.F("second")), _negated=True),
+                        name="relation_of_two",
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -1441,6 +1666,38 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="StoredFootprint",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="footprint",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("content", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredLikeness",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="likeness",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("content", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Suggestion",
             fields=[
                 (
@@ -1601,6 +1858,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
                     "kind",
                     models.CharField(
                         choices=[
@@ -1629,6 +1896,8 @@ class Migration(migrations.Migration):
                             ("undrafted", "marked it ready for review"),
                             ("closed", "closed it"),
                             ("closed_as_duplicate", "closed it as a duplicate of"),
+                            ("told_apart", "said that it is no duplicate of"),
+                            ("untold_apart", "took back that it is no duplicate of"),
                             ("merged", "merged it"),
                             ("reopened", "reopened it"),
                             ("finding_dismissed", "dismissed the finding"),
@@ -2259,6 +2528,43 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "deliveries",
                 "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Distinction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        help_text="Who said so, and why.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("first", "second"), name="one_distinction_per_pair")
+                ],
             },
         ),
         migrations.CreateModel(

@@ -10,13 +10,18 @@ from reviewhub.pulls.models.findings import (
     OutsideRun,
     StoredFinding,
 )
+from reviewhub.pulls.models.footprints import StoredFootprint
 from reviewhub.pulls.models.hints import Hint
-from reviewhub.pulls.models.issues import Issue, IssueLink, LinkSearch, RoadmapCorrection
+from reviewhub.pulls.models.issue_advice import IssueArea, LabelSuggestion, LikelyOriginal, PersonSuggestion
+from reviewhub.pulls.models.issue_links import IssueLink, LinkSearch, RoadmapCorrection
+from reviewhub.pulls.models.issues import Issue
+from reviewhub.pulls.models.likenesses import StoredLikeness
 from reviewhub.pulls.models.model_reviews import ModelReply, ModelReview, ModelSetup, ModelUsage
 from reviewhub.pulls.models.outlines import StoredOutline
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
 from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
 from reviewhub.pulls.models.readers import ReadAccess
+from reviewhub.pulls.models.relations import Distinction, IndexEntry, Relation
 from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
 from reviewhub.pulls.models.roster_files import RosterFile
@@ -41,6 +46,7 @@ __all__ = [
     "Comparison",
     "Delivery",
     "Dismissal",
+    "Distinction",
     "Escalation",
     "Event",
     "Expedite",
@@ -50,10 +56,14 @@ __all__ = [
     "FormerFinding",
     "HeadChecks",
     "Hint",
+    "IndexEntry",
     "InlineComment",
     "Issue",
+    "IssueArea",
     "IssueLink",
     "Label",
+    "LabelSuggestion",
+    "LikelyOriginal",
     "LinkSearch",
     "ModelReply",
     "ModelReview",
@@ -62,10 +72,12 @@ __all__ = [
     "Notice",
     "Origin",
     "OutsideRun",
+    "PersonSuggestion",
     "Pool",
     "PullArea",
     "PullRequest",
     "ReadAccess",
+    "Relation",
     "Repository",
     "Review",
     "ReviewThread",
@@ -79,6 +91,8 @@ __all__ = [
     "StandardsChoice",
     "StoredDiff",
     "StoredFinding",
+    "StoredFootprint",
+    "StoredLikeness",
     "StoredOutline",
     "Suggestion",
     "SyncState",

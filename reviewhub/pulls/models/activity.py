@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from reviewers import substance
 from reviewers.models import Person
+from reviewhub.pulls.models.issues import Issue
 from reviewhub.pulls.models.pull_requests import PullRequest
 from reviewhub.pulls.models.repositories import Repository
 
@@ -138,6 +139,8 @@ class Event(models.Model):
         UNDRAFTED = "undrafted", "marked it ready for review"
         CLOSED = "closed", "closed it"
         CLOSED_AS_DUPLICATE = "closed_as_duplicate", "closed it as a duplicate of"
+        TOLD_APART = "told_apart", "said that it is no duplicate of"
+        UNTOLD_APART = "untold_apart", "took back that it is no duplicate of"
         MERGED = "merged", "merged it"
         REOPENED = "reopened", "reopened it"
         FINDING_DISMISSED = "finding_dismissed", "dismissed the finding"
@@ -162,6 +165,7 @@ class Event(models.Model):
 
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="events")
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, blank=True, related_name="events")
+    issue = models.ForeignKey(Issue, models.CASCADE, null=True, blank=True, related_name="events")
     kind = models.CharField(max_length=30, choices=Kind)
     origin = models.CharField(max_length=10, choices=Origin)
     actor = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="events")

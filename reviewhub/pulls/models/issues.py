@@ -1,33 +1,55 @@
 from typing import Self
 
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from reviewers.models import Person
-from reviewhub.analysis.roadmap.references import Reference
-from reviewhub.analysis.roadmap.values import Progress
-from reviewhub.pulls.models.activity import Event
-from reviewhub.pulls.models.pull_requests import PullRequest
+from reviewhub.pulls.models.pull_requests import Label
 from reviewhub.pulls.models.repositories import Repository
 
 
-class Issue(models.Model):
-    """An issue of the repository that a pull request has named."""
+class IssueQuerySet(models.QuerySet["Issue"]):
+    def present(self) -> Self:
+        return self.exclude(state=Issue.State.GONE)
 
+    def open(self) -> Self:
+        return self.filter(state=Issue.State.OPEN)
+
+    def locked(self, pk: int) -> "Issue":
+        """The row, held until the transaction ends. Every change to an issue starts here."""
+        return (
+            self.select_for_update(of=["self"], no_key=True).select_related("repository__roster").get(pk=pk)
+        )
+
+
+class Issue(models.Model):
     class State(models.TextChoices):
         OPEN = "open"
         CLOSED = "closed"
+        GONE = "gone", "Deleted or moved"  # Its text goes. The row stays, for its events.
 
+    # Facts
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="issues")
     number = models.PositiveIntegerField()
+    github_id = models.BigIntegerField(null=True, blank=True, help_text="Names the original of a duplicate.")
     title = models.TextField()
     body = models.TextField(blank=True)
     author = models.ForeignKey(
         Person, models.PROTECT, null=True, blank=True, related_name="issues", help_text="Empty if deleted."
     )
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    labels = models.ManyToManyField(Label, related_name="issues", blank=True)
+    assignees = models.ManyToManyField(Person, related_name="assigned_issues", blank=True)
+    comment_count = models.PositiveIntegerField(null=True, blank=True, help_text="Empty if unknown.")
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
+
+    # Conclusions
+    advised_at = models.DateTimeField(null=True, blank=True, help_text="Empty until it has had advice.")
+
+    objects = IssueQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repository", "number"], name="one_issue_per_number")]
@@ -35,82 +57,15 @@ class Issue(models.Model):
     def __str__(self) -> str:
         return f"#{self.number}"
 
-
-class IssueLinkQuerySet(models.QuerySet["IssueLink"]):
-    def shown(self) -> Self:
-        """A number may turn out to be a pull request's."""
-        return self.filter(is_pull=False)
-
-    def within(self, repository: Repository) -> Self:
-        """From its pull requests to what may be its own issues."""
-        return self.shown().filter(pull__repository=repository, other_repository="")
-
-
-class IssueLink(models.Model):
-    """A pull request links or mentions a number, which may be an issue's."""
-
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="issue_links")
-    other_repository = models.CharField(
-        max_length=Repository.LONGEST_NAME, blank=True, help_text="Empty for its own."
-    )
-    number = models.PositiveIntegerField(db_index=True)
-    position = models.PositiveSmallIntegerField()
-    closes = models.BooleanField(default=False)
-    is_linked = models.BooleanField(default=False, help_text="On GitHub, whatever the description says.")
-
-    # What asking for it gave
-    issue = models.ForeignKey(Issue, models.SET_NULL, null=True, blank=True, related_name="links")
-    is_pull = models.BooleanField(default=False)
-    problem = models.TextField(blank=True)
-    checked_at = models.DateTimeField(null=True, blank=True, help_text="Empty while it waits to be read.")
-
-    objects = IssueLinkQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["position"]
-        constraints = [
-            models.UniqueConstraint(fields=["pull", "other_repository", "number"], name="one_link_per_issue")
-        ]
-
-    def __str__(self) -> str:
-        return str(self.reference)
+    def get_absolute_url(self) -> str:
+        return reverse("issue", args=[self.repository.full_name, self.number])
 
     @property
-    def reference(self) -> Reference:
-        return Reference(self.other_repository, self.number)
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
 
-
-class LinkSearch(models.Model):
-    """How fresh a pull request's links are. Each time is the `last_seen_at` that the search began from."""
-
-    pull = models.OneToOneField(PullRequest, models.CASCADE, primary_key=True, related_name="link_search")
-    in_text_at = models.DateTimeField()
-    on_github_at = models.DateTimeField(null=True, blank=True)
-    has_more = models.BooleanField(default=False, help_text="It names more issues than are kept.")
-
-    def __str__(self) -> str:
-        return f"Links of {self.pull}"
-
-
-class RoadmapCorrection(models.Model):
-    """A reviewer's word on what a pull request does for one item. It outranks all evidence."""
-
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="roadmap_corrections")
-    issue_number = models.PositiveIntegerField(
-        help_text="Not its row, which goes if GitHub hides it a while."
-    )
-    item_key = models.CharField(max_length=64)
-    progress = models.CharField(max_length=10, choices=[(each.value, each.label) for each in Progress])
-    event = models.ForeignKey(
-        Event, models.CASCADE, related_name="+", help_text="Has the person and the note."
-    )
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["pull", "issue_number", "item_key"], name="one_correction_per_item"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"An item of #{self.issue_number} is {self.progress}"
+    @property
+    def github_url(self) -> str | None:
+        if not self.repository.is_on_github:
+            return None
+        return f"{settings.GITHUB_URL}/{self.repository.full_name}/issues/{self.number}"

@@ -1,0 +1,1 @@
+"""Whether two changes that are each sound can both land."""

@@ -1,0 +1,1 @@
+"""Whether two changes are the same fix."""

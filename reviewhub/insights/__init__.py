@@ -1,0 +1,1 @@
+"""Read-only figures for leads."""

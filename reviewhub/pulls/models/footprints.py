@@ -1,0 +1,11 @@
+from django.db import models
+
+from reviewhub.pulls.models.pull_requests import PullRequest
+
+
+class StoredFootprint(models.Model):
+    pull = models.OneToOneField(PullRequest, models.CASCADE, primary_key=True, related_name="footprint")
+    content = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Footprint of {self.pull}"
