@@ -4,9 +4,10 @@ from typing import Any
 
 from ninja import Schema
 
+from reviewhub.api.issue_schemas import IssueDetail
 from reviewhub.api.schemas import PullDetail
-from reviewhub.pulls import queue
-from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls import issue_queue, queue
+from reviewhub.pulls.models import Issue, PullRequest, Repository
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.workflow.refusals import Missing
 
@@ -14,6 +15,8 @@ Json = dict[str, Any]
 
 PULLS = "/repos/{owner}/{name}/pulls"
 PULL = PULLS + "/{int:number}"
+ISSUES = "/repos/{owner}/{name}/issues"
+ISSUE = ISSUES + "/{int:number}"
 
 
 class RepositoryPath(Schema):
@@ -35,6 +38,22 @@ class PullPath(RepositoryPath):
         if pull_id := repository.pulls.filter(number=self.number).values_list("pk", flat=True).first():
             return pull_id
         raise Missing(f"{repository} has no pull request {self.number}.")
+
+
+class IssuePath(RepositoryPath):
+    number: int
+
+    def issue_id(self, viewer: Viewer) -> int:
+        repository = self.repository(viewer)
+        issues = Issue.objects.present().filter(repository=repository, number=self.number)
+        if issue_id := issues.values_list("pk", flat=True).first():
+            return issue_id
+        raise Missing(f"{repository} has no issue {self.number}, or it has not been read.")
+
+
+def issue_detail(issue_id: int, viewer: Viewer) -> Json:
+    issues = issue_queue.with_advice(Issue.objects.select_related("repository__roster"))
+    return IssueDetail.fields_for(issues.get(pk=issue_id), viewer)
 
 
 def detail(pull_id: int, viewer: Viewer) -> Json:

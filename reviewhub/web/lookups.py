@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from reviewers.models import Person
-from reviewhub.pulls import queue
-from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls import issue_queue, queue
+from reviewhub.pulls.models import Issue, PullRequest, Repository
 from reviewhub.workflow.policy import Policy
 
 
@@ -38,6 +38,13 @@ def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:
     pulls = PullRequest.objects.filter(repository=get_repository(request, full_name))
     beside = ("repository__roster", "repository__model_setup", "revision__model_review", "upkeep")
     return get_object_or_404(queue.with_people(pulls).select_related(*beside), number=number)
+
+
+def get_issue(request: HttpRequest, full_name: str, number: int) -> Issue:
+    issues = Issue.objects.present().filter(repository=get_repository(request, full_name))
+    return get_object_or_404(
+        issue_queue.with_advice(issues).select_related("repository__roster"), number=number
+    )
 
 
 def go_back(request: HttpRequest, default: str = "home") -> HttpResponseRedirect:

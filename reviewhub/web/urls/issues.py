@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviewhub.web.views import issue, issue_queue
+
+urlpatterns = [
+    path("issues", issue_queue.queue, name="issues"),
+    path("issues/<int:number>", issue.issue, name="issue"),
+]

@@ -1,19 +1,23 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from reviewhub.pulls.models import Event, InlineComment
-from reviewhub.web.lookups import get_pull
+from reviewhub.web.lookups import get_pull, get_repository
 from reviewhub.web.pull_page.page import PullPage
 from reviewhub.web.pull_page.writes import Write
 
 
 @require_safe
 def findings(request: HttpRequest, full_name: str, number: int) -> HttpResponse:
-    return show(request, PullPage(get_pull(request, full_name, number), request.user), "findings")
+    try:
+        pull = get_pull(request, full_name, number)
+    except Http404:  # As on GitHub, where the two share their numbers.
+        return redirect(get_object_or_404(get_repository(request, full_name).issues.present(), number=number))
+    return show(request, PullPage(pull, request.user), "findings")
 
 
 @require_safe
