@@ -5,58 +5,72 @@ from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
-from reviewhub.pulls.models import Delivery, Event, Label, Origin, PullRequest, Review
+from reviewers.models import Person
+from reviewhub.pulls.models import Delivery, Event, Issue, Label, Origin, PullRequest, Review, Topic
+from reviewhub.pulls.models.topics import head_of
 
 Kind = Event.Kind
 
 LABELLINGS = (Kind.LABELED, Kind.UNLABELED)
 CLOSINGS = (Kind.CLOSED, Kind.CLOSED_AS_DUPLICATE, Kind.REOPENED)
 ASSIGNINGS = (Kind.ASSIGNED, Kind.UNASSIGNED)
+ASSIGNEE_CHANGES = (Kind.ASSIGNEE_ADDED, Kind.ASSIGNEE_REMOVED)
 REVIEWINGS = (Kind.REVIEWED, Kind.MARKED_READY)
 # These change facts that are GitHub's, before GitHub has agreed.
-SHOWN_AT_ONCE = frozenset({*LABELLINGS, *CLOSINGS, Kind.UNASSIGNED})
+SHOWN_AT_ONCE = frozenset({*LABELLINGS, *CLOSINGS, *ASSIGNEE_CHANGES, Kind.UNASSIGNED})
 
+_FINAL_STATES = (PullRequest.State.MERGED, Issue.State.GONE)
 _ROUNDING = timedelta(seconds=2)  # GitHub tells whole seconds, and replies a moment after it has acted.
 
 
-def set_labels(pull: PullRequest, from_source: Iterable[str]) -> None:
+def set_labels(topic: Topic, from_source: Iterable[str]) -> None:
     names = {name.lower(): name for name in from_source}
-    events = pull.events.filter(kind__in=LABELLINGS).exclude(delivery__state=Delivery.State.REFUSED)
-    for name, event in {event.subject.lower(): event for event in events.select_related("delivery")}.items():
-        if _is_unheard(event, pull) and event.kind == Kind.LABELED:
+    for name, event in {event.subject.lower(): event for event in _unrefused(topic, LABELLINGS)}.items():
+        if _is_unheard(event, topic) and event.kind == Kind.LABELED:
             names.setdefault(name, event.subject)
-        elif _is_unheard(event, pull):
+        elif _is_unheard(event, topic):
             names.pop(name, None)
-    pull.labels.set(
-        [Label.objects.get_or_create(repository=pull.repository, name=n[:200])[0] for n in names.values()]
+    topic.labels.set(
+        [Label.objects.get_or_create(repository=topic.repository, name=n[:200])[0] for n in names.values()]
     )
 
 
-def correct_state(pull: PullRequest) -> None:
+def set_assignees(issue: Issue, from_source: Iterable[Person]) -> None:
+    ids = {person.pk for person in from_source}
+    for person_id, event in {event.person_id: event for event in _unrefused(issue, ASSIGNEE_CHANGES)}.items():
+        if person_id and _is_unheard(event, issue):
+            (ids.add if event.kind == Kind.ASSIGNEE_ADDED else ids.discard)(person_id)
+    issue.assignees.set(ids)
+
+
+def correct_state(topic: Topic) -> None:
     """For a state fresh from the source. Where there is nobody to tell, a new push reopens a duplicate."""
-    event = last_closing_or_reopening(pull)
-    if event is None or pull.state == PullRequest.State.MERGED or not _is_unheard(event, pull):
+    event = last_closing_or_reopening(topic)
+    if event is None or topic.state in _FINAL_STATES or not _is_unheard(event, topic):
         return
-    if event.kind == Kind.REOPENED and pull.repository.is_on_github:
-        pull.state, pull.closed_at = PullRequest.State.OPEN, None
-    elif event.kind == Kind.CLOSED_AS_DUPLICATE and (pull.repository.is_on_github or event.head == pull.head):
-        pull.state, pull.closed_at = PullRequest.State.CLOSED, event.at
+    is_on_github = topic.repository.is_on_github
+    if event.kind == Kind.REOPENED and is_on_github:
+        topic.state, topic.closed_at = topic.State.OPEN, None
+    elif event.kind == Kind.CLOSED_AS_DUPLICATE and (is_on_github or event.head == head_of(topic)):
+        topic.state, topic.closed_at = topic.State.CLOSED, event.at
 
 
-def last_closing_or_reopening(pull: PullRequest) -> Event | None:
+def last_closing_or_reopening(topic: Topic) -> Event | None:
     """One that will never reach GitHub has not happened."""
     void = (Delivery.State.REFUSED, Delivery.State.KEPT)
-    events = pull.events.filter(kind__in=CLOSINGS).exclude(delivery__state__in=void)
+    events = topic.events.filter(kind__in=CLOSINGS).exclude(delivery__state__in=void)
     return events.select_related("delivery").last()
 
 
 def later_on_same_matter(event: Event) -> QuerySet[Event]:
-    """What has been done since to the same label, request, verdict or state."""
-    later = Event.objects.filter(pull=event.pull_id, pk__gt=event.pk, at__gte=event.at)
+    """What has been done since to the same label, assignee, request, verdict or state."""
+    later = Event.objects.filter(pull=event.pull_id, issue=event.issue_id, pk__gt=event.pk, at__gte=event.at)
     if event.kind in LABELLINGS:
         return later.filter(kind__in=LABELLINGS, subject__iexact=event.subject)
     if event.kind in ASSIGNINGS:
         return later.filter(kind__in=ASSIGNINGS, person=event.person_id)
+    if event.kind in ASSIGNEE_CHANGES:
+        return later.filter(kind__in=ASSIGNEE_CHANGES, person=event.person_id)
     if event.kind in CLOSINGS:
         return later.filter(kind__in=CLOSINGS)
     if event.kind in REVIEWINGS and event.review and event.review.verdict != Review.Verdict.COMMENT:
@@ -65,28 +79,36 @@ def later_on_same_matter(event: Event) -> QuerySet[Event]:
     return later.none()
 
 
-def show(pull: PullRequest, event: Event, *, as_done: bool) -> bool:
-    """Show a labelling or a closing as done, or as never done. False if that is not for it to decide."""
+def show(topic: Topic, event: Event, *, as_done: bool) -> bool:
+    """Show a label, an assignee or a closing as done, or as never done. False if it is not for it to say."""
     if later_on_same_matter(event).exclude(delivery__state=Delivery.State.REFUSED).exists():
         return False
     if event.kind in LABELLINGS:
-        label = pull.repository.labels.get_or_create(name=event.subject)[0]
-        (pull.labels.add if (event.kind == Kind.LABELED) == as_done else pull.labels.remove)(label)
+        label = topic.repository.labels.get_or_create(name=event.subject)[0]
+        (topic.labels.add if (event.kind == Kind.LABELED) == as_done else topic.labels.remove)(label)
         return True
-    if event.kind in CLOSINGS and pull.state != PullRequest.State.MERGED:
+    if event.kind in ASSIGNEE_CHANGES and event.person and isinstance(topic, Issue):
+        is_assigned = (event.kind == Kind.ASSIGNEE_ADDED) == as_done
+        (topic.assignees.add if is_assigned else topic.assignees.remove)(event.person)
+        return True
+    if event.kind in CLOSINGS and topic.state not in _FINAL_STATES:
         is_open = (event.kind == Kind.REOPENED) == as_done
-        pull.state = PullRequest.State.OPEN if is_open else PullRequest.State.CLOSED
-        pull.closed_at = None if is_open else event.at
-        pull.save(update_fields=["state", "closed_at"])
+        topic.state = topic.State.OPEN if is_open else topic.State.CLOSED
+        topic.closed_at = None if is_open else event.at
+        topic.save(update_fields=["state", "closed_at"])
         return True
     return False
 
 
-def _is_unheard(event: Event, pull: PullRequest) -> bool:
+def _unrefused(topic: Topic, kinds: Iterable[Event.Kind]) -> QuerySet[Event]:
+    events = topic.events.filter(kind__in=kinds).exclude(delivery__state=Delivery.State.REFUSED)
+    return events.select_related("delivery")
+
+
+def _is_unheard(event: Event, topic: Topic) -> bool:
     delivery: Delivery | None = getattr(event, "delivery", None)
     if delivery and delivery.sent_at:
-        return (
-            pull.updated_at + _ROUNDING < delivery.sent_at
-        )  # it was read before our write, and stored after
+        # It was read before our write, and stored after.
+        return topic.updated_at + _ROUNDING < delivery.sent_at
     unsent = (Delivery.State.SENDING, Delivery.State.KEPT)
     return event.origin == Origin.HERE and (delivery is None or delivery.state in unsent)

@@ -5,13 +5,14 @@ from django.db.models import F, QuerySet
 from reviewers.models import Person
 from reviewhub.jobs.kinds import JobKind
 from reviewhub.jobs.models import Job, Lane
-from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls.models import PullRequest, Repository, Topic
 
 REFRESH_PULLS = JobKind("refresh-pulls", Lane.QUICK, priority=0)
 REFRESH_CHECKS = JobKind("refresh-checks", Lane.QUICK, priority=0)
 REFRESH_BRANCH_CHECKS = JobKind("refresh-branch-checks", Lane.QUICK, priority=0)
 REFRESH_REPOSITORY = JobKind("refresh-repository", Lane.QUICK, priority=0)
 DELIVER = JobKind("deliver", Lane.QUICK, priority=1)
+DELIVER_FOR_ISSUE = JobKind("deliver-for-issue", Lane.QUICK, priority=1)
 RESTAGE = JobKind("restage", Lane.QUICK, priority=2)
 KEEP_IN_STEP = JobKind("keep-in-step", Lane.QUICK, priority=3)
 PLACE_UPLOADS = JobKind("place-uploads", Lane.BULK, priority=1)
@@ -146,9 +147,10 @@ def request_model_review(pull: PullRequest, *, is_awaited: bool) -> None:
     ASK_MODEL.enqueue(pull.pk, order=0 if is_awaited else 1)
 
 
-def request_delivery(pull: PullRequest) -> None:
-    """One job sends all of a pull request's writes, in order. It has no scope: no sync waits for writes."""
-    DELIVER.enqueue(pull.pk, group=WRITES_GROUP)
+def request_delivery(topic: Topic) -> None:
+    """One job sends all of its writes, in order. It has no scope: no sync waits for writes."""
+    kind = DELIVER if isinstance(topic, PullRequest) else DELIVER_FOR_ISSUE
+    kind.enqueue(topic.pk, group=WRITES_GROUP)
 
 
 def request_upkeep(pull: PullRequest) -> None:

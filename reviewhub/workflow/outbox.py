@@ -2,7 +2,7 @@
 
 from reviewhub.accounts.models import GitHubToken
 from reviewhub.pulls import overlay, work
-from reviewhub.pulls.models import Delivery, Event, PullRequest
+from reviewhub.pulls.models import Delivery, Event, Topic
 
 Kind = Event.Kind
 
@@ -14,6 +14,8 @@ IN_OUR_NAME = frozenset(
     {
         Kind.ASSIGNED,
         Kind.UNASSIGNED,
+        Kind.ASSIGNEE_ADDED,
+        Kind.ASSIGNEE_REMOVED,
         Kind.LABELED,
         Kind.UNLABELED,
         Kind.CI_REQUESTED,
@@ -27,14 +29,14 @@ IN_OUR_NAME = frozenset(
 )
 
 
-def post(pull: PullRequest, event: Event) -> None:
+def post(topic: Topic, event: Event) -> None:
     """In the action's own transaction, so that neither can exist without the other."""
-    if pull.repository.is_on_github and event.kind in IN_OWN_NAME | IN_OUR_NAME:
+    if topic.repository.is_on_github and event.kind in IN_OWN_NAME | IN_OUR_NAME:
         reason = why_not_send(event)
         state = Delivery.State.KEPT if reason else Delivery.State.SENDING
-        pull.deliveries.create(event=event, state=state, reason=reason or "")
+        topic.deliveries.create(event=event, state=state, reason=reason or "")
         if not reason:
-            work.request_delivery(pull)
+            work.request_delivery(topic)
 
 
 def why_not_send(event: Event) -> str | None:

@@ -9,9 +9,9 @@ from django.conf import settings
 from reviewers.models import Person, Role
 from reviewers.picks import IS_AUTHOR
 from reviewhub.accounts.models import ApiToken
-from reviewhub.pulls.models import Delivery, Escalation, Event, PullRequest, Repository
+from reviewhub.pulls.models import Delivery, Escalation, Event, Issue, PullRequest, Repository, Topic
 from reviewhub.pulls.models.repositories import Viewer
-from reviewhub.workflow import outbox
+from reviewhub.workflow import originals, outbox
 from reviewhub.workflow.gathering import conventions_of
 
 _SIGN_IN = "Sign in first."
@@ -36,8 +36,8 @@ class Policy:
     def is_admin(self) -> bool:
         return bool(self.person and self.person.is_admin)
 
-    def is_author_of(self, pull: PullRequest) -> bool:
-        return self.person is not None and self.person.pk == pull.author_id
+    def is_author_of(self, topic: Topic) -> bool:
+        return self.person is not None and self.person.pk == topic.author_id
 
     # Anyone who is signed in
 
@@ -98,18 +98,19 @@ class Policy:
     def why_not_find_work(self) -> str | None:
         return self._why_no_role("take pull requests on")
 
-    def why_not_label(self, pull: PullRequest) -> str | None:
-        return _why_ended(pull) or self._why_no_role("change labels")
+    def why_not_label(self, topic: Topic) -> str | None:
+        return _why_ended(topic) or self._why_no_role("change labels")
 
-    def why_not_remove_label(self, pull: PullRequest, name: str) -> str | None:
-        if self.is_author_of(pull) and name.lower() in conventions_of(pull.repository).blocking_labels:
-            added = pull.events.filter(kind=Event.Kind.LABELED, subject__iexact=name).last()
+    def why_not_remove_label(self, topic: Topic, name: str) -> str | None:
+        is_own_pull = isinstance(topic, PullRequest) and self.is_author_of(topic)
+        if is_own_pull and name.lower() in conventions_of(topic.repository).blocking_labels:
+            added = topic.events.filter(kind=Event.Kind.LABELED, subject__iexact=name).last()
             if added is None or added.actor != self.person:
                 return f"You cannot lift {name} from your own pull request. Ask whoever added it."
-        return self.why_not_label(pull)
+        return self.why_not_label(topic)
 
-    def why_not_escalate(self, pull: PullRequest) -> str | None:
-        return _why_ended(pull) or self._why_no_role("escalate a question")
+    def why_not_escalate(self, topic: Topic) -> str | None:
+        return _why_ended(topic) or self._why_no_role("escalate a question")
 
     def why_not_start_ci(self, pull: PullRequest) -> str | None:
         repository = pull.repository
@@ -121,11 +122,17 @@ class Policy:
             return _WRITING_IS_OFF
         return None if repository.ci_trigger else "An admin has yet to say how CI starts, in the settings."
 
-    def why_not_close(self, pull: PullRequest) -> str | None:
-        return _why_ended(pull) or self._why_no_role("close duplicates") or _why_unwritable(pull)
+    def why_not_close(self, topic: Topic) -> str | None:
+        return _why_ended(topic) or self._why_no_role("close duplicates") or _why_unwritable(topic)
 
-    def why_not_reopen(self, pull: PullRequest) -> str | None:
-        return self._why_no_role("reopen it") or _why_unwritable(pull)
+    def why_not_reopen(self, topic: Topic) -> str | None:
+        return self._why_no_role("reopen it") or _why_unwritable(topic)
+
+    def why_not_assign_issue(self, issue: Issue) -> str | None:
+        return _why_ended(issue) or (None if self.is_admin else self._why_no_role("assign issues"))
+
+    def why_not_tell_issues_apart(self, issue: Issue) -> str | None:
+        return _why_ended(issue) or self._why_no_role("rule on duplicates")
 
     # Committers
 
@@ -149,15 +156,19 @@ class Policy:
         is_own = self.person == owner and self.role is not None
         return None if is_own or self.is_admin else "Only they themselves, or an admin, can change a profile."
 
-    def why_not_answer_question(self, pull: PullRequest, question: Escalation) -> str | None:
-        if reason := self._why_not_others(pull, "settle the design of"):
+    def why_not_answer_question(self, topic: Topic, question: Escalation) -> str | None:
+        if isinstance(topic, PullRequest):
+            reason = self._why_not_others(topic, "settle the design of")
+        else:
+            reason = _why_ended(topic) or self._why_no_role("answer a question")
+        if reason:
             return reason
         is_asked = self.person is not None and self.person.pk in question.deciders
         return None if is_asked else self._why_no_committer("answer in place of those who were asked")
 
-    def why_not_withdraw_question(self, pull: PullRequest, question: Escalation) -> str | None:
+    def why_not_withdraw_question(self, topic: Topic, question: Escalation) -> str | None:
         is_asker = self.person is not None and self.person.pk == question.question.actor_id
-        return _why_ended(pull) or (None if is_asker else "Only whoever asked can withdraw a question.")
+        return _why_ended(topic) or (None if is_asker else "Only whoever asked can withdraw a question.")
 
     def why_not_retry(self, delivery: Delivery) -> str | None:
         """A retry speaks in the actor's name, so nobody else may ask for it."""
@@ -167,9 +178,9 @@ class Policy:
             return "ReviewHub asked for this by itself. Assign them again to send it."
         if self.person is None or self.person.pk != delivery.event.actor_id:
             return f"Only {delivery.event.actor} can send it again."
-        if delivery.event.kind == Event.Kind.CI_REQUESTED and delivery.event.head != delivery.pull.head:
-            return "That was for an older head."
-        is_entitled = self.role or self.is_admin or self.is_author_of(delivery.pull)
+        if reason := _why_outdated(delivery.event, delivery.topic):
+            return reason
+        is_entitled = self.role or self.is_admin or (delivery.pull and self.is_author_of(delivery.pull))
         return outbox.why_not_send(delivery.event) if is_entitled else self._why_no_role("do this")
 
     # Admins
@@ -229,6 +240,16 @@ POWERS: dict[str, Check] = {
     "hand_over": Policy.why_not_hand_over,
 }
 
+IssueCheck = Callable[[Policy, Issue], str | None]
+
+ISSUE_POWERS: dict[str, IssueCheck] = {
+    "label": Policy.why_not_label,
+    "assign": Policy.why_not_assign_issue,
+    "escalate": Policy.why_not_escalate,
+    "close_as_duplicate": Policy.why_not_close,
+    "tell_apart": Policy.why_not_tell_issues_apart,
+}
+
 
 def why_not_add_repository(viewer: Viewer) -> str | None:
     if settings.DEMO:
@@ -249,10 +270,20 @@ def why_not_upload_results(token: ApiToken, repository: Repository, pull: PullRe
     )
 
 
-def _why_ended(pull: PullRequest) -> str | None:
-    return None if pull.is_open else f"{pull} is {pull.state}."
+def _why_ended(topic: Topic) -> str | None:
+    return None if topic.is_open else f"{topic} is {topic.state}."
 
 
-def _why_unwritable(pull: PullRequest) -> str | None:
+def _why_outdated(event: Event, topic: Topic) -> str | None:
+    if isinstance(topic, PullRequest):
+        is_outdated = event.kind == Event.Kind.CI_REQUESTED and event.head != topic.head
+        return "That was for an older head." if is_outdated else None
+    if topic.state == Issue.State.GONE:
+        return _why_ended(topic)
+    is_closing = event.kind == Event.Kind.CLOSED_AS_DUPLICATE
+    return originals.why_not_original(topic, originals.number_in(event)) if is_closing else None
+
+
+def _why_unwritable(topic: Topic) -> str | None:
     """Closed only here, it would leave every queue while its author still waits."""
-    return _WRITING_IS_OFF if pull.repository.is_on_github and not pull.repository.writes else None
+    return _WRITING_IS_OFF if topic.repository.is_on_github and not topic.repository.writes else None

@@ -10,9 +10,10 @@ from reviewhub.clients.github.errors import GitHubError, Rejected
 from reviewhub.clients.github.writer import Receipt
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline.deliver import pace
-from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, Step
+from reviewhub.pipeline.deliver.steps import NotToBeSent, Step, TopicLine
 from reviewhub.pipeline.sync import echoes
-from reviewhub.pulls.models import Delivery, PullRequest, Write
+from reviewhub.pulls.models import Delivery, Topic, Write
+from reviewhub.pulls.models.topics import lock
 from reviewhub.workflow.outbox import WRITING_WAS_OFF
 
 # GitHub gives up on a request after ten seconds, so by then it has taken effect or never will.
@@ -31,11 +32,11 @@ def let_settle(doubts: Iterable[Write]) -> None:
         raise RunAgain(max(ends))
 
 
-def make(line: Line, step: Step, delivery: Delivery | None = None, *, is_last: bool = False) -> Receipt:
+def make(line: TopicLine, step: Step, delivery: Delivery | None = None, *, is_last: bool = False) -> Receipt:
     """Without a delivery, it is upkeep."""
     account_id = step.speaker.github_id if step.speaker else line.account.id
     with pace.turn(step.speaker, is_upkeep=delivery is None):
-        write = _note(line.pull, step, delivery, account_id, is_last=is_last)
+        write = _note(line.topic, step, delivery, account_id, is_last=is_last)
         row = Write.objects.filter(pk=write.pk, is_made=False)
         try:
             receipt = step.send()
@@ -55,21 +56,22 @@ def make(line: Line, step: Step, delivery: Delivery | None = None, *, is_last: b
 
 @transaction.atomic
 def _note(
-    pull: PullRequest, step: Step, delivery: Delivery | None, account_id: int | None, *, is_last: bool
+    topic: Topic, step: Step, delivery: Delivery | None, account_id: int | None, *, is_last: bool
 ) -> Write:
-    pull, now = PullRequest.objects.locked(pull.pk), timezone.now()
-    if not pull.repository.writes:  # the last moment to notice
+    topic, now = lock(topic), timezone.now()
+    if not topic.repository.writes:  # the last moment to notice
         raise NotToBeSent(WRITING_WAS_OFF)
-    earlier = pull.writes.filter(delivery=delivery, step=step.name)
+    earlier = topic.writes.filter(delivery=delivery, step=step.name)
     write = earlier.filter(is_made=False).first()
     if write is None and delivery and earlier.exists():
         raise RunAgain  # a sync has seen it arrive since we looked
-    write = write or Write(
-        pull=pull,
+    write = write or topic.writes.create(
         delivery=delivery,
         step=step.name,
         baseline=step.baseline,
-        echo_after=pull.updated_at - echoes.LAG,
+        tried_at=now,
+        echo_after=topic.updated_at - echoes.LAG,
+        echo_before=now,
     )
     write.is_last, write.account_id, write.echo_key = is_last, account_id, step.echo
     write.tries, write.tried_at, write.echo_before = write.tries + 1, now, now + LARGEST_SKEW
@@ -79,7 +81,7 @@ def _note(
 
 @transaction.atomic
 def _confirm(write: Write, receipt: Receipt) -> None:
-    PullRequest.objects.locked(write.pull_id)
+    lock(write.topic)
     if write.delivery_id or write.echo_key:
         write.refresh_from_db()
         echoes.confirm(write, receipt.node_id if write.echo_key else "", receipt.at)

@@ -34,7 +34,7 @@ def refuse_first(pull_id: int, reason: str) -> None:
     """Whatever keeps crashing the job must not hold up the deliveries behind it."""
     if delivery := _next_of(pull_id):
         give_up(delivery, State.REFUSED, reason)
-        work.request_delivery(delivery.pull)
+        work.request_delivery(delivery.topic)
 
 
 def _next_of(pull_id: int) -> Delivery | None:
@@ -44,6 +44,8 @@ def _next_of(pull_id: int) -> Delivery | None:
 
 def _advance(delivery: Delivery) -> None:
     """Make its next write, or find that none is needed."""
+    if delivery.pull is None:
+        return
     line = Line(delivery.pull)
     if doubts := list(delivery.writes.filter(is_made=False)):
         attempts.let_settle(doubts)

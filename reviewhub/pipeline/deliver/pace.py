@@ -70,7 +70,8 @@ def _wait(pace: WritePace, *, is_upkeep: bool) -> None:
     ]
     if (free_at := max([pace.paused_until or now, *ends])) > now:
         raise RunAgain(free_at, pause_group=True)
-    if is_upkeep and Job.objects.unfinished().filter(kind=work.DELIVER.name, run_after__lte=now).exists():
+    peoples = Job.objects.unfinished().filter(kind__in=[work.DELIVER.name, work.DELIVER_FOR_ISSUE.name])
+    if is_upkeep and peoples.filter(run_after__lte=now).exists():
         raise RunAgain(now + GAP, pause_group=True)
 
 

@@ -1,5 +1,6 @@
-"""What a write is made of, and the way to GitHub for one pull request."""
+"""What a write is made of, and the way to GitHub for one pull request or issue."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from reviewhub.clients.github.writer import Receipt, Writer
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import echoes
 from reviewhub.pipeline.sync.github_store import GitHubStore
-from reviewhub.pulls.models import Event, PullRequest
+from reviewhub.pulls.models import Event, PullRequest, Topic
 
 
 class NotToBeSent(Exception):
@@ -38,11 +39,11 @@ class Step:
     starts_ci: bool = False
 
 
-class Line:
+class TopicLine(ABC):
     """Lasts for one step, so what it has seen of GitHub is fresh."""
 
-    def __init__(self, pull: PullRequest) -> None:
-        self.pull, self.repository, self.number = pull, pull.repository, pull.number
+    def __init__(self, topic: Topic) -> None:
+        self.topic, self.repository, self.number = topic, topic.repository, topic.number
 
     @cached_property
     def writer(self) -> Writer:
@@ -52,19 +53,12 @@ class Line:
     def account(self) -> Account:
         return access.own_account(self.repository.full_name)
 
-    @cached_property
-    def remote(self) -> RemotePull:
-        return RestReader(self._transport, self._github_id).pull(self.number)
-
     def writer_for(self, speaker: Person | None) -> Writer:
         return Writer(access.github_as(speaker), self._github_id) if speaker else self.writer
 
+    @abstractmethod
     def read_back(self) -> None:
-        """Store it as a sync would. That settles each write whose echo has come."""
-        reader = GraphQLReader(self._transport, self._github_id, self.repository.full_name)
-        remote = reader.pull(self.number)
-        if remote.discussion is None or not GitHubStore(self.repository).save(remote):
-            raise Unavailable("GitHub could not give all of the pull request.")
+        """Settle each write whose echo has come."""
 
     # Steps that several plans have
 
@@ -92,6 +86,23 @@ class Line:
             location = self.repository.location
             raise Rejected(f"It was added from {location}. Set REVIEWHUB_GITHUB_URL to that site.")
         return self.repository.github_id
+
+
+class Line(TopicLine):
+    def __init__(self, pull: PullRequest) -> None:
+        super().__init__(pull)
+        self.pull = pull
+
+    @cached_property
+    def remote(self) -> RemotePull:
+        return RestReader(self._transport, self._github_id).pull(self.number)
+
+    def read_back(self) -> None:
+        """Store it as a sync would."""
+        reader = GraphQLReader(self._transport, self._github_id, self.repository.full_name)
+        remote = reader.pull(self.number)
+        if remote.discussion is None or not GitHubStore(self.repository).save(remote):
+            raise Unavailable("GitHub could not give all of the pull request.")
 
 
 def reason_for(refusal: Rejected) -> str:

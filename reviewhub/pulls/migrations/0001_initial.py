@@ -1882,6 +1882,8 @@ class Migration(migrations.Migration):
                             ("handed_over", "handed the turn to"),
                             ("assigned", "asked for a review from"),
                             ("unassigned", "withdrew the request to"),
+                            ("assignee_added", "assigned it to"),
+                            ("assignee_removed", "unassigned"),
                             ("labeled", "added the label"),
                             ("unlabeled", "removed the label"),
                             ("area_added", "put it in the area"),
@@ -2498,9 +2500,16 @@ class Migration(migrations.Migration):
                 (
                     "pull",
                     models.ForeignKey(
+                        blank=True,
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="deliveries",
                         to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="pulls.issue"
                     ),
                 ),
                 (
@@ -2528,6 +2537,13 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "deliveries",
                 "ordering": ["pk"],
+                "default_related_name": "deliveries",
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("pull", None), ("issue", None), _connector="XOR"),
+                        name="one_topic_per_delivery",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -2579,9 +2595,16 @@ class Migration(migrations.Migration):
                 (
                     "pull",
                     models.ForeignKey(
+                        blank=True,
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="escalations",
                         to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="pulls.issue"
                     ),
                 ),
                 (
@@ -2624,11 +2647,16 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "default_related_name": "escalations",
                 "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("pull", None), ("issue", None), _connector="XOR"),
+                        name="one_topic_per_escalation",
+                    ),
                     models.CheckConstraint(
                         condition=models.Q(("committer", None), ("sig", None), _connector="OR"),
                         name="one_addressee_at_most",
-                    )
+                    ),
                 ],
             },
         ),
@@ -2711,6 +2739,46 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_answer_per_finding")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="IssueDistinction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="distinctions",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
+                    "original",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.issue"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        help_text="Who said so, and why.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("issue", "original"), name="one_distinction_per_original")
                 ],
             },
         ),
@@ -2949,9 +3017,16 @@ class Migration(migrations.Migration):
                 (
                     "pull",
                     models.ForeignKey(
+                        blank=True,
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="writes",
                         to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="pulls.issue"
                     ),
                 ),
                 (
@@ -2987,8 +3062,13 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "default_related_name": "writes",
                 "constraints": [
-                    models.UniqueConstraint(fields=("delivery", "step"), name="one_write_per_step")
+                    models.CheckConstraint(
+                        condition=models.Q(("pull", None), ("issue", None), _connector="XOR"),
+                        name="one_topic_per_write",
+                    ),
+                    models.UniqueConstraint(fields=("delivery", "step"), name="one_write_per_step"),
                 ],
             },
         ),

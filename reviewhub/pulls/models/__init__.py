@@ -13,6 +13,7 @@ from reviewhub.pulls.models.findings import (
 from reviewhub.pulls.models.footprints import StoredFootprint
 from reviewhub.pulls.models.hints import Hint
 from reviewhub.pulls.models.issue_advice import IssueArea, LabelSuggestion, LikelyOriginal, PersonSuggestion
+from reviewhub.pulls.models.issue_distinctions import IssueDistinction
 from reviewhub.pulls.models.issue_links import IssueLink, LinkSearch, RoadmapCorrection
 from reviewhub.pulls.models.issues import Issue
 from reviewhub.pulls.models.likenesses import StoredLikeness
@@ -28,6 +29,7 @@ from reviewhub.pulls.models.roster_files import RosterFile
 from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion, TrackRecord
 from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
 from reviewhub.pulls.models.threads import InlineComment, ReviewThread
+from reviewhub.pulls.models.topics import Topic
 from reviewhub.pulls.models.triage import Escalation, Expedite
 from reviewhub.pulls.models.turns import Notice, Pool, Stance, Task, Turn
 from reviewhub.pulls.models.uploads import FileList, Upload
@@ -60,6 +62,7 @@ __all__ = [
     "InlineComment",
     "Issue",
     "IssueArea",
+    "IssueDistinction",
     "IssueLink",
     "Label",
     "LabelSuggestion",
@@ -97,6 +100,7 @@ __all__ = [
     "Suggestion",
     "SyncState",
     "Task",
+    "Topic",
     "TrackRecord",
     "Turn",
     "Upkeep",

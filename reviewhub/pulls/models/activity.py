@@ -125,6 +125,8 @@ class Event(models.Model):
         HANDED_OVER = "handed_over", "handed the turn to"
         ASSIGNED = "assigned", "asked for a review from"
         UNASSIGNED = "unassigned", "withdrew the request to"
+        ASSIGNEE_ADDED = "assignee_added", "assigned it to"
+        ASSIGNEE_REMOVED = "assignee_removed", "unassigned"
         LABELED = "labeled", "added the label"
         UNLABELED = "unlabeled", "removed the label"
         AREA_ADDED = "area_added", "put it in the area"

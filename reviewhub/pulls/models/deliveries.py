@@ -2,9 +2,10 @@ from django.db import models
 
 from reviewhub.pulls.models.activity import Event
 from reviewhub.pulls.models.pull_requests import PullRequest
+from reviewhub.pulls.models.topics import OnTopic, has_one_topic
 
 
-class Delivery(models.Model):
+class Delivery(OnTopic):
     """An event on its way to GitHub. What to send is read from the event."""
 
     class State(models.TextChoices):
@@ -13,7 +14,6 @@ class Delivery(models.Model):
         REFUSED = "refused", "Refused"
         KEPT = "kept", "Recorded here only"
 
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="deliveries")
     event = models.OneToOneField(Event, models.CASCADE, related_name="delivery")
     state = models.CharField(max_length=10, choices=State, default=State.SENDING)
     reason = models.TextField(blank=True, help_text="Why it is not sent.")
@@ -21,16 +21,17 @@ class Delivery(models.Model):
 
     class Meta:
         verbose_name_plural = "deliveries"
+        default_related_name = "deliveries"
         ordering = ["pk"]
+        constraints = [has_one_topic("delivery")]
 
     def __str__(self) -> str:
         return f"{self.event}: {self.state}"
 
 
-class Write(models.Model):
+class Write(OnTopic):
     """One request that changes something on GitHub. It is noted before it is sent."""
 
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="writes")
     delivery = models.ForeignKey(
         Delivery, models.CASCADE, null=True, blank=True, related_name="writes", help_text="Empty for upkeep."
     )
@@ -49,8 +50,12 @@ class Write(models.Model):
     echo_id = models.CharField(max_length=100, blank=True)
 
     class Meta:
+        default_related_name = "writes"
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["delivery", "step"], name="one_write_per_step")]
+        constraints = [
+            has_one_topic("write"),
+            models.UniqueConstraint(fields=["delivery", "step"], name="one_write_per_step"),
+        ]
 
     def __str__(self) -> str:
         return self.step

@@ -1,4 +1,4 @@
-"""What people ask of each other about a pull request."""
+"""What people ask of each other about a pull request or an issue."""
 
 from typing import Self
 
@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviewers.models import Person, Sig
 from reviewhub.pulls.models.activity import Event
 from reviewhub.pulls.models.pull_requests import PullRequest
+from reviewhub.pulls.models.topics import OnTopic, has_one_topic
 
 
 class ExpediteQuerySet(models.QuerySet["Expedite"]):
@@ -38,10 +39,9 @@ class EscalationQuerySet(models.QuerySet["Escalation"]):
         return self.filter(outcome=None)
 
 
-class Escalation(models.Model):
-    """A design question for a committer or a SIG. The pull request is on hold until it ends."""
+class Escalation(OnTopic):
+    """A design question for a committer or a SIG. A pull request is on hold until it ends."""
 
-    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="escalations")
     question = models.OneToOneField(Event, models.CASCADE, related_name="+")
     committer = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="+")
     sig = models.ForeignKey(Sig, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -52,13 +52,15 @@ class Escalation(models.Model):
     objects = EscalationQuerySet.as_manager()
 
     class Meta:
+        default_related_name = "escalations"
         ordering = ["pk"]
         constraints = [
-            models.CheckConstraint(condition=Q(committer=None) | Q(sig=None), name="one_addressee_at_most")
+            has_one_topic("escalation"),
+            models.CheckConstraint(condition=Q(committer=None) | Q(sig=None), name="one_addressee_at_most"),
         ]
 
     def __str__(self) -> str:
-        return f"A question on {self.pull}"
+        return f"A question on {self.topic}"
 
     @property
     def deciders(self) -> set[int]:

@@ -72,7 +72,11 @@ def switch_automatic_assignment(request: SignedInRequest, full_name: str) -> Htt
 @login_required
 def log(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = _administered(request, full_name)
-    events = repository.events.filter(pull=None).select_related("actor", "person").order_by("-at", "-pk")
+    events = (
+        repository.events.filter(pull=None, issue=None)
+        .select_related("actor", "person")
+        .order_by("-at", "-pk")
+    )
     page = Paginator(events, LOG_PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "settings/log.html", {"repository": repository, "page": page})
 

@@ -1,7 +1,7 @@
 from django.db import transaction
 
 from reviewers.models import Person, Role, Sig
-from reviewhub.pulls.models import Escalation, Event, PullRequest
+from reviewhub.pulls.models import Escalation, Event, PullRequest, Topic
 from reviewhub.workflow.actions.steps import begin, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing, Outdated, forbid
@@ -20,17 +20,8 @@ def escalate(
 ) -> None:
     """Put the pull request on hold until one committer, or someone in one SIG, has answered."""
     pull = begin(pull_id, actor, Policy.why_not_escalate, seen_head)
-    question = written(pull, question, if_empty="Write the question first.")
-    committer, sig = clean_name(committer), clean_name(sig)
-    if bool(committer) == bool(sig):
-        raise Invalid("Choose either a committer or a SIG.")
-    person = _committer_called(committer, pull, actor) if committer else None
-    group = _sig_called(sig, pull) if sig else None
-    said = {"person": person, "subject": group.name if group else "", "text": question}
-    if not is_repeat(pull, Event.Kind.ESCALATED, actor, **said):
-        event = record(pull, Event.Kind.ESCALATED, actor, **said)
-        pull.escalations.create(question=event, committer=person, sig=group)
-        restage(pull)
+    ask(pull, actor, question, committer, sig)
+    restage(pull)
 
 
 @transaction.atomic
@@ -38,47 +29,71 @@ def answer(
     pull_id: int, *, actor: Person, escalation_id: int, text: str, seen_head: str | None = None
 ) -> None:
     pull = begin(pull_id, actor, Policy.why_not_escalate, seen_head)
-    escalation = _find(pull, escalation_id)
-    forbid(Policy.of(actor, pull.repository).why_not_answer_question(pull, escalation))
-    text = written(pull, text, if_empty="Write the answer first.")
-    _end(pull, escalation, Event.Kind.ESCALATION_ANSWERED, actor, text)
+    settle(pull, actor, escalation_id, text)
+    restage(pull)
 
 
 @transaction.atomic
 def withdraw(pull_id: int, *, actor: Person, escalation_id: int) -> None:
     pull = begin(pull_id, actor, Policy.why_not_escalate, None)
-    escalation = _find(pull, escalation_id)
-    forbid(Policy.of(actor, pull.repository).why_not_withdraw_question(pull, escalation))
-    _end(pull, escalation, Event.Kind.ESCALATION_WITHDRAWN, actor, "")
+    take_back(pull, actor, escalation_id)
+    restage(pull)
 
 
-def _end(pull: PullRequest, escalation: Escalation, kind: Event.Kind, actor: Person, text: str) -> None:
+def ask(topic: Topic, actor: Person, question: str, committer: str, sig: str) -> None:
+    question = written(topic, question, if_empty="Write the question first.")
+    committer, sig = clean_name(committer), clean_name(sig)
+    if bool(committer) == bool(sig):
+        raise Invalid("Choose either a committer or a SIG.")
+    person = _committer_called(committer, topic, actor) if committer else None
+    group = _sig_called(sig, topic) if sig else None
+    said = {"person": person, "subject": group.name if group else "", "text": question}
+    if not is_repeat(topic, Event.Kind.ESCALATED, actor, **said):
+        event = record(topic, Event.Kind.ESCALATED, actor, **said)
+        topic.escalations.create(question=event, committer=person, sig=group)
+
+
+def settle(topic: Topic, actor: Person, escalation_id: int, text: str) -> None:
+    escalation = _find(topic, escalation_id)
+    forbid(Policy.of(actor, topic.repository).why_not_answer_question(topic, escalation))
+    text = written(topic, text, if_empty="Write the answer first.")
+    _end(topic, escalation, Event.Kind.ESCALATION_ANSWERED, actor, text)
+
+
+def take_back(topic: Topic, actor: Person, escalation_id: int) -> None:
+    escalation = _find(topic, escalation_id)
+    forbid(Policy.of(actor, topic.repository).why_not_withdraw_question(topic, escalation))
+    _end(topic, escalation, Event.Kind.ESCALATION_WITHDRAWN, actor, "")
+
+
+def _end(topic: Topic, escalation: Escalation, kind: Event.Kind, actor: Person, text: str) -> None:
     if earlier := escalation.outcome:
         if (earlier.kind, earlier.actor, earlier.text) == (kind, actor, text):
             return
         raise Outdated(f"{earlier} meanwhile. Add what you wrote as a comment.")
-    escalation.outcome = record(pull, kind, actor, text=text)
+    escalation.outcome = record(topic, kind, actor, text=text)
     escalation.save(update_fields=["outcome"])
-    restage(pull)
 
 
-def _find(pull: PullRequest, escalation_id: int) -> Escalation:
-    if escalation := pull.escalations.filter(pk=escalation_id).first():
+def _find(topic: Topic, escalation_id: int) -> Escalation:
+    if escalation := topic.escalations.filter(pk=escalation_id).first():
         return escalation
-    raise Missing(f"{pull} has no such design question.")
+    raise Missing(f"{topic} has no such design question.")
 
 
-def _committer_called(handle: str, pull: PullRequest, actor: Person) -> Person:
-    committers = pull.repository.roster.members.filter(role=Role.COMMITTER)
+def _committer_called(handle: str, topic: Topic, actor: Person) -> Person:
+    committers = topic.repository.roster.members.filter(role=Role.COMMITTER)
     member = committers.filter(person__in=Person.objects.called(handle)).first()
     if member is None:
         raise Invalid(f"{handle[:100]} is not a committer. Choose one from the roster.")
-    if member.person_id in (pull.author_id, actor.pk):
+    if isinstance(topic, PullRequest) and member.person_id in (topic.author_id, actor.pk):
         raise Invalid("Neither you nor the author can settle your question. Choose someone else.")
+    if member.person_id == actor.pk:
+        raise Invalid("You cannot settle your own question. Choose someone else.")
     return member.person
 
 
-def _sig_called(name: str, pull: PullRequest) -> Sig:
-    if sig := pull.repository.roster.sigs.filter(name__iexact=name).first():
+def _sig_called(name: str, topic: Topic) -> Sig:
+    if sig := topic.repository.roster.sigs.filter(name__iexact=name).first():
         return sig
     raise Invalid(f"There is no SIG called {name[:100]}. An admin can add one on the roster page.")

@@ -50,4 +50,4 @@ def _point_pulls_at(copy: copying.Copy, repository: Repository) -> None:
         for model in (PullArea, AreaCorrection):
             model.objects.filter(pull__repository=repository, area=original).update(area=area)
     for original, sig in copy.sigs.items():
-        Escalation.objects.filter(pull__repository=repository, sig=original).update(sig=sig)
+        Escalation.objects.filter(question__repository=repository, sig=original).update(sig=sig)

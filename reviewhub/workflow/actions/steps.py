@@ -1,4 +1,4 @@
-"""The steps that actions on a pull request share."""
+"""The steps that actions on a pull request or an issue share."""
 
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -7,11 +7,15 @@ from django.conf import settings
 from django.utils import timezone
 
 from reviewers.models import Person
+from reviewhub.analysis.secrets import mask
+from reviewhub.pulls import work
 from reviewhub.pulls.masking import masked
-from reviewhub.pulls.models import Event, Origin, PullRequest
+from reviewhub.pulls.models import Event, Origin, PullRequest, Topic
+from reviewhub.pulls.models.topics import head_of
 from reviewhub.workflow import outbox
 from reviewhub.workflow.policy import Check, Policy
 from reviewhub.workflow.refusals import Invalid, Outdated, forbid
+from reviewhub.workflow.staging import restage
 
 LONGEST_NAME = 250
 
@@ -50,9 +54,10 @@ def clean_name(text: str, *, if_empty: str | None = None) -> str:
     return name
 
 
-def written(pull: PullRequest, text: str, *, if_empty: str | None = None) -> str:
+def written(topic: Topic, text: str, *, if_empty: str | None = None) -> str:
     """Prose, clean and with no credential in it."""
-    return masked(pull, clean(text, if_empty=if_empty))
+    text = clean(text, if_empty=if_empty)
+    return masked(topic, text) if isinstance(topic, PullRequest) else mask(text)
 
 
 def check_end(until: datetime, longest: timedelta) -> None:
@@ -60,16 +65,26 @@ def check_end(until: datetime, longest: timedelta) -> None:
         raise Invalid(f"Choose a time in the next {longest.days} days.")
 
 
-def is_repeat(pull: PullRequest, kind: Event.Kind, actor: Person, **details: Any) -> bool:
+def is_repeat(topic: Topic, kind: Event.Kind, actor: Person, **details: Any) -> bool:
     """A double click is one action."""
-    last = pull.events.filter(time_is_estimate=False).order_by("-at", "-pk").values("pk")[:1]
-    return pull.events.filter(pk__in=last, kind=kind, actor=actor, head=pull.head, **details).exists()
+    last = topic.events.filter(time_is_estimate=False).order_by("-at", "-pk").values("pk")[:1]
+    return topic.events.filter(pk__in=last, kind=kind, actor=actor, head=head_of(topic), **details).exists()
 
 
-def record(pull: PullRequest, kind: Event.Kind, actor: Doer, **details: Any) -> Event:
+def record(topic: Topic, kind: Event.Kind, actor: Doer, **details: Any) -> Event:
     by, origin = (actor, Origin.HERE) if isinstance(actor, Person) else (None, actor)
-    event = pull.events.create(
-        repository=pull.repository, kind=kind, origin=origin, actor=by, head=pull.head, **details
+    event = topic.events.create(
+        repository=topic.repository, kind=kind, origin=origin, actor=by, head=head_of(topic), **details
     )
-    outbox.post(pull, event)
+    outbox.post(topic, event)
     return event
+
+
+def follow_up(topic: Topic) -> None:
+    """Draw the conclusions again, after a change to its labels, its people or its state."""
+    if not isinstance(topic, PullRequest):
+        work.request_advice_on_issues(topic.repository)
+        return
+    restage(topic)
+    if topic.is_open:
+        work.request_routing(topic)
