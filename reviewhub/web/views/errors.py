@@ -1,8 +1,10 @@
 from http import HTTPStatus
 
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+
+from reviewhub.errors import BadInput
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -14,6 +16,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             )
         case RequestDataTooBig():
             advice = "That was too much text. Go back and shorten it."
+        case BadRequest(__cause__=BadInput() as error):
+            advice = str(error)
         case _:
             advice = "The request could not be read."
     return HttpResponse(advice, content_type="text/plain; charset=utf-8", status=HTTPStatus.BAD_REQUEST)

@@ -4,12 +4,12 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewers.models import Role
 from reviewers.roster_page import export
 from reviewhub.pulls.models import Repository
+from reviewhub.web.downloads import download
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.roster_file_forms import ConfirmationForm, FollowForm, ImportForm
 from reviewhub.web.views.roster_steps import managed_repository
@@ -113,16 +113,11 @@ def stop_following(request: SignedInRequest, full_name: str) -> HttpResponse:
 
 @require_safe
 def export_page(request: HttpRequest, full_name: str) -> HttpResponse:
-    return _download(export.as_page(get_repository(request, full_name).roster), "roster.md", "text/markdown")
+    return download(export.as_page(get_repository(request, full_name).roster), "roster.md", "text/markdown")
 
 
 @require_safe
 def export_csv(request: HttpRequest, full_name: str) -> HttpResponse:
     repository = get_repository(request, full_name)
     may_manage = not Policy.of(request.user, repository).why_not_manage_roster()
-    return _download(export.as_csv(repository.roster, with_addresses=may_manage), "roster.csv", "text/csv")
-
-
-def _download(text: str, name: str, media_type: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
-    return HttpResponse(text, content_type=f"{media_type}; charset=utf-8", headers=headers)
+    return download(export.as_csv(repository.roster, with_addresses=may_manage), "roster.csv", "text/csv")

@@ -1,0 +1,19 @@
+"""The parts of the lead's view. Pages, CSV files and the API all find their figures here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reviewhub.insights import backlog
+from reviewhub.insights.figures import Figure
+from reviewhub.insights.scope import Scope
+
+
+@dataclass(frozen=True)
+class Tab:
+    slug: str
+    title: str
+    figures: Callable[[Scope], Sequence[Figure]]
+    has_period: bool = False
+
+
+TABS = {tab.slug: tab for tab in (Tab("backlog", "Backlog", backlog.figures, has_period=True),)}
