@@ -16,7 +16,7 @@ from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import pauses
 from reviewhub.pulls import issues, work
-from reviewhub.pulls.models import IssueLink, PullRequest, Repository, SyncState
+from reviewhub.pulls.models import Issue, IssueLink, PullRequest, Repository, SyncState
 
 PULLS_AT_ONCE = 100
 ISSUES_AT_ONCE = 25
@@ -25,6 +25,11 @@ READ_EVERY = timedelta(days=1)
 # Without a token each issue takes one of the hour's sixty requests, and pull requests need them more.
 ANONYMOUS_ISSUES_PER_PASS = 3
 ANONYMOUS_READ_EVERY = timedelta(hours=1)
+
+
+@work.ADVISE_ON_ISSUES.handles
+def advise_on_issues(repository_id: int) -> None:
+    Issue.objects.filter(repository=repository_id).open().update(advised_at=timezone.now())
 
 
 @work.READ_ISSUES.handles

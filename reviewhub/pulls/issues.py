@@ -1,6 +1,6 @@
 """Stores issues, and which of them each pull request names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from django.conf import settings
@@ -33,31 +33,72 @@ def store_issue(
     created_at: datetime | None = None,
     updated_at: datetime | None = None,
     closed_at: datetime | None = None,
+    closing_reason: str = "",
+    labels: Iterable[str] = (),
+    assignees: Iterable[Person] = (),
+    comment_count: int | None = None,
+    github_id: int | None = None,
 ) -> Issue:
-    """For any source, and before or after the pull requests that name it."""
+    """For any source, and before or after the pull requests that name it. Advice on it follows."""
     mask, now = Masker([title, body]), timezone.now()
-    issue, _ = repository.issues.update_or_create(
-        number=number,
-        defaults={
-            "title": mask(title),
-            "body": mask(body),
-            "author": author,
-            "state": Issue.State.OPEN if is_open else Issue.State.CLOSED,
-            "created_at": created_at or now,
-            "updated_at": updated_at or now,
-            "closed_at": closed_at,
-        },
-    )
+    times = {"created_at": created_at or now, "updated_at": updated_at or now}
+    row, _ = repository.issues.get_or_create(number=number, defaults=times)
+    issue = Issue.objects.locked(row.pk)
+    text_before, standing_before = (issue.title, issue.body), _standing(issue)
+    facts = {
+        **times,
+        "title": mask(title),
+        "body": mask(body),
+        "author": author,
+        "state": Issue.State.OPEN if is_open else Issue.State.CLOSED,
+        "closed_at": closed_at,
+        "closing_reason": "" if is_open else closing_reason,
+        "comment_count": comment_count,
+        "github_id": github_id,
+        "last_seen_at": now,
+    }
+    for name, value in facts.items():
+        setattr(issue, name, value)
+    issue.labels.set([repository.labels.get_or_create(name=name[:200])[0] for name in labels])
+    issue.assignees.set(assignees)
+
+    is_reworded = (issue.title, issue.body) != text_before
+    if is_reworded or _standing(issue) != standing_before:
+        issue.needs_advice, issue.needs_indexing = True, issue.needs_indexing or is_reworded
+        work.request_advice_on_issues(repository)
+    issue.save()
     IssueLink.objects.within(repository).filter(number=number).update(issue=issue, problem="", checked_at=now)
     return issue
+
+
+def _standing(issue: Issue) -> tuple[object, ...]:
+    """What advice depends on, besides the text."""
+    return issue.state, issue.author_id, set(issue.labels.all()), set(issue.assignees.all())
+
+
+@transaction.atomic
+def advise_again(issue: Issue) -> None:
+    """After a change made here to its labels or state."""
+    Issue.objects.filter(pk=issue.pk).update(needs_advice=True)
+    issue.needs_advice = True
+    work.request_advice_on_issues(issue.repository)
 
 
 @transaction.atomic
 def note_no_issue(repository: Repository, number: int, *, is_pull: bool) -> None:
     """What was deleted or moved away may have been so for a reason, so its text goes."""
-    repository.issues.filter(number=number).delete()
+    for issue in repository.issues.present().filter(number=number).select_for_update(no_key=True):
+        issue.state, issue.title, issue.body, issue.needs_indexing = Issue.State.GONE, "", "", True
+        issue.save()
+        for rows in (issue.areas, issue.suggested_labels, issue.suggested_people, issue.likely_originals):
+            rows.all().delete()
+        repository.issues.filter(likely_originals__original=issue).update(needs_advice=True)
+        issue.likely_repeats.all().delete()
+        issue.labels.clear()
+        issue.assignees.clear()
+        work.request_advice_on_issues(repository)
     links = IssueLink.objects.within(repository).filter(number=number)
-    links.update(is_pull=is_pull, problem="" if is_pull else GONE, checked_at=timezone.now())
+    links.update(issue=None, is_pull=is_pull, problem="" if is_pull else GONE, checked_at=timezone.now())
 
 
 @transaction.atomic
@@ -100,5 +141,5 @@ def _named_by(pull: PullRequest) -> dict[Reference, bool]:
 def _new_link(pull: PullRequest, reference: Reference) -> IssueLink:
     link = IssueLink(pull=pull, other_repository=reference.repository, number=reference.number)
     if not reference.repository:
-        link.issue = pull.repository.issues.filter(number=reference.number).first()
+        link.issue = pull.repository.issues.present().filter(number=reference.number).first()
     return link

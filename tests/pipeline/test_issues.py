@@ -99,7 +99,7 @@ def test_polling_follows_edits_and_links_and_reads_only_what_changed(github):
     IssueLink.objects.update(checked_at=days_ago(2))
     poll(repository)
     assert shown(repository, pull) == {"#2": ["Linked"], "acme/public#1": ELSEWHERE, "#1": GONE}
-    assert [issue.number for issue in repository.issues.all()] == [2]
+    assert [issue.number for issue in repository.issues.present()] == [2]
 
     linked.pulls = public.pulls = []
     pull.body, pull.updated_at = " ".join(f"a/b#{n}" for n in range(1, MOST_ISSUES + 2)), github.now()

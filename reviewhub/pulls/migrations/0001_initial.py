@@ -288,6 +288,52 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="IssueSync",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="issue_sync",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
+                ),
+                (
+                    "swept_at",
+                    models.DateTimeField(
+                        blank=True, help_text="When all open ones were last read.", null=True
+                    ),
+                ),
+                (
+                    "open_total",
+                    models.PositiveIntegerField(blank=True, help_text="As GitHub counts them.", null=True),
+                ),
+                ("problem", models.TextField(blank=True, help_text="Why the latest pass stopped short.")),
+                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
+                ("cursor", models.TextField(blank=True)),
+                ("read_in_step", models.PositiveIntegerField(default=0)),
+                ("page_size", models.PositiveSmallIntegerField(default=100)),
+                (
+                    "has_token",
+                    models.BooleanField(default=False, help_text="A cursor is of no use once this changes."),
+                ),
+                (
+                    "watermark",
+                    models.DateTimeField(
+                        blank=True, help_text="All changes before it are stored.", null=True
+                    ),
+                ),
+                ("next_watermark", models.DateTimeField(blank=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Label",
             fields=[
                 (
@@ -732,8 +778,35 @@ class Migration(migrations.Migration):
                 ("updated_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
                 (
+                    "closing_reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("completed", "Completed"),
+                            ("not_planned", "Not planned"),
+                            ("duplicate", "Duplicate"),
+                        ],
+                        help_text="Empty if it is open, or gives none.",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "last_seen_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When its source last gave it."
+                    ),
+                ),
+                (
                     "advised_at",
                     models.DateTimeField(blank=True, help_text="Empty until it has had advice.", null=True),
+                ),
+                (
+                    "needs_indexing",
+                    models.BooleanField(default=True, help_text="Its text has changed since."),
+                ),
+                (
+                    "needs_advice",
+                    models.BooleanField(default=True, help_text="Counts only while it is open."),
                 ),
                 ("labels", models.ManyToManyField(blank=True, related_name="issues", to="pulls.label")),
                 (

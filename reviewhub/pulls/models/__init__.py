@@ -15,6 +15,7 @@ from reviewhub.pulls.models.hints import Hint
 from reviewhub.pulls.models.issue_advice import IssueArea, LabelSuggestion, LikelyOriginal, PersonSuggestion
 from reviewhub.pulls.models.issue_distinctions import IssueDistinction
 from reviewhub.pulls.models.issue_links import IssueLink, LinkSearch, RoadmapCorrection
+from reviewhub.pulls.models.issue_sync import IssueSync
 from reviewhub.pulls.models.issues import Issue
 from reviewhub.pulls.models.likenesses import StoredLikeness
 from reviewhub.pulls.models.model_reviews import ModelReply, ModelReview, ModelSetup, ModelUsage
@@ -64,6 +65,7 @@ __all__ = [
     "IssueArea",
     "IssueDistinction",
     "IssueLink",
+    "IssueSync",
     "Label",
     "LabelSuggestion",
     "LikelyOriginal",

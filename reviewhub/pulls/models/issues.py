@@ -3,6 +3,7 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pulls.models.pull_requests import Label
@@ -29,6 +30,11 @@ class Issue(models.Model):
         CLOSED = "closed"
         GONE = "gone", "Deleted or moved"  # Its text goes. The row stays, for its events.
 
+    class ClosingReason(models.TextChoices):
+        COMPLETED = "completed"
+        NOT_PLANNED = "not_planned", "Not planned"
+        DUPLICATE = "duplicate"
+
     # Facts
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="issues")
     number = models.PositiveIntegerField()
@@ -45,9 +51,15 @@ class Issue(models.Model):
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
+    closing_reason = models.CharField(
+        max_length=20, choices=ClosingReason, blank=True, help_text="Empty if it is open, or gives none."
+    )
+    last_seen_at = models.DateTimeField(default=timezone.now, help_text="When its source last gave it.")
 
     # Conclusions
     advised_at = models.DateTimeField(null=True, blank=True, help_text="Empty until it has had advice.")
+    needs_indexing = models.BooleanField(default=True, help_text="Its text has changed since.")
+    needs_advice = models.BooleanField(default=True, help_text="Counts only while it is open.")
 
     objects = IssueQuerySet.as_manager()
 

@@ -17,6 +17,7 @@ class HostedRepository:
         self.pulls = {}
         self.issues = {}
         self.shows_issues = True  # False for a token without that permission.
+        self.has_issues = True  # False if they are switched off.
         self.lost_commits = set()
         self.writers = set()  # The logins of those whose reviews count.
         self.labels = []  # Besides those that pull requests bear.
@@ -61,9 +62,9 @@ class HostedRepository:
         self.pulls[number] = pull
         return pull
 
-    def open_issue(self, title="Roadmap", body="", *, author="maintainer"):
+    def open_issue(self, title="Roadmap", body="", *, author="maintainer", labels=()):
         number = self._last_number = self._last_number + 1
-        self.issues[number] = Issue(self, number, title, body, author)
+        self.issues[number] = Issue(self, number, title, body, author, labels)
         return self.issues[number]
 
     def open_pulls(self, count, **details):
