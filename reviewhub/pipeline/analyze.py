@@ -9,11 +9,12 @@ from django.db.models import F
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.following.moves import Moves
+from reviewhub.analysis.likeness.reading import likeness_of
 from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
 from reviewhub.pipeline import access, comparisons, standards
-from reviewhub.pulls import analyses, diffs, outlines, work
+from reviewhub.pulls import analyses, diffs, likenesses, outlines, work
 from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Analysis, PullRequest, Repository, Revision
 from reviewhub.pulls.standards import in_force
@@ -68,14 +69,17 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str,
     report = analyze(change, settings.LIMITS, applied.standards)
     report = replace(report, validation=replace(report.validation, standards=applied.source))
     outline = outline_of(change, settings.LIMITS)
+    likeness = likeness_of(change, settings.LIMITS)
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)
         outlines.store_outline(current, revision, outline)
+        likenesses.store_likeness(current, revision, likeness)
         analyses.store_report(
             current, revision, report, applied.standards, analyses.description_fingerprint(pull), moves
         )
         analyses.summarise(current)
         work.request_conflicts(pull.repository)
+        work.request_duplicates(current)
         work.request_placing_of_uploads(current)
 
 
@@ -89,6 +93,7 @@ def record_failure(pull_id: int, reason: str) -> None:
         analyses.summarise(pull)
         restage(pull)
         work.request_routing(pull)
+        work.request_duplicates(pull)
 
 
 def retry_failures(repository: Repository) -> None:

@@ -6,6 +6,7 @@ from reviewhub.pipeline import (  # noqa: F401
     analyze,
     auto_assign,
     conflicts,
+    duplicates,
     history,
     issues,
     readers,
@@ -18,7 +19,7 @@ from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pipeline.sync import refresh  # noqa: F401
-from reviewhub.pulls import model_ledger, readership, work
+from reviewhub.pulls import likenesses, model_ledger, readership, work
 from reviewhub.pulls.models import Repository, Upload
 from reviewhub.workflow.staging import restage_each
 
@@ -46,6 +47,7 @@ def follow_the_clock() -> None:
     for repository in Repository.objects.all():
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
+    likenesses.follow_the_clock()
     model_ledger.forget_old_replies()
     Upload.objects.expired().delete()
 

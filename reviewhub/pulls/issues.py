@@ -8,10 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewers.models import Person
+from reviewhub.analysis.likeness.wording import is_umbrella
 from reviewhub.analysis.roadmap.aligning import GONE
 from reviewhub.analysis.roadmap.references import MOST_ISSUES, Home, Reference, in_order, issues_named
 from reviewhub.analysis.secrets import Masker
-from reviewhub.pulls import work
+from reviewhub.pulls import likenesses, work
 from reviewhub.pulls.models import Issue, IssueLink, LinkSearch, PullRequest, Repository
 
 _MOST_CANDIDATES = 500
@@ -68,6 +69,8 @@ def store_issue(
         work.request_advice_on_issues(repository)
     issue.save()
     IssueLink.objects.within(repository).filter(number=number).update(issue=issue, problem="", checked_at=now)
+    if is_umbrella(issue.title, issue.body) != is_umbrella(*text_before):
+        likenesses.request_judging(repository.pulls.filter(issue_links__issue=issue))
     return issue
 
 
@@ -98,6 +101,8 @@ def note_no_issue(repository: Repository, number: int, *, is_pull: bool) -> None
         issue.assignees.clear()
         work.request_advice_on_issues(repository)
     links = IssueLink.objects.within(repository).filter(number=number)
+    if is_pull:
+        likenesses.request_judging(repository.pulls.filter(issue_links__in=links))
     links.update(issue=None, is_pull=is_pull, problem="" if is_pull else GONE, checked_at=timezone.now())
 
 
@@ -118,6 +123,8 @@ def follow_links(pull: PullRequest, linked: Collection[Reference] | None = None)
     else:
         times["on_github_at"] = pull.last_seen_at
     wanted = in_order(_named_by(pull), linked)
+    if dict(wanted[:MOST_ISSUES]) != {reference: link.closes for reference, link in stored.items()}:
+        likenesses.request_judging(PullRequest.objects.filter(pk=pull.pk))
     for position, (reference, closes) in enumerate(wanted[:MOST_ISSUES]):
         link = stored.pop(reference, None) or _new_link(pull, reference)
         facts = (position, closes, reference in linked)

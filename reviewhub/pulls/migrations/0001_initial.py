@@ -1755,22 +1755,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="StoredLikeness",
-            fields=[
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="likeness",
-                        serialize=False,
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                ("content", models.JSONField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Suggestion",
             fields=[
                 (
@@ -2505,6 +2489,31 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("revision", "source", "name"), name="one_run_per_source")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="StoredLikeness",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="likeness",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        help_text="That it was made of.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.revision",
+                    ),
+                ),
+                ("content", models.JSONField()),
+            ],
         ),
         migrations.CreateModel(
             name="StoredOutline",
