@@ -8,8 +8,8 @@ from reviewers import given_areas
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.standards import BadStandards, Standards, parse_standards, read_from_tree
 from reviewhub.git.repo import Repo
-from reviewhub.pulls import work
-from reviewhub.pulls.models import Analysis, CommittedStandards, Repository
+from reviewhub.pulls import analyses, outcomes, work
+from reviewhub.pulls.models import Analysis, CommittedStandards, PullRequest, Repository
 from reviewhub.pulls.standards import in_force
 
 
@@ -46,6 +46,9 @@ def adopt(repository_id: int) -> None:
         is_current = Q(revision__standards_fingerprint=in_force(repository, branch).standards.fingerprint)
         for pull in analysed.filter(~is_current, base_branch=branch).only("repository", "updated_at"):
             work.request_analysis(pull)
+    for pull_id in list(outcomes.behind_switches(repository).values_list("pk", flat=True)):
+        with transaction.atomic():
+            analyses.summarise(PullRequest.objects.locked(pull_id))
 
 
 @transaction.atomic

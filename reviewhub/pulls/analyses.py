@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
+from django.db.models import Q
 from django.utils import timezone
 
 from reviewhub.analysis.change import Description
@@ -13,10 +14,10 @@ from reviewhub.analysis.following.pushes import as_earlier
 from reviewhub.analysis.report import FileStat, FindingSource, Report, Severity, Validation
 from reviewhub.analysis.standards import Standards
 from reviewhub.analysis.wording import as_code
-from reviewhub.pulls import following, work
+from reviewhub.pulls import following, outcomes, work
 from reviewhub.pulls.masking import masker_for
-from reviewhub.pulls.models import Analysis, Finding, OutsideRun, PullRequest, Revision
-from reviewhub.pulls.standards import in_force
+from reviewhub.pulls.models import Analysis, Finding, OutsideRun, PullRequest, Revision, SwitchedOffRule
+from reviewhub.pulls.standards import in_force, switched_off
 
 
 def description_of(pull: PullRequest) -> Description | None:
@@ -92,10 +93,12 @@ def summarise(pull: PullRequest) -> None:
         # The old paths stay, as the best guide for routing until the new diff is read.
         pull.added = pull.removed = None
 
-    counts = Counter(finding.severity for finding in _apply_dismissals(pull, revision) if finding.counts)
+    off, findings = switched_off(pull.repository_id), _apply_dismissals(pull, revision)
+    counts = Counter(each.severity for each in findings if each.counts and not each.is_hidden_by(off))
     pull.p0, pull.p1, pull.p2, pull.p3 = (counts[level] if pull.is_analysed else None for level in Severity)
     pull.concluded_at = timezone.now()
     pull.save(update_fields=["analysis", "paths", "added", "removed", "p0", "p1", "p2", "p3", "concluded_at"])
+    outcomes.record(pull, off)
     work.request_upkeep(pull)
     if pull.is_analysed:  # another worker may have routed it already
         work.request_auto_assignment(pull.repository)
@@ -118,8 +121,14 @@ def _apply_dismissals(pull: PullRequest, revision: Revision) -> list[Finding]:
 def current_findings(pull: PullRequest) -> list[Finding]:
     if not pull.is_analysed:
         return []
-    present = Finding.objects.filter(revision=pull.revision_id, fixed_by=None)
+    present = Finding.objects.filter(revision=pull.revision_id, fixed_by=None).exclude(_is_hidden(pull))
     return list(present.select_related("dismissal__by", "vouched_by"))
+
+
+def _is_hidden(pull: PullRequest) -> Q:
+    """`Finding.is_hidden_by`, for the database."""
+    off = SwitchedOffRule.objects.filter(repository=pull.repository_id).values("rule")
+    return Q(rule__in=off, vouched_by=None) & ~Q(source=FindingSource.RULE)
 
 
 def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None:
@@ -151,7 +160,11 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
             unread=tuple(revision.unread_paths),
             left_out=tuple(revision.left_out_paths),
             standards=revision.standards_source,
-            outside=(*(run.note for run in runs if run.is_complete), *_about_carried(findings, runs)),
+            outside=(
+                *(run.note for run in runs if run.is_complete),
+                *_about_carried(findings, runs),
+                *(_about_hidden(pull, revision) if runs else ()),
+            ),
             unfinished_tools=tuple(run.name for run in cut_short if run.source == FindingSource.TOOL),
         ),
         since=revision.since,
@@ -160,6 +173,11 @@ def load_report(pull: PullRequest, findings: Sequence[Finding]) -> Report | None
         unverified=tuple(row.as_value() for row in formers if not row.is_resolved),
         open_questions=tuple(revision.open_questions),
     )
+
+
+def _about_hidden(pull: PullRequest, revision: Revision) -> Iterator[str]:
+    for rule in sorted(set(revision.findings.filter(_is_hidden(pull)).values_list("rule", flat=True))):
+        yield f"The findings of {as_code(rule)} are left out, since an admin has switched it off."
 
 
 def _about_carried(findings: Sequence[Finding], runs: Sequence[OutsideRun]) -> Iterator[str]:

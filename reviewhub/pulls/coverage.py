@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Min, Prefetch, Q, QuerySet
+from django.db.models import Count, F, Min, Prefetch, Q, QuerySet
 
 from reviewers import availability
 from reviewers.availability import Availability
@@ -109,14 +109,20 @@ def review_load(roster: Roster) -> Counter[int]:
 def held_reviews(roster: Roster) -> set[tuple[int, int]]:
     """Each person's id with each open pull request that they are assigned or owe a look. Not suggestions."""
     pulls = PullRequest.objects.open().filter(repository__roster=roster)
-    assigned = Assignment.objects.filter(pull__in=pulls).exclude(kind=Assignment.Kind.CODE_OWNER)
-    owed = Turn.objects.filter(pull__in=pulls.filter(stage=Stage.RE_REVIEW), person__isnull=False)
-    return {
-        (person, pull)
-        for rows in (assigned, owed)
-        for person, pull, author in rows.values_list("person", "pull", "pull__author")
-        if person != author
-    }
+    return {pair for rows in _holds() for pair in rows.filter(pull__in=pulls).values_list("person", "pull")}
+
+
+def is_held_by(people: QuerySet[Person]) -> Q:
+    assigned, owed = (piles.has(rows.filter(person__in=people)) for rows in _holds())
+    return assigned | owed
+
+
+def _holds() -> tuple[QuerySet[Assignment], QuerySet[Turn]]:
+    by_others = ~Q(person=F("pull__author"))
+    return (
+        Assignment.objects.filter(by_others).exclude(kind=Assignment.Kind.CODE_OWNER),
+        Turn.objects.filter(by_others, pull__stage=Stage.RE_REVIEW, person__isnull=False),
+    )
 
 
 def unlisted_experts(repository: Repository) -> QuerySet[Person]:

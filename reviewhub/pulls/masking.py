@@ -80,6 +80,7 @@ def _mask_stored(pull: PullRequest, mask: Mask) -> None:
         (pull.events.all(), ("subject", "text")),
         (pull.reviews.all(), ("body",)),
         (pull.dismissals.all(), ("reason",)),
+        (pull.outcomes.all(), ("title",)),
         (pull.revisions.all(), ("open_questions", "commands", "error")),
         (ChangedFile.objects.filter(revision__pull=pull), ("patch",)),
         (ComparedFile.objects.filter(comparison__revision__pull=pull), ("patch",)),

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q
 
 from reviewhub.analysis.report import Severity
-from reviewhub.pulls import piles
+from reviewhub.pulls import coverage, piles, promises
 from reviewhub.pulls.models import (
     Assignment,
     Ci,
@@ -41,10 +41,12 @@ class Search(BaseSearch):
             "author": lambda name: Q(author__in=self.people(name)),
             "base": lambda branch: Q(base_branch=branch),
             "ci": _with_ci,
+            "holder": lambda name: coverage.is_held_by(self.people(name)),
             "inbox": self._in_inbox,
             "is": _with_trait,
             "label": _with_label,
             "no": _without,
+            "promise": _with_promise,
             "reviewer": self._with_reviewer,
             "severity": _with_severity,
             "stage": lambda stage: Q(stage=choose(stage, Stage.values, "stage:")),
@@ -89,9 +91,15 @@ def _with_trait(name: str) -> Q:
         "overdue": Q(urgency__gte=Urgency.OVERDUE),
         "escalated": piles.has(Escalation.objects.open()),
         "waiting": piles.is_with_project(),
+        "rescue": promises.needs_rescue(),
+        "author_inactive": promises.has_inactive_author(),
         "pr": Q(pk__isnull=False),  # GitHub puts it in every query
     }
     return traits[choose(name, traits, "is:")]
+
+
+def _with_promise(name: str) -> Q:
+    return promises.at_stake(promises.Promise(choose(name, promises.Promise.values, "promise:")))
 
 
 def _with_ci(name: str) -> Q:

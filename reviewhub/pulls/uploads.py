@@ -110,6 +110,7 @@ def remove(pull: PullRequest, name: str) -> bool:
         pull.uploads.filter(name=name),
         OutsideRun.objects.filter(its_own, name=name),
         Finding.objects.filter(its_own, source_name=name),
+        pull.outcomes.filter(source=FindingSource.TOOL, source_name=name),
         FormerFinding.objects.filter(its_own, source_name=name),
     ]
     removed = sum(rows.delete()[0] for rows in places)

@@ -82,6 +82,7 @@ def facts_of(pull: PullRequest) -> Facts:
         title=pull.title,
         state=PullRequest.State(pull.state),
         closed_at=pull.closed_at,
+        last_active_at=pull.updated_at,
         is_draft=pull.is_draft,
         bots=bots,
         sponsor=_sponsor(assignments, bots) if pull.author_id in bots else None,

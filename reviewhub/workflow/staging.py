@@ -7,12 +7,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewhub.analysis.fingerprints import digest
-from reviewhub.pulls import work
+from reviewhub.pulls import outcomes, work
 from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stage, Stance, Turn
 from reviewhub.workflow import waking
 from reviewhub.workflow.gathering import conventions_of, facts_of, team_of
 from reviewhub.workflow.turns.decision import Outcome, decide
 from reviewhub.workflow.turns.facts import Team
+
+_ENDED = {Stage.MERGED, Stage.CLOSED}
 
 
 def restage(pull: PullRequest, team: Team | None = None) -> None:
@@ -22,6 +24,8 @@ def restage(pull: PullRequest, team: Team | None = None) -> None:
     outcome = decide(facts, team, conventions_of(pull.repository), timezone.now())
     waking.end_snoozes(pull, facts)
     if (fingerprint := digest(repr(asdict(outcome)))) != pull.outcome_fingerprint:
+        if pull.outcome_fingerprint and outcome.stage != pull.stage and _ENDED & {outcome.stage, pull.stage}:
+            outcomes.follow_state(pull)
         _store_rows(pull, outcome)
         _store_columns(pull, outcome, fingerprint)
         work.request_upkeep(pull)
@@ -72,6 +76,9 @@ def _store_columns(pull: PullRequest, outcome: Outcome, fingerprint: str) -> Non
         "waiting_since": longest.since if longest else None,
         "wait_is_estimate": bool(longest and longest.is_estimate),
         "urgency": outcome.urgency,
+        "owed_since": outcome.owed_since,
+        "owed_urgency": outcome.owed_urgency,
+        "staleness": outcome.staleness,
         "ci": outcome.ci or "",
         "remarks": outcome.remarks,
         "uncovered_owners": [{"pattern": r.pattern, "names": r.names} for r in outcome.uncovered_owners],

@@ -21,8 +21,8 @@ class Choice:
             return cls(pack_or_path)
         return cls(Path(pack_or_path).name, read_from_disk(pack_or_path, limits))
 
-    def load(self) -> Standards:
-        return load_pack(self.name) if self.text is None else parse_standards(self.text, self.name)
+    def load(self, off: frozenset[str] = frozenset()) -> Standards:
+        return load_pack(self.name, off) if self.text is None else parse_standards(self.text, self.name, off)
 
     def __str__(self) -> str:
         return f"the pack `{self.name}`" if self.text is None else f"the file `{self.name}`"

@@ -57,21 +57,21 @@ class Standards:
         return [rule for rule_id, rule in sorted(known.items()) if rule_id not in used]
 
 
-def load_pack(name: str) -> Standards:
+def load_pack(name: str, off: frozenset[str] = frozenset()) -> Standards:
     if name not in PACKS:
         raise BadStandards(f"There is no pack called {name!r}. {mistakes.suggestion(name, PACKS)}")
-    return _build_pack(name)
+    return _build_pack(name, off)
 
 
 @lru_cache(maxsize=32)
-def parse_standards(text: str, origin: str = FILE_NAME) -> Standards:
-    """`origin` names the text in a `BadStandards`."""
-    return _build(_read(text, origin, implied_pack=DEFAULT_PACK), origin)
+def parse_standards(text: str, origin: str = FILE_NAME, off: frozenset[str] = frozenset()) -> Standards:
+    """`origin` names the text in a `BadStandards`. The rules in `off` are read as if it said "off"."""
+    return _build(_read(text, origin, implied_pack=DEFAULT_PACK), origin, off)
 
 
-@cache
-def _build_pack(name: str) -> Standards:
-    return _build(_pack(name), name)
+@lru_cache(maxsize=32)
+def _build_pack(name: str, off: frozenset[str]) -> Standards:
+    return _build(_pack(name), name, off)
 
 
 @cache
@@ -118,9 +118,9 @@ def _overlay(below: T, above: T) -> T:
     return below.model_copy(update={key: getattr(above, key) for key in above.model_fields_set})
 
 
-def _build(spec: FileSpec, origin: str) -> Standards:
+def _build(spec: FileSpec, origin: str, off: frozenset[str]) -> Standards:
     rules = [_rule(rule_id, spec, origin) for rule_id in spec.rules]
-    used = tuple(rule for rule in rules if spec.rules[rule.id].enabled)
+    used = tuple(rule for rule in rules if spec.rules[rule.id].enabled and rule.id not in off)
     searches = {
         rule.id: digest(spec.rules[rule.id].model_dump(exclude=_NO_PART_OF_THE_SEARCH)) for rule in used
     }

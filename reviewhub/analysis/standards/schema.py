@@ -176,6 +176,8 @@ class WorkflowSpec(Table):
     overdue_days: Span | None = None
     stale_days: Span | None = None
     closure_days: Span | None = None
+    stale_label: Name | None = None
+    stale_exempt_labels: Texts | None = None
     needs_code_owners: bool | None = None
     edits_outdate_approvals: bool | None = None
     pushes_answer: bool | None = None

@@ -567,6 +567,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SwitchedOffRule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="switched_off_rules",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["rule"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "rule"), name="one_switch_per_rule")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="SyncState",
             fields=[
                 (
@@ -961,6 +996,34 @@ class Migration(migrations.Migration):
                             (2, "Overdue"),
                             (3, "Going stale"),
                             (4, "Long stale"),
+                        ],
+                        default=0,
+                    ),
+                ),
+                (
+                    "owed_since",
+                    models.DateTimeField(blank=True, help_text="Of the project's longest turn.", null=True),
+                ),
+                (
+                    "owed_urgency",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "On time"),
+                            (1, "Update due"),
+                            (2, "Overdue"),
+                            (3, "Going stale"),
+                            (4, "Long stale"),
+                        ],
+                        default=0,
+                    ),
+                ),
+                (
+                    "staleness",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Safe"),
+                            (1, "Idle for nearly as long as the bot allows"),
+                            (2, "Marked as stale"),
                         ],
                         default=0,
                     ),
@@ -1884,6 +1947,95 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(
                         fields=("pull", "person", "fingerprint"), name="one_view_per_file"
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="FindingOutcome",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="outcomes",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("reviewer", "reviewer"),
+                            ("tool", "tool"),
+                            ("model", "model"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "source_name",
+                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
+                ),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "search",
+                    models.CharField(
+                        blank=True, help_text="What its rule looked for, and where.", max_length=64
+                    ),
+                ),
+                ("title", models.TextField()),
+                (
+                    "fate",
+                    models.CharField(
+                        choices=[
+                            ("open", "Still open"),
+                            ("fixed", "Fixed"),
+                            ("dismissed", "Dismissed"),
+                            ("merged", "Merged unfixed"),
+                            ("ended", "Closed, or merged at a head that was not analysed"),
+                            ("dropped", "Gone, but not known to be fixed"),
+                            ("hidden", "Its rule is switched off"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "dismissal",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="pulls.dismissal",
+                    ),
+                ),
+                ("at", models.DateTimeField(help_text="When it met this fate.")),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["repository", "rule", "source", "fate"], name="outcomes_by_rule"),
+                    models.Index(fields=["repository", "fate", "at"], name="latest_outcomes"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_outcome_per_finding")
                 ],
             },
         ),

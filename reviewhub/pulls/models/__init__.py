@@ -19,16 +19,17 @@ from reviewhub.pulls.models.issue_sync import IssueSync
 from reviewhub.pulls.models.issues import Issue
 from reviewhub.pulls.models.likenesses import StoredLikeness
 from reviewhub.pulls.models.model_reviews import ModelReply, ModelReview, ModelSetup, ModelUsage
+from reviewhub.pulls.models.outcomes import Fate, FindingOutcome
 from reviewhub.pulls.models.outlines import StoredOutline
 from reviewhub.pulls.models.personal import Snooze, ViewedFile
-from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Urgency
+from reviewhub.pulls.models.pull_requests import Analysis, Ci, Label, PullRequest, Stage, Staleness, Urgency
 from reviewhub.pulls.models.readers import ReadAccess
 from reviewhub.pulls.models.relations import Distinction, IndexEntry, Relation
 from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
 from reviewhub.pulls.models.roster_files import RosterFile
 from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion, TrackRecord
-from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice
+from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice, SwitchedOffRule
 from reviewhub.pulls.models.threads import InlineComment, ReviewThread
 from reviewhub.pulls.models.topics import Topic
 from reviewhub.pulls.models.triage import Escalation, Expedite
@@ -53,9 +54,11 @@ __all__ = [
     "Escalation",
     "Event",
     "Expedite",
+    "Fate",
     "FileList",
     "Finding",
     "FindingAnswer",
+    "FindingOutcome",
     "FormerFinding",
     "HeadChecks",
     "Hint",
@@ -92,6 +95,7 @@ __all__ = [
     "RunState",
     "Snooze",
     "Stage",
+    "Staleness",
     "Stance",
     "StandardsChoice",
     "StoredDiff",
@@ -100,6 +104,7 @@ __all__ = [
     "StoredLikeness",
     "StoredOutline",
     "Suggestion",
+    "SwitchedOffRule",
     "SyncState",
     "Task",
     "Topic",

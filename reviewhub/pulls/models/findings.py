@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any, Self
@@ -171,6 +172,10 @@ class Finding(StoredFinding):
     @property
     def counts(self) -> bool:
         return not (self.dismissal_id or self.fixed_by_id or self.is_advisory)
+
+    def is_hidden_by(self, switched_off: Collection[str]) -> bool:
+        """Our own rules are simply not run. A tool or a model cannot be told, so its findings are hidden."""
+        return self.rule in switched_off and self.source != FindingSource.RULE and not self.vouched_by_id
 
 
 class OutsideRun(models.Model):

@@ -56,6 +56,14 @@ class Urgency(models.IntegerChoices):
     CLOSING = 4, "Long stale"
 
 
+class Staleness(models.IntegerChoices):
+    """How near a stale bot is to closing it, whoever has the turn."""
+
+    SAFE = 0, "Safe"
+    IDLE = 1, "Idle for nearly as long as the bot allows"
+    MARKED = 2, "Marked as stale"
+
+
 class Label(models.Model):
     LONGEST_NAME = 50  # That GitHub lets us create.
 
@@ -143,6 +151,9 @@ class PullRequest(models.Model):
     waiting_since = models.DateTimeField(null=True, blank=True)
     wait_is_estimate = models.BooleanField(default=False)
     urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.ON_TIME)
+    owed_since = models.DateTimeField(null=True, blank=True, help_text="Of the project's longest turn.")
+    owed_urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.ON_TIME)
+    staleness = models.PositiveSmallIntegerField(choices=Staleness, default=Staleness.SAFE)
     ci = models.CharField(
         max_length=20, choices=Ci, blank=True, help_text="Empty if unknown, or there is none."
     )

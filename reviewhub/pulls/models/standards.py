@@ -1,5 +1,6 @@
 from django.db import models
 
+from reviewers.models import Person
 from reviewhub.pulls.models.repositories import Repository
 
 
@@ -12,6 +13,22 @@ class StandardsChoice(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SwitchedOffRule(models.Model):
+    """A rule that an admin switched off here, whatever the standards say. It may be a tool's or a model's."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="switched_off_rules")
+    rule = models.CharField(max_length=100)
+    by = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["rule"]
+        constraints = [models.UniqueConstraint(fields=["repository", "rule"], name="one_switch_per_rule")]
+
+    def __str__(self) -> str:
+        return self.rule
 
 
 class CommittedStandards(models.Model):

@@ -21,6 +21,8 @@ class Conventions:
     overdue_days: int = 7
     stale_days: int = 90
     closure_days: int = 120
+    stale_label: str = "stale"
+    stale_exempt_labels: Set[str] = frozenset({"keep-open"})
     needs_code_owners: bool = False
     edits_outdate_approvals: bool = True
     pushes_answer: bool = True

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from reviewhub.pulls.models import Ci, Pool, Stage, Task, Urgency
-from reviewhub.workflow.turns import cautions, chores
+from reviewhub.pulls.models import Ci, Pool, Stage, Staleness, Task, Urgency
+from reviewhub.workflow.turns import cautions, chores, stale_bot
 from reviewhub.workflow.turns.cautions import News, Position
 from reviewhub.workflow.turns.clocks import urgency
 from reviewhub.workflow.turns.conventions import Conventions
@@ -24,6 +24,9 @@ class Outcome:
     stage: Stage
     waits: Sequence[Wait]
     urgency: Urgency
+    owed_since: datetime | None
+    owed_urgency: Urgency
+    staleness: Staleness
     ci: Ci | None
     positions: Sequence[Position]
     news: Sequence[News]
@@ -40,6 +43,8 @@ def decide(facts: Facts, team: Team, conventions: Conventions, now: datetime) ->
     is_live = stage not in _UNDECIDED
     waits = _turn(case, stage, waits) if is_live else ()
     longest = min((wait.since for wait in waits if stage != Stage.DRAFT), default=now)
+    owed = (wait.since for wait in waits if is_owed(wait.who, wait.task, facts.author))
+    owed_since = None if stage == Stage.DRAFT else min(owed, default=None)
     is_with_author = all(wait.who == facts.author for wait in waits)
     before, since = case.clocks.with_project([Moment(wait.since) for wait in waits if is_with_author])
     positions = cautions.positions(case)
@@ -47,6 +52,9 @@ def decide(facts: Facts, team: Team, conventions: Conventions, now: datetime) ->
         stage=stage,
         waits=waits,
         urgency=urgency(now - longest, conventions),
+        owed_since=owed_since,
+        owed_urgency=urgency(now - (owed_since or now), conventions),
+        staleness=stale_bot.staleness(case) if is_live else Staleness.SAFE,
         ci=case.checks.state,
         positions=positions,
         news=list(cautions.news(case)) if is_live else [],
@@ -56,6 +64,11 @@ def decide(facts: Facts, team: Team, conventions: Conventions, now: datetime) ->
         with_project_before=before,
         with_project_since=since,
     )
+
+
+def is_owed(who: int | str | None, task: str, author: int | None) -> bool:
+    """The turn is the project's. An author's chores are not, even where a pool stands in for the author."""
+    return (who is None or who != author) and task not in (Task.FIX_CI, Task.REBASE)
 
 
 def _turn(case: Situation, stage: Stage, waits: Sequence[Wait]) -> Sequence[Wait]:

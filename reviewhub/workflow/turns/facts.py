@@ -99,6 +99,7 @@ class Facts:
     title: str = ""
     state: PullRequest.State = PullRequest.State.OPEN
     closed_at: datetime | None = None
+    last_active_at: datetime | None = None  # Only a stale bot goes by this.
     is_draft: bool = False
     bots: Set[int] = frozenset()
     sponsor: int | None = None  # The person behind a bot's pull request.
