@@ -1,7 +1,7 @@
 """The shapes inside a pull request's. Each reads its fields from a stored row."""
 
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from ninja import Field, Schema
 from pydantic import BeforeValidator
@@ -16,9 +16,11 @@ from reviewhub.pulls.models import (
     ModelReview,
     Origin,
     PullRequest,
+    Relation,
     Stance,
     Task,
 )
+from reviewhub.pulls.related import related_to
 from reviewhub.workflow.policy import POWERS, Policy
 
 Handle = Annotated[str | None, BeforeValidator(lambda person: person and str(person))]
@@ -105,16 +107,30 @@ class WriteOut(Schema):
 
 class RelatedOut(Schema):
     number: int
-    kind: Literal["duplicate", "conflict", "breaks"]
+    kind: Relation.Kind
     reason: str
+    state: PullRequest.State = Field(description="Of the other. A merged duplicate may supersede this one.")
+    paths: list[str] = Field(description="The files where the two meet.")
 
     @classmethod
     def of(cls, pull: PullRequest) -> list[Self]:
+        found = [
+            cls(
+                number=each.other.number,
+                kind=Relation.Kind(each.relation.kind),
+                reason=each.reason,
+                state=PullRequest.State(each.other.state),
+                paths=each.relation.paths,
+            )
+            for each in related_to(pull)
+        ]
         closing = None if pull.is_open else overlay.last_closing_or_reopening(pull)
-        if closing is None or closing.kind != Event.Kind.CLOSED_AS_DUPLICATE:
-            return []
-        reason = f"{closing.actor} closed this one in its favour"
-        return [cls(number=int(closing.subject.removeprefix("#")), kind="duplicate", reason=reason)]
+        if closing and closing.kind == Event.Kind.CLOSED_AS_DUPLICATE:
+            kept = pull.repository.pulls.get(number=closing.subject.removeprefix("#"))
+            reason, kind = f"{closing.actor} closed this one in its favour", Relation.Kind.DUPLICATE
+            state = PullRequest.State(kept.state)
+            found.append(cls(number=kept.number, kind=kind, reason=reason, state=state, paths=[]))
+        return found
 
 
 class ViewerOut(Schema):

@@ -22,6 +22,7 @@ from reviewhub.pulls.models import (
     Urgency,
 )
 from reviewhub.pulls.piles import Pile
+from reviewhub.pulls.related import Related, warnings_for
 from reviewhub.workflow.briefing import Briefing, Reading
 from reviewhub.workflow.gathering import conventions_of
 from reviewhub.workflow.inbox import ON_OFFER, Section
@@ -62,6 +63,7 @@ class Item:
     person: Person
     briefing: Briefing
     policy: Policy | None  # None where the list is only to be read.
+    related: list[Related]
 
     @cached_property
     def own_turns(self) -> list[Turn]:
@@ -158,6 +160,7 @@ class InboxPage:
         self._person, self._is_personal = person, is_personal
         self._pulls = list({pull for section in sections for pull in section.pulls})
         prefetch_related_objects(self._pulls, *self._details())
+        self._warnings = warnings_for(self._pulls)
         self.owed_count = len({pull_id for section in sections for pull_id in section.owed})
         self.groups = [
             Group(section, [self._item(pull, section.key) for pull in section.pulls])
@@ -208,7 +211,8 @@ class InboxPage:
 
     def _item(self, pull: PullRequest, pile: Pile) -> Item:
         briefing = Briefing(pull, self._comparisons[pull.revision_id])
-        return Item(pull, pile, self._person, briefing, self._policy(pull) if self._is_personal else None)
+        policy = self._policy(pull) if self._is_personal else None
+        return Item(pull, pile, self._person, briefing, policy, self._warnings[pull.pk])
 
     def _policy(self, pull: PullRequest) -> Policy:
         members = self.colleagues.get(pull.repository.roster_id, ())

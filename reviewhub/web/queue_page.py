@@ -1,5 +1,6 @@
 """Arranges one page of the queue."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -13,6 +14,7 @@ from reviewhub.pulls.models import PullRequest, Repository, Stage, Suggestion, T
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
+from reviewhub.pulls.related import Related, warnings_for
 from reviewhub.pulls.search import Search, names_a_state
 from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
@@ -29,6 +31,7 @@ class Row:
     pull: PullRequest
     panel: Panel
     viewer: Viewer
+    related: Sequence[Related] = ()
 
     @cached_property
     def turn(self) -> Turn | None:
@@ -113,10 +116,10 @@ class QueuePage:
     @cached_property
     def groups(self) -> list[Group]:
         team = team_of(self._repository.roster)
-        rows = []
+        rows, warnings = [], warnings_for(list(self.page))
         for pull in self.page:
             pull.repository = self._repository
-            rows.append(Row(pull, Panel(pull, team), self._viewer))
+            rows.append(Row(pull, Panel(pull, team), self._viewer, warnings[pull.pk]))
         if not self._has_sections:
             return [Group(rows)] if rows else []
         counts = queue.count_by(self._found, "section")

@@ -123,10 +123,16 @@ class Policy:
         return None if repository.ci_trigger else "An admin has yet to say how CI starts, in the settings."
 
     def why_not_close(self, topic: Topic) -> str | None:
-        return _why_ended(topic) or self._why_no_role("close duplicates") or _why_unwritable(topic)
+        return _why_ended(topic) or self.why_not_close_duplicates(topic.repository)
+
+    def why_not_close_duplicates(self, repository: Repository) -> str | None:
+        return self._why_no_role("close duplicates") or _why_unwritable(repository)
+
+    def why_not_judge_duplicates(self) -> str | None:
+        return self._why_no_role("decide on duplicates")
 
     def why_not_reopen(self, topic: Topic) -> str | None:
-        return self._why_no_role("reopen it") or _why_unwritable(topic)
+        return self._why_no_role("reopen it") or _why_unwritable(topic.repository)
 
     def why_not_assign_issue(self, issue: Issue) -> str | None:
         return _why_ended(issue) or (None if self.is_admin else self._why_no_role("assign issues"))
@@ -284,6 +290,6 @@ def _why_outdated(event: Event, topic: Topic) -> str | None:
     return originals.why_not_original(topic, originals.number_in(event)) if is_closing else None
 
 
-def _why_unwritable(topic: Topic) -> str | None:
+def _why_unwritable(repository: Repository) -> str | None:
     """Closed only here, it would leave every queue while its author still waits."""
-    return _WRITING_IS_OFF if topic.repository.is_on_github and not topic.repository.writes else None
+    return _WRITING_IS_OFF if repository.is_on_github and not repository.writes else None

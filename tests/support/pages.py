@@ -10,6 +10,10 @@ class Form:
     values: dict = field(default_factory=dict)
     names: set = field(default_factory=set)
 
+    def add(self, name, value):
+        earlier = self.values[name]
+        self.values[name] = [*(earlier if isinstance(earlier, list) else [earlier]), value]
+
 
 @dataclass
 class Control:
@@ -73,7 +77,9 @@ class Page(HTMLParser):
             self.controls.append(self._control)
         elif tag in ("input", "select", "textarea") and self._form and "name" in attributes:
             self._form.names.add(attributes["name"])
-            if attributes.get("type") not in ("checkbox", "radio") or "checked" in attributes:
+            if attributes.get("type") == "hidden" and attributes["name"] in self._form.values:
+                self._form.add(attributes["name"], attributes["value"])
+            elif attributes.get("type") not in ("checkbox", "radio") or "checked" in attributes:
                 self._form.values[attributes["name"]] = attributes.get("value", "")
 
     def handle_endtag(self, tag):

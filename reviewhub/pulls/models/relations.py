@@ -15,6 +15,11 @@ class RelationQuerySet(models.QuerySet["Relation"]):
     def of(self, pull: PullRequest) -> Self:
         return self.filter(Q(first=pull) | Q(second=pull))
 
+    def with_pulls(self) -> Self:
+        """Only enough of them to name them, as one pull request may have hundreds of relations."""
+        names = (f"{side}__{name}" for side in ("first", "second") for name in ("number", "title", "state"))
+        return self.select_related("first", "second").only("kind", "evidence", "paths", *names)
+
     def standing(self) -> Self:
         """Those that still matter, and that nobody has denied."""
         first, second = Q(first__state=State.OPEN), Q(second__state=State.OPEN)

@@ -7,6 +7,7 @@ from reviewhub.analysis.report import Report
 from reviewhub.pulls import analyses
 from reviewhub.pulls.models import Analysis, ChangedFile, Finding, FindingAnswer, PullRequest
 from reviewhub.pulls.models.repositories import Viewer
+from reviewhub.pulls.related import Related, related_to
 from reviewhub.web.pull_page.areas import Areas
 from reviewhub.web.pull_page.next_step import NextStep
 from reviewhub.web.pull_page.people import People
@@ -107,6 +108,10 @@ class PullPage:
     @cached_property
     def report(self) -> Report | None:
         return analyses.load_report(self.pull, self.findings)
+
+    @cached_property
+    def related(self) -> list[Related]:
+        return related_to(self.pull)
 
     @cached_property
     def changed_paths(self) -> set[str]:

@@ -26,8 +26,13 @@ def begin(pull_id: int, actor: Person, why_not: Check, seen_head: str | None) ->
     """Lock the pull request, once sure that the actor may act on it and saw it as it is."""
     pull = PullRequest.objects.locked(pull_id)
     forbid(why_not(Policy.of(actor, pull.repository), pull))
+    check_head(pull, seen_head)
+    return pull
+
+
+def check_head(pull: PullRequest, seen_head: str | None) -> None:
     if seen_head is None or seen_head.lower() == pull.head:
-        return pull
+        return
     if seen_head and pull.head.startswith(seen_head.lower()):
         # An author can make a second commit with the same short id.
         raise Invalid(f"`head` must be the whole commit id, all {len(pull.head)} characters of it.")
