@@ -47,6 +47,7 @@ class FigureOut(Schema):
     title: str
     summary: str
     notes: list[str]
+    warnings: list[str]
     columns: list[ColumnOut]
     rows: list[RowOut]
     total: RowOut | None

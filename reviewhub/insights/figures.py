@@ -1,9 +1,10 @@
 """A figure as a plain value. Its chart, its table, its CSV and its JSON are all drawn from this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from enum import StrEnum
+from typing import Self
 
 Value = int | float | timedelta | str
 
@@ -59,6 +60,7 @@ class Row:
     cells: Sequence[Cell]
     address: str = ""
     note: str = ""
+    day: date | None = None  # Where the rows are time.
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,24 @@ class Figure:
     columns: Sequence[Column]
     rows: Sequence[Row]
     total: Row | None = None
+    leads_with_total: bool = False
     chart: Chart | None = None
     summary: str = ""  # What it shows, in a sentence.
     notes: Sequence[str] = ()  # What it leaves out, or cannot tell.
+    warnings: Sequence[str] = ()  # Why it may mislead. A page shows each once, on top.
     when_empty: str = "Nothing to show yet."
 
     @property
     def all_rows(self) -> list[Row]:
         return [*self.rows, self.total] if self.total else list(self.rows)
+
+    def without_column(self, place: int) -> Self:
+        def narrowed(row: Row) -> Row:
+            return replace(row, cells=[*row.cells[:place], *row.cells[place + 1 :]])
+
+        return replace(
+            self,
+            columns=[*self.columns[:place], *self.columns[place + 1 :]],
+            rows=[narrowed(row) for row in self.rows],
+            total=self.total and narrowed(self.total),
+        )

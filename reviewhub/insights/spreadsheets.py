@@ -35,7 +35,8 @@ def _field(cell: Cell, column: Column) -> str:
             number = f"{span / timedelta(hours=1):.2f}"
         case value:
             number = f"{value * 100:.1f}" if column.unit == Unit.SHARE else str(value)
-    return f">{number}" if cell.is_lower_bound else number
+    bound = ">" if column.unit == Unit.DURATION else ">="
+    return bound + number if cell.is_lower_bound else number
 
 
 def _text(text: str) -> str:

@@ -1,6 +1,6 @@
 """A cell as people read it, and where it leads."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils.http import urlencode
 
@@ -12,8 +12,13 @@ _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=
 
 def words_for(cell: Cell, unit: Unit) -> str:
     if cell.value is None:
-        return "unknown"
-    return ("more than " if cell.is_lower_bound else "") + written(cell.value, unit)
+        return "no data" if cell.out_of == 0 else "unknown"
+    bound = "more than " if unit == Unit.DURATION else "at least "
+    return (bound if cell.is_lower_bound else "") + written(cell.value, unit)
+
+
+def day_in_words(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
 
 
 def written(value: Value, unit: Unit) -> str:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 
 from reviewhub.insights import wording
-from reviewhub.insights.figures import Cell, Column, Figure, Fill, Row
+from reviewhub.insights.figures import Cell, Column, Figure, Row
 from reviewhub.pulls.models import Repository
 
 
@@ -48,6 +48,10 @@ class Line:
         return [entry for entry in self.entries if entry.column.fill]
 
     @property
+    def is_unknown(self) -> bool:
+        return all(entry.cell.value is None for entry in self.entries)
+
+    @property
     def description(self) -> str:
         return f"{self.row.label}: " + ", ".join(f"{each.column.label} {each.text}" for each in self.drawn)
 
@@ -66,8 +70,8 @@ class Drawing:
         self.total = self._line(figure.total) if figure.total else None
 
     @property
-    def legend(self) -> list[tuple[str, Fill]]:
-        return [(column.label, column.fill) for column in self.figure.columns if column.fill]
+    def drawn_columns(self) -> list[Column]:
+        return [column for column in self.figure.columns if column.fill]
 
     @cached_property
     def tallest_stack(self) -> float:

@@ -38,13 +38,15 @@ def figure_csv(request: HttpRequest, full_name: str, slug: str, key: str) -> Htt
 
 def tab_context(request: HttpRequest, full_name: str, slug: str) -> dict[str, Any]:
     scope, current = get_scope(request, full_name), _get_tab(slug)
+    figures = current.figures(scope)
     return {
         "repository": scope.repository,
         "scope": scope,
         "periods": PERIODS,
         "tabs": TABS.values(),
         "tab": current,
-        "drawings": {figure.key: Drawing(figure, scope.repository) for figure in current.figures(scope)},
+        "drawings": {figure.key: Drawing(figure, scope.repository) for figure in figures},
+        "warnings": dict.fromkeys(warning for figure in figures for warning in figure.warnings),
     }
 
 
