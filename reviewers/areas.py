@@ -26,12 +26,13 @@ _LABEL_PART = re.compile(r"[/:]|^(?:area|component|module|topic)[-_ ]", re.IGNOR
 
 @dataclass(frozen=True)
 class Subject:
-    """What routing knows of a pull request."""
+    """What routing knows of a pull request or an issue."""
 
     title: str
     paths: Sequence[str]
     labels: Sequence[str] = ()
     earlier_areas: Collection[int] = ()
+    verb: str = "changes"  # What it does to its paths. An issue only names them.
 
     @property
     def is_sweeping(self) -> bool:
@@ -102,7 +103,7 @@ class AreaMatcher:
         for slug, area in areas.items():
             if (share := len(paths[slug]) / len(subject.paths)) >= _least_share(subject, area):
                 telling = min(paths[slug], key=lambda path: "test" in path)
-                yield AreaMatch(area, f"it changes {telling}", 0.4 + 0.5 * share)
+                yield AreaMatch(area, f"it {subject.verb} {telling}", 0.4 + 0.5 * share)
 
     def _find_areas_of(self, path: str) -> dict[str, Area]:
         *folders, file = path.split("/")

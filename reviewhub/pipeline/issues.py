@@ -1,4 +1,4 @@
-"""Finds the issues that pull requests name, and keeps their text fresh. Each run does one batch."""
+"""Finds the issues that pull requests name, and reads those that no list gave. A run does one batch."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -6,30 +6,23 @@ from datetime import timedelta
 from django.db.models import F, Max, Min, Q, QuerySet
 from django.utils import timezone
 
-from reviewers import identity
 from reviewhub.analysis.roadmap.aligning import REFUSED
 from reviewhub.analysis.roadmap.references import Reference
 from reviewhub.analysis.secrets import mask
 from reviewhub.clients.github.errors import Rejected, Unavailable
-from reviewhub.clients.github.issues import IssueReader, NoIssue
+from reviewhub.clients.github.issues import IssueReader
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import pauses
+from reviewhub.pipeline.sync.issue_store import ISSUES_AT_ONCE, IssueStore, lacks_permission
 from reviewhub.pulls import issues, work
-from reviewhub.pulls.models import Issue, IssueLink, PullRequest, Repository, SyncState
+from reviewhub.pulls.models import IssueLink, PullRequest, Repository, SyncState
 
 PULLS_AT_ONCE = 100
-ISSUES_AT_ONCE = 25
 # No list tells that an issue was deleted or transferred.
 READ_EVERY = timedelta(days=1)
 # Without a token each issue takes one of the hour's sixty requests, and pull requests need them more.
 ANONYMOUS_ISSUES_PER_PASS = 3
-ANONYMOUS_READ_EVERY = timedelta(hours=1)
-
-
-@work.ADVISE_ON_ISSUES.handles
-def advise_on_issues(repository_id: int) -> None:
-    Issue.objects.filter(repository=repository_id).open().update(advised_at=timezone.now())
 
 
 @work.READ_ISSUES.handles
@@ -49,12 +42,11 @@ def read_issues(repository_id: int) -> None:
             if transport.has_token:
                 _read_with_token(repository, reader)
             else:
-                _read(repository, reader, _due(repository, ANONYMOUS_READ_EVERY)[:ANONYMOUS_ISSUES_PER_PASS])
+                IssueStore(repository).read(reader, _due(repository)[:ANONYMOUS_ISSUES_PER_PASS])
         except (Rejected, Unavailable) as error:
             # The sync itself is sound, so this costs only a sentence. The next pass tries again.
-            is_refused = type(error) is Rejected and access.has_credential()
-            waiting = IssueLink.objects.within(repository).filter(_is_due(READ_EVERY))
-            waiting.update(problem=REFUSED if is_refused else mask(str(error)))
+            waiting = IssueLink.objects.within(repository).filter(_is_due())
+            waiting.update(problem=REFUSED if lacks_permission(error) else mask(str(error)))
 
 
 def _read_with_token(repository: Repository, reader: IssueReader) -> None:
@@ -62,13 +54,9 @@ def _read_with_token(repository: Repository, reader: IssueReader) -> None:
         if pulls := _seen_since(repository.pulls.open(), "link_search__on_github_at"):
             _follow_links_on_github(pulls, reader)
             raise RunAgain
-    if due := _due(repository, READ_EVERY):
-        _read(repository, reader, due)
+    if due := _due(repository):
+        IssueStore(repository).read(reader, due)
         raise RunAgain
-    if repository.issues.exists():
-        latest = reader.latest_updates()
-        stored = repository.issues.filter(number__in=latest).values_list("number", "updated_at")
-        _read(repository, reader, [number for number, updated_at in stored if updated_at < latest[number]])
 
 
 def _seen_since(pulls: QuerySet[PullRequest], search: str) -> list[PullRequest]:
@@ -86,33 +74,14 @@ def _follow_links_on_github(pulls: list[PullRequest], reader: IssueReader) -> No
             issues.follow_links(pull, [link.reference for link in pull.issue_links.filter(is_linked=True)])
 
 
-def _is_due(interval: timedelta) -> Q:
-    is_stale = Q(checked_at=None) | Q(checked_at__lt=timezone.now() - interval)
-    return (Q(pull__state=PullRequest.State.OPEN) & is_stale) | Q(checked_at=None, issue__isnull=False)
+def _is_due() -> Q:
+    is_stale = Q(checked_at=None) | Q(checked_at__lt=timezone.now() - READ_EVERY)
+    return Q(pull__state=PullRequest.State.OPEN) & is_stale
 
 
-def _due(repository: Repository, interval: timedelta) -> list[int]:
+def _due(repository: Repository) -> list[int]:
     """Those never read come first, the liveliest pull request's before the others."""
-    links = IssueLink.objects.within(repository).filter(_is_due(interval))
+    links = IssueLink.objects.within(repository).filter(_is_due())
     numbers = links.values("number").annotate(checked=Min("checked_at"), lively=Max("pull__updated_at"))
     in_order = numbers.order_by(F("checked").asc(nulls_first=True), "-lively", "number")
     return [row["number"] for row in in_order[:ISSUES_AT_ONCE]]
-
-
-def _read(repository: Repository, reader: IssueReader, numbers: list[int]) -> None:
-    for number, remote in reader.issues(numbers):
-        if isinstance(remote, NoIssue):
-            issues.note_no_issue(repository, number, is_pull=remote is NoIssue.PULL)
-            continue
-        who = remote.author
-        issues.store_issue(
-            repository,
-            number,
-            remote.title,
-            remote.body,
-            author=identity.for_account(who.id, who.login, is_bot=who.is_bot) if who else None,
-            is_open=remote.is_open,
-            created_at=remote.created_at,
-            updated_at=remote.updated_at,
-            closed_at=remote.closed_at,
-        )

@@ -66,14 +66,17 @@ def _bearing_on_turns(pull: PullRequest) -> object:
     return set(pull.areas.values_list("area", flat=True)), pull.code_owners
 
 
+def ranker_of(repository: Repository) -> Ranker:
+    learned = TrackRecord.objects.filter(repository=repository).values_list("weights", flat=True).first()
+    return Ranker(History.of(pasts_of(repository)), Weights(learned))
+
+
 class Router:
     """Reads the history and the roster once, for many pull requests."""
 
     def __init__(self, repository: Repository) -> None:
-        roster, history = repository.roster, History.of(pasts_of(repository))
-        learned = TrackRecord.objects.filter(repository=repository).values_list("weights", flat=True).first()
-        self._ranker = Ranker(history, Weights(learned))
-        self._evidence = Evidence(repository, experienced=history.people)
+        roster, self._ranker = repository.roster, ranker_of(repository)
+        self._evidence = Evidence(repository, experienced=self._ranker.history.people)
         self._aliases = Aliases(repository)
         self._released: dict[int, set[int]] = defaultdict(set)
         for pull, person in unclaimed.releases().filter(repository=repository).values_list("pull", "person"):

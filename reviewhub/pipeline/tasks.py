@@ -8,6 +8,7 @@ from reviewhub.pipeline import (  # noqa: F401
     conflicts,
     duplicates,
     history,
+    issue_advice,
     issues,
     readers,
     roster_files,
@@ -17,8 +18,8 @@ from reviewhub.pipeline import (  # noqa: F401
 )
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
+from reviewhub.pipeline.sync import issue_job, refresh  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
-from reviewhub.pipeline.sync import refresh  # noqa: F401
 from reviewhub.pulls import likenesses, model_ledger, readership, work
 from reviewhub.pulls.models import Repository, Upload
 from reviewhub.workflow.staging import restage_each

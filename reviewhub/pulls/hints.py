@@ -24,6 +24,11 @@ def refresh_pulls(repository: Repository, numbers: Iterable[int]) -> None:
     _leave(repository, Hint.Kind.PULL, numbers, work.REFRESH_PULLS)
 
 
+def refresh_issues(repository: Repository, numbers: Iterable[int]) -> None:
+    if repository.is_on_github:
+        _leave(repository, Hint.Kind.ISSUE, numbers, work.REFRESH_ISSUES)
+
+
 def refresh_checks(repository: Repository, numbers: Iterable[int]) -> None:
     if repository.reads_reviews:
         _leave(repository, Hint.Kind.CHECKS, numbers, work.REFRESH_CHECKS)

@@ -10,7 +10,6 @@ from django.utils import timezone
 from reviewhub.pulls.models import Repository
 
 FROM_GIT = "This repository is read through git, which has no issues."
-SWITCHED_OFF = "This repository has issues switched off on GitHub."
 NO_PERMISSION = "GitHub does not let the token read issues. Give it read access to Issues."
 
 

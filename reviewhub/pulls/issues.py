@@ -107,13 +107,6 @@ def note_no_issue(repository: Repository, number: int, *, is_pull: bool) -> None
 
 
 @transaction.atomic
-def read_again(repository: Repository, number: int) -> None:
-    """Only if a pull request names it."""
-    if IssueLink.objects.within(repository).filter(number=number).update(checked_at=None):
-        work.request_issues(repository)
-
-
-@transaction.atomic
 def follow_links(pull: PullRequest, linked: Collection[Reference] | None = None) -> None:
     """Bring its links into line with its text, and with what GitHub has `linked` if that was just read."""
     stored = {link.reference: link for link in pull.issue_links.all()}
@@ -149,4 +142,5 @@ def _new_link(pull: PullRequest, reference: Reference) -> IssueLink:
     link = IssueLink(pull=pull, other_repository=reference.repository, number=reference.number)
     if not reference.repository:
         link.issue = pull.repository.issues.present().filter(number=reference.number).first()
+        link.checked_at = link.issue.last_seen_at if link.issue else None
     return link

@@ -8,6 +8,7 @@ from reviewhub.jobs.models import Job, Lane
 from reviewhub.pulls.models import PullRequest, Repository, Topic
 
 REFRESH_PULLS = JobKind("refresh-pulls", Lane.QUICK, priority=0)
+REFRESH_ISSUES = JobKind("refresh-issues", Lane.QUICK, priority=0)
 REFRESH_CHECKS = JobKind("refresh-checks", Lane.QUICK, priority=0)
 REFRESH_BRANCH_CHECKS = JobKind("refresh-branch-checks", Lane.QUICK, priority=0)
 REFRESH_REPOSITORY = JobKind("refresh-repository", Lane.QUICK, priority=0)
@@ -16,6 +17,7 @@ DELIVER_FOR_ISSUE = JobKind("deliver-for-issue", Lane.QUICK, priority=1)
 RESTAGE = JobKind("restage", Lane.QUICK, priority=2)
 KEEP_IN_STEP = JobKind("keep-in-step", Lane.QUICK, priority=3)
 PLACE_UPLOADS = JobKind("place-uploads", Lane.BULK, priority=1)
+SYNC_ISSUES = JobKind("sync-issues", Lane.BULK, priority=4)
 READ_ISSUES = JobKind("read-issues", Lane.BULK, priority=4)
 SYNC = JobKind("sync", Lane.BULK, priority=0)
 CHECK_READER = JobKind("check-reader", Lane.BULK, priority=0)
@@ -100,6 +102,8 @@ def request_routing_for_load(person: Person, repository: Repository) -> None:
 def request_routing_of_all(repository: Repository) -> None:
     Repository.objects.filter(pk=repository.pk).update(routing_epoch=F("routing_epoch") + 1)
     ROUTE.enqueue(repository.pk, scope=repository.job_scope)
+    if repository.issues.open().exists():
+        request_advice_on_issues(repository)
 
 
 def request_replay(repository: Repository) -> None:
@@ -134,6 +138,11 @@ def request_placing_of_uploads(pull: PullRequest) -> None:
     """CI can be quicker than our own reading of the diff."""
     if pull.uploads.exists():
         PLACE_UPLOADS.enqueue(pull.pk, scope=pull.repository.job_scope)
+
+
+def request_sync_of_issues(repository: Repository) -> None:
+    if repository.is_on_github:
+        SYNC_ISSUES.enqueue(repository.pk, scope=repository.job_scope, group=GITHUB_GROUP, order=-1)
 
 
 def request_issues(repository: Repository) -> None:

@@ -24,7 +24,8 @@ pytestmark = pytest.mark.django_db
 
 def run_reading():
     """And nothing else, as analysing is slow."""
-    Job.objects.exclude(kind=work.READ_ISSUES.name).delete()
+    readings = (work.READ_ISSUES, work.SYNC_ISSUES, work.REFRESH_ISSUES)
+    Job.objects.exclude(kind__in=[kind.name for kind in readings]).delete()
     run_jobs()
 
 
@@ -44,7 +45,7 @@ def shown(repository, pull):
 
 
 def asked(github):
-    names = ("LinkedIssues", "SomeIssues", "LatestIssues", "issue")
+    names = ("LinkedIssues", "SomeIssues", "Issues", "issue")
     calls = [name for name in github.api_calls if name in names]
     github.requests.clear()
     return calls
@@ -81,14 +82,14 @@ def test_polling_follows_edits_and_links_and_reads_only_what_changed(github):
     with github.earlier(hours=1):
         pull, other = hosted.open_pulls(2, body="Part of #1")
     repository = poll(add(hosted))
-    assert asked(github) == ["LinkedIssues", "SomeIssues", "LatestIssues"]
+    assert asked(github) == ["Issues", "Issues", "LinkedIssues"]
 
     poll(repository)
-    assert asked(github) == ["LatestIssues"]
+    assert asked(github) == ["Issues"]
 
     plan.edit("- [ ] Two")
     poll(repository)
-    assert (asked(github), shown(repository, other)) == (["LatestIssues", "SomeIssues"], {"#1": ["Two"]})
+    assert (asked(github), shown(repository, other)) == (["Issues"], {"#1": ["Two"]})
 
     # None of these counts as an update, so they wait for the daily sweep.
     hidden = github.create_repository("acme/hidden", private=True).open_issue()
@@ -124,16 +125,15 @@ def test_a_webhook_is_a_hint_and_failures_cost_a_sentence(github):
 
     hosted.shows_issues = True
     github.inject(faults.bad_gateway, on="SomeIssues")  # REST steps in
-    poll(repository)
+    hint(1)
     assert shown(repository, pull) == {"#1": ["One"]}
-
-    github.requests.clear()
-    hint(77)
-    assert github.api_calls == []
 
     plan.edit("- [ ] Two")
     github.inject(faults.unavailable)
     hint(1)
+    IssueLink.objects.update(checked_at=days_ago(2))
+    work.request_issues(repository)
+    run_reading()
     assert shown(repository, pull) == {"#1": ["One"]}
     assert alignment(repository, pull).notes[0].startswith("#1 may be out of date.")
 

@@ -104,7 +104,6 @@ def test_a_burst_is_one_request_that_does_not_wait_for_a_pass(github, hosted, re
         deliver("pull_request_review", about_pull(hosted.pulls[1]), as_form=True)
         deliver("issue_comment", about_repository(hosted, issue={"number": 2, "pull_request": {}}))
         deliver("pull_request", about_pull(hosted.pulls[3], "opened"))
-    deliver("issue_comment", about_repository(hosted, issue={"number": 4}))
     deliver("pull_request", about_pull(hosted.pulls[1]) | {"repository": {"id": 7}})
     assert not github.requests
 

@@ -23,7 +23,8 @@ from reviewhub.analysis.secrets import Masker, mask
 from reviewhub.analysis.wording import in_words
 from reviewhub.cli.review.subject import OnGitHub, Subject
 from reviewhub.clients.github.errors import GitHubError, Rejected
-from reviewhub.clients.github.issues import IssueReader, NoIssue, RemoteIssue
+from reviewhub.clients.github.issue_values import RemoteIssue
+from reviewhub.clients.github.issues import IssueReader, NoIssue
 from reviewhub.clients.github.transport import Transport
 from reviewhub.errors import BadInput
 from reviewhub.git.text import decode_saved, storable

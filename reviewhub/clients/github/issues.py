@@ -3,45 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
 from enum import Enum, auto
+from typing import Any
 
-from reviewhub.clients.github import nodes, queries
-from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github import issue_values, nodes, queries
 from reviewhub.clients.github.errors import NotFound, Rejected, TooHeavy, parsing
-from reviewhub.clients.github.querying import RepositoryQueries
-from reviewhub.clients.github.transport import Json
-from reviewhub.clients.github.values import Account
+from reviewhub.clients.github.issue_values import RemoteIssue
+from reviewhub.clients.github.querying import RepositoryQueries, failures_in
+from reviewhub.clients.github.transport import GraphQLReply, Json
 
-_FIELDS = """__typename ... on Issue {
-  title body state createdAt updatedAt closedAt repository { databaseId }
-  author { __typename login ... on User { databaseId } ... on Bot { databaseId } }
-}"""
+_FIELDS = f"__typename ... on Issue {{ {issue_values.FIELDS} }}"
 _LINKS = (
     "number closingIssuesReferences(first: 25) { nodes { number repository { nameWithOwner isPrivate } } }"
 )
-_LATEST = """
-query LatestIssues($owner: String!, $name: String!) {
-  repository(owner: $owner, name: $name) {
-    databaseId
-    issues(first: 100, states: [OPEN, CLOSED], orderBy: {field: UPDATED_AT, direction: DESC}) {
-      nodes { number updatedAt }
-    }
-  }
-}"""
 _IS_GONE = re.compile(r"was deleted|are disabled", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class RemoteIssue:
-    title: str
-    body: str
-    author: Account | None
-    is_open: bool
-    created_at: datetime
-    updated_at: datetime
-    closed_at: datetime | None
 
 
 class NoIssue(Enum):
@@ -51,7 +26,18 @@ class NoIssue(Enum):
     GONE = auto()
 
 
-class IssueReader(RepositoryQueries):
+class IssueQueries(RepositoryQueries):
+    def _query(self, query: str, **variables: Any) -> GraphQLReply:
+        """Ids have outgrown `databaseId`, but an older Enterprise Server has no other."""
+        try:
+            return super()._query(query, **variables)
+        except Rejected as error:
+            if "fullDatabaseId" not in str(error):
+                raise
+            return super()._query(query.replace("fullDatabaseId", "databaseId"), **variables)
+
+
+class IssueReader(IssueQueries):
     """Only `issues` works without a token, at one request for each."""
 
     def issues(self, numbers: Sequence[int]) -> Iterator[tuple[int, RemoteIssue | NoIssue]]:
@@ -82,12 +68,6 @@ class IssueReader(RepositoryQueries):
         return links
 
     @parsing()
-    def latest_updates(self) -> dict[int, datetime]:
-        """Of the hundred issues that changed last."""
-        issues = nodes.items(self._query(_LATEST).data["repository"], "issues")
-        return {issue["number"]: datetime.fromisoformat(issue["updatedAt"]) for issue in issues}
-
-    @parsing()
     def _at_once(self, numbers: Sequence[int]) -> dict[int, RemoteIssue | NoIssue]:
         """Leaves out what GraphQL does not give. Only REST tells what is gone from what is refused."""
         query = queries.batch("SomeIssues", len(numbers), lambda _: _FIELDS, "issueOrPullRequest")
@@ -96,7 +76,9 @@ class IssueReader(RepositoryQueries):
             reply = self._query(query, **aliases)
             given = reply.data["repository"]
             return {
-                number: self._from_node(given[alias]) for alias, number in aliases.items() if given[alias]
+                number: self._from_node(given[alias])
+                for alias, number in aliases.items()
+                if given[alias] and not failures_in(reply, alias)
             }
         return {}
 
@@ -105,9 +87,7 @@ class IssueReader(RepositoryQueries):
             return NoIssue.PULL
         if node["repository"]["databaseId"] != self._repository_id:
             return NoIssue.GONE
-        who = node["author"] or {}
-        author = account(who.get("databaseId"), who.get("login"), who.get("__typename"))
-        return _issue(node, author, node["createdAt"], node["updatedAt"], node["closedAt"])
+        return issue_values.from_node(node)
 
     @parsing()
     def _from_rest(self, number: int) -> RemoteIssue | NoIssue:
@@ -122,20 +102,4 @@ class IssueReader(RepositoryQueries):
             return NoIssue.GONE
         if item.get("pull_request"):
             return NoIssue.PULL
-        who = item["user"] or {}
-        author = account(who.get("id"), who.get("login"), who.get("type"))
-        return _issue(item, author, item["created_at"], item["updated_at"], item["closed_at"])
-
-
-def _issue(
-    fields: Json, author: Account | None, created: str, updated: str, closed: str | None
-) -> RemoteIssue:
-    return RemoteIssue(
-        title=fields["title"],
-        body=fields["body"] or "",
-        author=author,
-        is_open=fields["state"].lower() == "open",
-        created_at=datetime.fromisoformat(created),
-        updated_at=datetime.fromisoformat(updated),
-        closed_at=datetime.fromisoformat(closed) if closed else None,
-    )
+        return issue_values.from_item(item)

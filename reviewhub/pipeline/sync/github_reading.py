@@ -6,6 +6,7 @@ from functools import cached_property
 from reviewhub.clients.github.checks import ChecksReader
 from reviewhub.clients.github.errors import NameChanged, NotFound, Rejected, TooHeavy, Unavailable
 from reviewhub.clients.github.graphql import GraphQLReader
+from reviewhub.clients.github.issues import IssueReader
 from reviewhub.clients.github.rest import RestReader, find_repository
 from reviewhub.clients.github.values import PullReader
 from reviewhub.pipeline import access
@@ -34,6 +35,10 @@ class GitHubReading:
     @property
     def rest(self) -> RestReader:
         return RestReader(self.transport, self._github_id)
+
+    @property
+    def issues(self) -> IssueReader:
+        return IssueReader(self.transport, self._github_id, self.repository.full_name)
 
     @cached_property
     def checks(self) -> ChecksReader:

@@ -9,7 +9,7 @@ from reviewhub.clients.github.errors import NotFound, Rejected
 from reviewhub.clients.github.rest import find_repository
 from reviewhub.clients.github.transport import Transport
 from reviewhub.pipeline import access
-from reviewhub.pulls.models import Label, PullRequest, Repository
+from reviewhub.pulls.models import Issue, Label, PullRequest, Repository
 
 
 def refresh(repository: Repository, transport: Transport) -> bool:
@@ -43,9 +43,9 @@ def refresh(repository: Repository, transport: Transport) -> bool:
 
 @transaction.atomic
 def save_labels(repository: Repository, names: Iterable[str]) -> list[Label]:
-    """Returns those that GitHub no longer has, but that an open pull request still bears."""
+    """Returns those that GitHub no longer has, but that an open pull request or issue still bears."""
     names = {name[:200] for name in names}
     Label.objects.bulk_create((Label(repository=repository, name=n) for n in names), ignore_conflicts=True)
     gone = repository.labels.exclude(name__in=names)
-    gone.exclude(pulls__state=PullRequest.State.OPEN).delete()
+    gone.exclude(pulls__state=PullRequest.State.OPEN).exclude(issues__state=Issue.State.OPEN).delete()
     return list(gone)

@@ -58,5 +58,6 @@ def _conclude(repository: Repository) -> None:
     with transaction.atomic():
         work.request_history(repository)
         work.request_closed_paths(repository)
+        work.request_sync_of_issues(repository)
         work.request_issues(repository)
         SyncState.objects.filter(pk=repository.pk).update(finished_at=timezone.now())

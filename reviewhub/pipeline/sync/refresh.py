@@ -1,19 +1,20 @@
 """Reads again, between passes, what a webhook or a person says has changed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from reviewhub.clients.github.errors import NameChanged
+from reviewhub.clients.github.errors import NameChanged, Rejected, Unavailable
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import github_repository, pauses
 from reviewhub.pipeline.sync.github_reading import HEADS_AT_ONCE, GitHubReading
+from reviewhub.pipeline.sync.issue_store import ISSUES_AT_ONCE, IssueStore
 from reviewhub.pulls import hints, work
-from reviewhub.pulls.models import Hint, SyncState
+from reviewhub.pulls.models import Hint, IssueSync, SyncState
 
 PULLS_AT_ONCE = 10
 REST_AFTER_CHECKS = timedelta(seconds=1)
@@ -33,6 +34,22 @@ def refresh_pulls(repository_id: int) -> None:
             reading.read_checks(reading.store.lacking_checks(numbers))
             if set(texts.all()) != before:  # most webhooks change no text, and cost nothing more
                 work.request_issues(state.repository)
+    else:
+        waiting.delete()
+    if waiting.exists():
+        raise RunAgain
+
+
+@work.REFRESH_ISSUES.handles
+def refresh_issues(repository_id: int) -> None:
+    waiting = Hint.objects.filter(repository=repository_id, kind=Hint.Kind.ISSUE)
+    if state := _state_if_ready(repository_id):
+        with (
+            _reading(state) as reading,
+            _taken(waiting.order_by("-pk")[:ISSUES_AT_ONCE]) as numbers,
+            suppress(Rejected, Unavailable),  # the next pass over issues reads them, or says why not
+        ):
+            IssueStore(state.repository).read(reading.issues, numbers)
     else:
         waiting.delete()
     if waiting.exists():
@@ -68,6 +85,8 @@ def refresh_repository(repository_id: int) -> None:
         # Renaming or deleting a label counts as no update of the pull requests that bear it.
         bearers = repository.pulls.open().filter(labels__in=gone).values_list("number", flat=True)
         hints.refresh_pulls(repository, bearers)
+        if repository.issues.open().filter(labels__in=gone).exists():  # there can be thousands
+            IssueSync.objects.filter(repository=repository, steps=[]).update(sweep_started_at=None)
 
 
 def _state_if_ready(repository_id: int) -> SyncState | None:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, StrictInt
 
 from reviewhub.pipeline import access
-from reviewhub.pulls import hints, issues, work
+from reviewhub.pulls import hints, work
 from reviewhub.pulls.models import Repository
 
 Id = Annotated[StrictInt, Field(gt=0, lt=2**63)]
@@ -66,8 +66,8 @@ def receive(event: str, payload: Payload) -> None:
 def _note(repository: Repository, event: str, payload: Payload) -> None:
     if event in _OF_PULLS and payload.number and payload.pull is not None:
         hints.refresh_pulls(repository, [payload.number])
-    elif event == "issues" and payload.number:
-        issues.read_again(repository, payload.number)
+    elif event in ("issues", "issue_comment") and payload.number:
+        hints.refresh_issues(repository, [payload.number])
     elif event in _OF_CHECKS:
         _note_checks(repository, payload.commit)
     elif event in _OF_RIGHTS:

@@ -278,7 +278,12 @@ class Migration(migrations.Migration):
                         to="pulls.repository",
                     ),
                 ),
-                ("kind", models.CharField(choices=[("pull", "Pull"), ("checks", "Checks")], max_length=10)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("pull", "Pull"), ("checks", "Checks"), ("issue", "Issue")], max_length=10
+                    ),
+                ),
                 ("number", models.PositiveIntegerField()),
             ],
             options={
@@ -300,30 +305,21 @@ class Migration(migrations.Migration):
                         to="pulls.repository",
                     ),
                 ),
-                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
                 (
                     "finished_at",
-                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
-                ),
-                (
-                    "swept_at",
-                    models.DateTimeField(
-                        blank=True, help_text="When all open ones were last read.", null=True
-                    ),
+                    models.DateTimeField(blank=True, help_text="When all that is open was known.", null=True),
                 ),
                 (
                     "open_total",
                     models.PositiveIntegerField(blank=True, help_text="As GitHub counts them.", null=True),
                 ),
                 ("problem", models.TextField(blank=True, help_text="Why the latest pass stopped short.")),
-                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
-                ("cursor", models.TextField(blank=True)),
-                ("read_in_step", models.PositiveIntegerField(default=0)),
                 ("page_size", models.PositiveSmallIntegerField(default=100)),
                 (
                     "has_token",
                     models.BooleanField(default=False, help_text="A cursor is of no use once this changes."),
                 ),
+                ("changes_cursor", models.TextField(blank=True)),
                 (
                     "watermark",
                     models.DateTimeField(
@@ -331,6 +327,29 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("next_watermark", models.DateTimeField(blank=True, null=True)),
+                (
+                    "caught_up_at",
+                    models.DateTimeField(
+                        blank=True, help_text="By our clock, unlike a watermark.", null=True
+                    ),
+                ),
+                (
+                    "sweep_started_at",
+                    models.DateTimeField(blank=True, help_text="Emptied to ask for another.", null=True),
+                ),
+                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this one.")),
+                ("cursor", models.TextField(blank=True)),
+                ("read_in_step", models.PositiveIntegerField(default=0)),
+                (
+                    "swept_at",
+                    models.DateTimeField(
+                        blank=True, help_text="When all open ones were last listed.", null=True
+                    ),
+                ),
+                (
+                    "first_read_at",
+                    models.DateTimeField(blank=True, help_text="With the latest closed ones.", null=True),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -843,6 +862,12 @@ class Migration(migrations.Migration):
                     "needs_advice",
                     models.BooleanField(default=True, help_text="Counts only while it is open."),
                 ),
+                (
+                    "advice_basis",
+                    models.CharField(
+                        blank=True, help_text="A digest of what else it rests on.", max_length=64
+                    ),
+                ),
                 ("labels", models.ManyToManyField(blank=True, related_name="issues", to="pulls.label")),
                 (
                     "assignees",
@@ -1123,6 +1148,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="IssueTerm",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.issue"
+                    ),
+                ),
+                ("term", models.TextField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["repository", "term", "issue"], name="issues_by_term")],
+            },
+        ),
+        migrations.CreateModel(
             name="LabelSuggestion",
             fields=[
                 (
@@ -1215,6 +1270,22 @@ class Migration(migrations.Migration):
                 "ordering": ["pk"],
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="StoredGist",
+            fields=[
+                (
+                    "issue",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.issue",
+                    ),
+                ),
+                ("content", models.JSONField(help_text="A `Gist`.")),
+            ],
         ),
         migrations.CreateModel(
             name="Assignment",

@@ -14,6 +14,7 @@ from reviewhub.pulls.models.footprints import StoredFootprint
 from reviewhub.pulls.models.hints import Hint
 from reviewhub.pulls.models.issue_advice import IssueArea, LabelSuggestion, LikelyOriginal, PersonSuggestion
 from reviewhub.pulls.models.issue_distinctions import IssueDistinction
+from reviewhub.pulls.models.issue_index import IssueTerm, StoredGist
 from reviewhub.pulls.models.issue_links import IssueLink, LinkSearch, RoadmapCorrection
 from reviewhub.pulls.models.issue_sync import IssueSync
 from reviewhub.pulls.models.issues import Issue
@@ -69,6 +70,7 @@ __all__ = [
     "IssueDistinction",
     "IssueLink",
     "IssueSync",
+    "IssueTerm",
     "Label",
     "LabelSuggestion",
     "LikelyOriginal",
@@ -101,6 +103,7 @@ __all__ = [
     "StoredDiff",
     "StoredFinding",
     "StoredFootprint",
+    "StoredGist",
     "StoredLikeness",
     "StoredOutline",
     "Suggestion",

@@ -4,11 +4,12 @@ from reviewhub.pulls.models.repositories import Repository
 
 
 class Hint(models.Model):
-    """Word that a pull request, which we may not have yet, should be read again. Losing one loses nothing."""
+    """Word that something, which we may not have yet, should be read again. Losing one loses nothing."""
 
     class Kind(models.TextChoices):
         PULL = "pull"
         CHECKS = "checks"
+        ISSUE = "issue"
 
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="hints")
     kind = models.CharField(max_length=10, choices=Kind)

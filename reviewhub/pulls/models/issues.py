@@ -60,6 +60,7 @@ class Issue(models.Model):
     advised_at = models.DateTimeField(null=True, blank=True, help_text="Empty until it has had advice.")
     needs_indexing = models.BooleanField(default=True, help_text="Its text has changed since.")
     needs_advice = models.BooleanField(default=True, help_text="Counts only while it is open.")
+    advice_basis = models.CharField(max_length=64, blank=True, help_text="A digest of what else it rests on.")
 
     objects = IssueQuerySet.as_manager()
 

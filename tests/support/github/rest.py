@@ -12,7 +12,7 @@ _GHOST = {"id": 10137, "login": "ghost", "type": "User"}
 
 @repository_route("GET", "", "repository")
 def get_repository(repository, request):
-    fields = ("id", "full_name", "default_branch", "private")
+    fields = ("id", "full_name", "default_branch", "private", "has_issues")
     return Response.json({name: getattr(repository, name) for name in fields})
 
 
