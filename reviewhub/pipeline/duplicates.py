@@ -85,6 +85,8 @@ def _read_likeness(pull: PullRequest) -> None:
 
 def _change_of(pull: PullRequest, mirror: Mirror) -> Change | None:
     """None if the source no longer gives it."""
+    if not (pull.is_open or pull.merge_commit):
+        return None
     if not (mirror.has(pull.head) and mirror.has(pull.merge_commit or pull.head)):
         # One round trip serves the next jobs as well.
         unread = likenesses.comparable().filter(repository=pull.repository, likeness=None)

@@ -77,7 +77,7 @@ def candidates(pull: PullRequest, likeness: Likeness) -> set[int]:
     )
     # Of a flood of copies, each is tied to the first few, which makes them one group.
     copies = sorted(_INDEX.holders(pull, [_key_of_whole(likeness)]))[:MOST_CANDIDATES]
-    found = {*likeliest, *(copies if likeness.fingerprint else ()), *_naming_its_issues(pull)}
+    found = {*likeliest, *(copies if likeness.fingerprint else ()), *_closing_its_issues(pull)}
     return set(comparable().filter(pk__in=found).values_list("pk", flat=True))
 
 
@@ -125,12 +125,12 @@ def _key_of_whole(likeness: Likeness) -> str:
     return f"whole {likeness.fingerprint}"
 
 
-def _naming_its_issues(pull: PullRequest) -> list[int]:
+def _closing_its_issues(pull: PullRequest) -> list[int]:
     same = Q(pk__in=[])
-    for link in pull.issue_links.shown():
+    for link in pull.issue_links.shown().filter(closes=True):
         same |= Q(other_repository=link.other_repository, number=link.number)
     links = IssueLink.objects.filter(same, pull__repository=pull.repository_id, pull__likeness__isnull=False)
-    first = links.exclude(pull=pull).order_by("-closes", "pull")[:MOST_CANDIDATES]
+    first = links.filter(closes=True).exclude(pull=pull).order_by("pull")[:MOST_CANDIDATES]
     return list(first.values_list("pull", flat=True))
 
 

@@ -21,7 +21,9 @@ from reviewhub.pulls.models import (
     ModelReview,
     OutsideRun,
     PullRequest,
+    Relation,
     ReviewThread,
+    StoredLikeness,
     StoredOutline,
 )
 
@@ -90,6 +92,8 @@ def _mask_stored(pull: PullRequest, mask: Mask) -> None:
         (ModelReview.objects.filter(revision__pull=pull), ("note",)),
         (pull.repository.model_replies.all(), ("text",)),  # They are kept by request, whoever made it.
         (StoredOutline.objects.filter(revision__pull=pull), ("content",)),
+        (StoredLikeness.objects.filter(pull=pull), ("content",)),
+        (Relation.objects.of(pull), ("evidence",)),
         (pull.threads.all(), ReviewThread.TEXTS),
         (pull.inline_comments.all(), InlineComment.TEXTS),
         (pull.uploads.all(), ("run",)),

@@ -1,9 +1,21 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
-from reviewhub.pulls import likenesses
-from reviewhub.pulls.models import IndexEntry, Relation
+from reviewhub.analysis.likeness.reading import likeness_of
+from reviewhub.jobs.models import Job
+from reviewhub.limits import Limits
+from reviewhub.pipeline.analyze import record_failure
+from reviewhub.pipeline.duplicates import find_duplicates
+from reviewhub.pipeline.sync import store
+from reviewhub.pulls import likenesses, work
+from reviewhub.pulls.issues import follow_links, store_issue
+from reviewhub.pulls.models import IndexEntry, PullRequest, Relation, StoredLikeness
+from tests.support.diffs import change_of
+from tests.support.jobs import run_jobs
+from tests.support.stored import StoredRepository
 
 pytestmark = pytest.mark.django_db
 
@@ -39,3 +51,95 @@ def test_two_fixes_of_one_issue_are_paired_until_a_person_decides(bare_project, 
     assert not IndexEntry.objects.filter(pull__number=940, family="likeness").exists()
     project.push(201, {"NOTES.md": "Turns are checked.\n"})
     assert list(duplicates()) == [(201, 940)]
+
+
+def test_a_twin_that_merged_unseen_is_found_and_a_stack_is_not(bare_project):
+    project = bare_project
+    project.propose(1, GUARDED, "Refuse negative turns")
+    project.propose(2, GUARDED, "Check the argument", by="newcomer")
+    project.git.push_pull(3, {PATH: GUARDED[PATH] + "spin()\n"}, "Spin at once", onto="refs/pull/2/head")
+    project.git.git("merge", "--quiet", "--no-ff", "--no-edit", "refs/pull/1/head")
+    project.sync()
+
+    assert project.pull(1).state == "merged"
+    assert (1, 2) in duplicates()
+    assert (2, 3) not in duplicates()
+
+    # Its likeness goes with a closing, and is read again although nothing is analysed.
+    for state, is_found in (("closed", False), ("open", True)):
+        sighting = replace(store.Sighting.of(project.pull(2)), state=state)
+        with store.saving(project.repository, sighting, committed_at=None):
+            pass
+        run_jobs()
+        assert Relation.objects.of(project.pull(2)).filter(kind="duplicate").exists() == is_found
+        assert StoredLikeness.objects.filter(pull__number=2).exists() == is_found
+
+
+@pytest.fixture
+def submit():
+    stored = StoredRepository()
+
+    def submit(number, files, **columns):
+        pull = stored.open(number, ci=None, **columns)
+        likenesses.store_likeness(pull, pull.revision, likeness_of(change_of(files), Limits()))
+        find_duplicates(pull.pk)
+        return pull
+
+    return submit
+
+
+def settle():
+    for job in Job.objects.filter(kind=work.FIND_DUPLICATES.name):
+        find_duplicates(job.subject)
+        job.delete()
+
+
+def test_a_pair_follows_its_links_and_what_the_issue_turns_out_to_be(submit):
+    first, second = submit(2, GUARDED, body="Fixes #77"), submit(1, {"a.py": "A = 1\n"}, by="newcomer")
+    second.body = "Closes #77"
+    for pull in (first, second):
+        follow_links(pull)
+    before = timezone.now()
+    settle()
+    assert list(duplicates()) == [(1, 2)]
+    assert PullRequest.objects.filter(concluded_at__gt=before).count() == 2
+
+    before = timezone.now()
+    find_duplicates(first.pk)
+    assert not PullRequest.objects.filter(concluded_at__gt=before).exists()
+
+    for title, expected in (("[RFC] Spinning", []), ("It spins backwards", [(1, 2)])):
+        store_issue(first.repository, 77, title, "")
+        settle()
+        assert list(duplicates()) == expected
+
+    second.body = ""
+    follow_links(second)
+    settle()
+    assert not duplicates()
+
+
+def test_a_failed_analysis_keeps_no_pair(submit):
+    submit(1, GUARDED)
+    pull = submit(2, GUARDED)
+    assert list(duplicates()) == [(1, 2)]
+    record_failure(pull.pk, "The source is down.")
+    settle()
+    assert not duplicates()
+    assert not IndexEntry.objects.filter(pull=pull, family="likeness").exists()
+
+
+def test_a_crowd_costs_no_more_and_hides_no_twin(submit, monkeypatch, django_assert_max_num_queries):
+    monkeypatch.setattr(likenesses, "MOST_CANDIDATES", 2)
+
+    def edit(lines):
+        return {PATH: ("def spin():\n    pass\n", f"def spin():\n    pass\n{lines}")}
+
+    for number in range(1, 9):
+        submit(number, edit(f"    turn({number})\n    stop({number})\n"))
+    pull = submit(9, edit("    turn(7)\n    stop(7)\n    rest()\n"))
+
+    assert list(duplicates()) == [(7, 9)]
+    assert len(likenesses.candidates(pull, likenesses.submissions([pull.pk])[pull.pk].likeness)) == 2
+    with django_assert_max_num_queries(22):
+        find_duplicates(pull.pk)

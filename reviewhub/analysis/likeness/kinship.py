@@ -2,8 +2,9 @@
 
 import re
 
-from reviewhub.analysis.likeness.overlap import Overlap, Shared
-from reviewhub.analysis.likeness.values import Submission
+from reviewhub.analysis.likeness.overlap import Overlap
+from reviewhub.analysis.likeness.reading import holds_code
+from reviewhub.analysis.likeness.values import Likeness, Submission
 
 _BUILDS_ON = re.compile(
     r"\b(?:depends on|blocked by|requires|(?:stacked|based|builds?|built) (?:up)?on|on top of|reverts"
@@ -25,17 +26,29 @@ def are_kin(first: Submission, second: Submission) -> bool:
     )
 
 
-def are_stacked(overlap: Overlap) -> bool:
-    """They have part of their history in common, or one is the other and much more."""
-    ours, theirs = overlap.first.commits, overlap.second.commits
-    if ours != theirs and ours & theirs:
-        return True
-    return _holds_the_other(overlap.code if overlap.code.smaller else overlap.lines)
+def share_history(first: Likeness, second: Likeness) -> bool:
+    """One has commits of the other and more, or both stand on a third."""
+    return first.commits != second.commits and not set(first.commits).isdisjoint(second.commits)
 
 
-def _holds_the_other(lines: Shared) -> bool:
+def one_holds_the_other(overlap: Overlap) -> bool:
+    """It is the other and more, as in a stack whose commits were rewritten."""
+    lines = overlap.substance
     more = lines.larger - lines.smaller
+    if lines.of_smaller == 1 and overlap.code_elsewhere > lines.smaller / 10:
+        return True
     return lines.of_smaller >= _NEARLY_ALL and more > max(_SMALL_EDIT, lines.smaller / 2)
+
+
+def are_siblings(overlap: Overlap) -> bool:
+    """Each adds public names of its own and none of the other's, so what they share is boilerplate."""
+    ours, theirs = (_public_names(each) for each in (overlap.first, overlap.second))
+    return bool(ours and theirs and ours.isdisjoint(theirs))
+
+
+def _public_names(likeness: Likeness) -> set[str]:
+    files = (file for file in likeness.files if holds_code(file.path) or not likeness.code.lines)
+    return {name for file in files for name in file.defined if not name.rpartition(".")[2].startswith("_")}
 
 
 def _declares(upper: Submission, lower: Submission) -> bool:

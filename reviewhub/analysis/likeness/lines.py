@@ -1,7 +1,7 @@
 """Spells changed lines so that layout, comments and the names of locals do not matter."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from reviewhub.analysis.likeness.scopes import PlacedLine, Scope
@@ -16,7 +16,7 @@ _COMMENTS = {
 }
 _IMPORT = re.compile(r"import |from [\w.]+ import |#include\b|use [\w:]+")
 _NAMES = r"[a-z_]\w*(?:, [a-z_]\w*){0,9}"
-_BINDING = re.compile(rf"(?<![\w.])({_NAMES}) :?= |\bfor ({_NAMES}) in |\bas ([a-z_]\w*):")
+_BINDING = re.compile(rf"(?<![\w.])(?<!: )({_NAMES}) :?= |\bfor ({_NAMES}) in |\bas ([a-z_]\w*):")
 _LONGEST_LINE = 500
 
 
@@ -30,10 +30,10 @@ class Edit(NamedTuple):
 def edits_in(lines: Sequence[PlacedLine], language: Language) -> Iterator[Edit]:
     """Lines of punctuation alone are left out."""
     comment = _COMMENTS.get(language, _HASH_COMMENT)
-    texts = [line.text[:_LONGEST_LINE] for line in lines]
+    texts = [line.text.strip()[:_LONGEST_LINE] for line in lines]
     codes = texts if language is Language.PROSE else [comment.sub("", text) for text in texts]
-    has_locals = language in (Language.PYTHON, Language.OTHER_CODE)
-    local_names = _bound_in(codes) if has_locals else set()
+    indented = (code for line, code in zip(lines, codes, strict=True) if line.text[0].isspace())
+    local_names = _bound_in(indented) if language in (Language.PYTHON, Language.OTHER_CODE) else set()
 
     tokens = [tuple(_TOKEN.findall(code or text)) for code, text in zip(codes, texts, strict=True)]
     sides = {(line.is_added, line.scope, each) for line, each in zip(lines, tokens, strict=True)}
@@ -46,6 +46,6 @@ def edits_in(lines: Sequence[PlacedLine], language: Language) -> Iterator[Edit]:
             yield Edit(line.is_added, line.scope, spelling, is_minor)
 
 
-def _bound_in(codes: Sequence[str]) -> set[str]:
+def _bound_in(codes: Iterable[str]) -> set[str]:
     bindings = (found for code in codes for found in _BINDING.finditer(code))
     return {name for found in bindings for name in found[found.lastindex or 0].split(", ")}

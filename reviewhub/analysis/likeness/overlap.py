@@ -67,6 +67,24 @@ class Overlap:
         return self.code + self._lines("rest")
 
     @cached_property
+    def substance(self) -> Shared:
+        """The lines of code, unless one has none."""
+        return self.code if self.code.smaller else self.lines
+
+    @cached_property
+    def additions(self) -> Shared:
+        """The added lines among `substance`, as far as both samples reach."""
+        kinds = ("code",) if self.code.smaller else ("code", "rest")
+        return sum(map(self._additions, kinds), start=Shared(0, 0, 0))
+
+    @cached_property
+    def code_elsewhere(self) -> int:
+        """The lines of code that the larger has in files which the smaller leaves alone."""
+        larger = max(self.first, self.second, key=lambda each: each.code.lines)
+        common = {file.path for pair in self.files for file in pair}
+        return sum(len(file.code) for file in larger.files if file.path not in common)
+
+    @cached_property
     def touched(self) -> list[tuple[str, str]]:
         """The path and the name of each function or class that both edit."""
         return self._common(attrgetter("touched"))
@@ -85,6 +103,15 @@ class Overlap:
 
     def _common(self, names_of: Callable[[FileLikeness], frozenset[str]]) -> list[tuple[str, str]]:
         return [(a.path, name) for a, b in self.code_files for name in sorted(names_of(a) & names_of(b))]
+
+    def _additions(self, kind: str) -> Shared:
+        of = attrgetter(kind)
+        limit = min(of(self.first).below, of(self.second).below)
+        first, second = (
+            sum(line % 2 for file in each.files for line in below(limit, of(file)))
+            for each in (self.first, self.second)
+        )
+        return Shared(sum(line % 2 for a, b in self.files for line in of(a) & of(b)), first, second)
 
     def _lines(self, kind: str) -> Shared:
         of = attrgetter(kind)

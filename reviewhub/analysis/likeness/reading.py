@@ -4,11 +4,12 @@ import heapq
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.fingerprints import diff_fingerprints
-from reviewhub.analysis.likeness.lines import edits_in
+from reviewhub.analysis.likeness.lines import Edit, edits_in
 from reviewhub.analysis.likeness.scopes import Scope, place_changes
 from reviewhub.analysis.likeness.values import FileLikeness, Likeness, Sample
 from reviewhub.analysis.secrets import Masker
@@ -45,8 +46,8 @@ def likeness_of(change: Change, limits: Limits) -> Likeness:
         code=code,
         rest=rest,
         fingerprint=diff_fingerprints(change).exact if change.files else "",
-        commits=frozenset(
-            _hash(commit.author.email, commit.written_at, commit.subject) for commit in change.commits()
+        commits=tuple(
+            sorted(_hash(f"{c.author.email} {c.written_at} {c.subject}") for c in change.commits())
         ),
         base=change.base,
         based_at=next((commit.committed_at for commit in change.earlier_commits(1)), None),
@@ -67,9 +68,12 @@ def keys_of(likeness: Likeness) -> set[str]:
     return {key for keys in kinds for key in heapq.nsmallest(KEYS_OF_A_KIND, keys, key=_hash)}
 
 
+@lru_cache(maxsize=20_000)
 def holds_code(path: str) -> bool:
-    """Two authors of one fix seldom write the same tests and docs."""
-    return not paths.is_test(path) and paths.language_of(path) is not paths.Language.PROSE
+    """Two authors of one fix seldom write the same tests, docs and settings of tools such as CI."""
+    return not (
+        paths.is_test(path) or path.startswith(".") or paths.language_of(path) is paths.Language.PROSE
+    )
 
 
 def below(limit: int, hashes: Iterable[int]) -> frozenset[int]:
@@ -81,13 +85,13 @@ def _file_likeness(diff: FileDiff, base_lines: Sequence[str]) -> FileLikeness:
     edits = set(edits_in(placing.lines, paths.language_of(diff.path)))
     major = {edit for edit in edits if not edit.is_minor}
     code = major if holds_code(diff.path) else set()
-    rest = {_hash(*edit[:3]) for edit in edits - code}
+    rest = set(map(_hash_of_edit, edits - code))
     if diff.old_path or not edits:  # It is renamed, binary or too large, say.
-        rest.add(_hash(diff.path, diff.new))
+        rest.add(_hash(f"{diff.path} {diff.new}"))
     return FileLikeness(
         path=diff.base_path,
         is_new=diff.old is None,
-        code=frozenset(_hash(*edit[:3]) for edit in code),
+        code=frozenset(map(_hash_of_edit, code)),
         rest=frozenset(rest),
         touched=_names({edit.scope for edit in major}),
         defined=_names(placing.defined),
@@ -108,5 +112,9 @@ def _sample(by_file: Sequence[frozenset[int]]) -> Sample:
     return Sample(len(hashes), *hashes[MOST_LINES : MOST_LINES + 1])
 
 
-def _hash(*parts: object) -> int:
-    return zlib.crc32("\0".join(map(str, parts)).encode(errors="surrogatepass"))
+def _hash_of_edit(edit: Edit) -> int:
+    return _hash(f"{edit.scope} {edit.spelling}") & ~1 | edit.is_added
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="surrogatepass"))

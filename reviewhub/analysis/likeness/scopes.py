@@ -33,7 +33,7 @@ _LONGEST_LINE = 300
 @dataclass(frozen=True, slots=True)
 class PlacedLine:
     is_added: bool
-    text: str  # Without its indentation.
+    text: str
     scope: Scope  # As far as the base has it, so that the name of a new function does not matter.
 
 
@@ -61,7 +61,7 @@ def place_changes(diff: FileDiff, base_lines: Sequence[str]) -> Placing:
                 stack.append((indent, (*stack[-1][1], found[found.lastindex or 0])))
                 (new if kind == "+" else old).add(stack[-1][1])
         if kind != " ":
-            changed.append((kind == "+", text, stack[-1][1]))
+            changed.append((kind == "+", line, stack[-1][1]))
     known = {scope: _known_part(scope, old) for scope in {scope for *_, scope in changed}}
     return Placing([PlacedLine(is_added, text, known[scope]) for is_added, text, scope in changed], new - old)
 

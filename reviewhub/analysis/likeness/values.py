@@ -1,4 +1,4 @@
-"""What is compared of a pull request. Lines are kept only as short hashes."""
+"""What is compared of a pull request. Lines are kept only as short hashes, odd if they were added."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,7 +32,7 @@ class Likeness:
     code: Sample
     rest: Sample
     fingerprint: str  # Of the whole diff. Empty if it changes nothing.
-    commits: frozenset[int]  # By author, time and subject, which outlast a rebase.
+    commits: tuple[int, ...]  # By author, time and subject, which outlast a rebase.
     base: str
     based_at: datetime | None  # When its base was committed.
 
