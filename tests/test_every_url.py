@@ -17,6 +17,7 @@ from reviewhub.pulls import issues
 from reviewhub.pulls.models import Delivery, Event, Repository, Review
 from reviewhub.pulls.roadmaps import alignment_of
 from reviewhub.workflow.actions import escalations, findings, nominations, own_findings, reviews
+from reviewhub.workflow.actions import issues as issue_actions
 from tests.support.project import BROKEN_IMPORT, NAME
 
 ANYONE = {None, "outsider", "author", "reviewer", "committer", "admin"}
@@ -87,7 +88,22 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"/{NAME}/pulls/related/decide", ROSTER, {"pull": [1, 2]}),
     ("POST", f"/{NAME}/pulls/related/undo", ROSTER, {"pull": [1, 2]}),
     ("GET", f"/{NAME}/issues", ANYONE),
+    ("GET", f"/{NAME}/issues/status", ANYONE),
+    ("POST", f"/{NAME}/issues/label", ROSTER),
+    ("POST", f"/{NAME}/issues/unlabel", ROSTER),
     ("GET", f"/{NAME}/issues/7", ANYONE),
+    ("POST", f"/{NAME}/issues/7/add-label", ROSTER),
+    ("POST", f"/{NAME}/issues/7/remove-label", ROSTER),
+    ("POST", f"/{NAME}/issues/7/assign", ROSTER | ADMIN),
+    ("POST", f"/{NAME}/issues/7/unassign", ROSTER | ADMIN),
+    ("POST", f"/{NAME}/issues/7/close-as-duplicate", ROSTER),
+    ("POST", f"/{NAME}/issues/7/reopen", ROSTER),
+    ("POST", f"/{NAME}/issues/7/tell-apart", ROSTER),
+    ("POST", f"/{NAME}/issues/7/untell-apart", ROSTER),
+    ("POST", f"/{NAME}/issues/7/escalate", ROSTER),
+    ("POST", f"/{NAME}/issues/7/answer-question", COMMITTER, {"question": "{issue_question}"}),
+    ("POST", f"/{NAME}/issues/7/withdraw-question", REVIEWER, {"question": "{issue_question}"}),
+    ("POST", f"/{NAME}/issues/7/retry-delivery", REVIEWER, {"delivery": "{issue_delivery}"}),
     ("GET", f"/api/v1/repos/{NAME}/issues", ANYONE),
     ("GET", f"/api/v1/repos/{NAME}/issues/7", ANYONE),
     ("POST", f"/{NAME}/sync", ROSTER | ADMIN),
@@ -278,7 +294,7 @@ class Site:
 
     def __init__(self, project):
         project.propose(2)
-        issues.store_issue(project.repository, 7, "Roadmap", "- [ ] Paint it")
+        issue = issues.store_issue(project.repository, 7, "Roadmap", "- [ ] Paint it")
         pull, reviewer = project.open(1, BROKEN_IMPORT, "A secret plan for #7"), project.person("reviewer")
         on_github = {"source": "github", "writes_since": timezone.now(), "ci_trigger": "rerun"}
         Repository.objects.update(**on_github)
@@ -289,7 +305,8 @@ class Site:
         reviews.review(pull.pk, actor=project.person("second-reviewer"), **objection)
         findings.answer(pull.pk, actor=project.author, fingerprint=fingerprint, text="Unused")
         escalations.escalate(pull.pk, actor=reviewer, question="Why?", committer="committer")
-        pull.deliveries.update(state=Delivery.State.REFUSED)
+        issue_actions.escalate(issue.pk, actor=reviewer, question="Why?", committer="committer")
+        Delivery.objects.update(state=Delivery.State.REFUSED)
         pull.revision.comparisons.create(since_head="0" * 40)
         project.repository.labels.create(name="bug")
         case = dict.fromkeys(["reviews", "judgment", "communication", "standards"], "Good")
@@ -316,6 +333,8 @@ class Site:
             "own": own.fingerprint,
             "head": pull.head,
             "issue": 7,
+            "issue_question": issue.escalations.get().pk,
+            "issue_delivery": issue.deliveries.get().pk,
             "item": alignment_of(pull, Outline()).roadmaps[0].items[0].key,
         }
         words = dict.fromkeys(["reason", "note", "body", "text", "title", "what"], "Because")
@@ -324,7 +343,7 @@ class Site:
     def visit(self, who, method, address, extra=None, client=None):
         """The response, and whether it left an event. Everything is then put back."""
         url, fields = address.format(**self.ids), self.fields | (extra or {})
-        fields["fingerprint"] = fields["fingerprint"].format(**self.ids)
+        fields |= {name: text.format(**self.ids) for name, text in fields.items() if isinstance(text, str)}
         is_api = url.startswith("/api/")
         client = client or (self.scripts if is_api else self.browsers)[who]
         options = {"data": fields} if method in ("POST", "PATCH") else {}

@@ -26,7 +26,7 @@ def list_issues(
 ) -> Json:
     """Open issues unless `q` says otherwise, longest wait first."""
     issues = Issue.objects.filter(repository=at.repository(request.auth))
-    found = issue_queue.sorted_by(IssueSearch(q, request.auth).apply(issues), issue_queue.Sort.OLDEST)
+    found = issue_queue.sorted_by(IssueSearch(q, request.auth).apply(issues), issue_queue.Sort.WAIT)
     page = issue_queue.with_advice(found).defer("body")[offset : offset + limit]
     return {"count": found.count(), "items": [IssueOut.fields_of(issue) for issue in page]}
 

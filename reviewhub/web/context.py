@@ -28,8 +28,8 @@ class Shortcut:
 
 
 SHORTCUTS = (
-    Shortcut("j", "next-row", "Next pull request"),
-    Shortcut("k", "previous-row", "Previous pull request"),
+    Shortcut("j", "next-row", "Next row"),
+    Shortcut("k", "previous-row", "Previous row"),
     Shortcut("o", "open", "Open it"),
     Shortcut("x", "select", "Select it"),
     Shortcut("/", "search", "Search"),

@@ -16,11 +16,9 @@ from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
 from reviewhub.pulls.related import Related, warnings_for
 from reviewhub.pulls.search import Search, names_a_state
+from reviewhub.web.listing import PAGE_SIZE, TAGS_IN_A_ROW, Group, View
 from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
-
-PAGE_SIZE = 50
-TAGS_IN_A_ROW = 2
 
 _ALWAYS_LISTED = [stage for stage in Stage if stage not in (Stage.UNKNOWN, Stage.MERGED, Stage.CLOSED)]
 _VIEW_FILTERS = ("stage", "turn")
@@ -76,26 +74,6 @@ class Row:
         return turn.person_id is not None and turn.person_id == self.viewer.pk
 
 
-@dataclass(frozen=True)
-class Group:
-    rows: list[Row]
-    title: str = ""
-    count: int = 0
-    is_folded: bool = False
-
-
-@dataclass(frozen=True)
-class View:
-    """An entry in the side list. It keeps the rest of the search."""
-
-    label: str
-    query: str
-    count: int
-    is_current: bool
-    stage: Stage | None = None
-    icon: str = ""
-
-
 class QueuePage:
     def __init__(
         self, repository: Repository, viewer: Viewer, search: Search, sort: Sort, number: str
@@ -114,7 +92,7 @@ class QueuePage:
         self.page: Page[PullRequest] = Paginator(listed, PAGE_SIZE).get_page(number)
 
     @cached_property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[Group[Row]]:
         team = team_of(self._repository.roster)
         rows, warnings = [], warnings_for(list(self.page))
         for pull in self.page:
@@ -167,6 +145,4 @@ class QueuePage:
         return queue.count_by(self._open_matches, "stage")
 
     def _view(self, label: str, term: str, count: int, *, stage: Stage | None = None, icon: str = "") -> View:
-        query = f"{term} {self._rest_of_search}".strip()
-        is_current = sorted(query.lower().split()) == sorted(self._search.text.lower().split())
-        return View(label, query, count, is_current, stage, icon)
+        return View.of(label, f"{term} {self._rest_of_search}", count, self._search, stage=stage, icon=icon)

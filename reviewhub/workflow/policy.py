@@ -99,7 +99,10 @@ class Policy:
         return self._why_no_role("take pull requests on")
 
     def why_not_label(self, topic: Topic) -> str | None:
-        return _why_ended(topic) or self._why_no_role("change labels")
+        return _why_ended(topic) or self.why_not_change_labels()
+
+    def why_not_change_labels(self) -> str | None:
+        return self._why_no_role("change labels")
 
     def why_not_remove_label(self, topic: Topic, name: str) -> str | None:
         is_own_pull = isinstance(topic, PullRequest) and self.is_author_of(topic)

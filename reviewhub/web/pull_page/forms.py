@@ -43,6 +43,15 @@ class PullNumber(forms.IntegerField):
         return super().to_python((value or "").strip().removeprefix("#"))
 
 
+def original_field(noun: str) -> PullNumber:
+    return PullNumber(
+        label=f"The {noun} that stays",
+        min_value=1,
+        max_value=999_999_999,
+        error_messages=_whatever_is_wrong(f"Give the number of the {noun} that stays, such as #123."),
+    )
+
+
 class ActionForm(Form):
     """Every form names the revision that the person saw."""
 
@@ -129,12 +138,7 @@ class ExpediteForm(ActionForm):
 
 
 class DuplicateForm(ActionForm):
-    original = PullNumber(
-        label="The pull request that stays",
-        min_value=1,
-        max_value=999_999_999,
-        error_messages=_whatever_is_wrong("Give the number of the pull request that stays, such as #123."),
-    )
+    original = original_field("pull request")
     note = Text("A word to the author (optional)", widget=forms.Textarea({"rows": 2}))
 
 

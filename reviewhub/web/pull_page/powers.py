@@ -1,13 +1,12 @@
 """The powers beside the review form. One that is out of reach stays listed, with the reason."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
-from reviewers.models import Role
 from reviewhub.pulls.models import Ci, Pool, PullRequest, Stage, Stance, Task
 from reviewhub.web.pull_page import forms
+from reviewhub.web.pull_page.offers import Offers, Power
 from reviewhub.web.pull_page.people import People
 from reviewhub.web.pull_page.refusal import Refusal
 from reviewhub.web.pull_page.standing import Standing
@@ -17,32 +16,13 @@ from reviewhub.workflow.policy import Policy
 LOOKS = (Task.REVIEW, Task.REVIEW_AGAIN, Task.FINAL_LOOK, Task.REVIEW_AS_OWNER, Task.CONFIRM)
 
 
-@dataclass(frozen=True)
-class Power:
-    action: str  # The name of its URL.
-    label: str
-    icon: str
-    why_not: str | None
-    form: forms.ActionForm | None = None  # Without one, it takes a single click.
-    values: Mapping[str, str] = field(default_factory=dict)
-    is_in_sight: bool = False
-
-    @property
-    def speaks_for_the_code(self) -> bool:
-        """After a push, it takes more than a second click."""
-        return self.action in ("start-ci", "send-back")
-
-    @property
-    def is_refused(self) -> bool:
-        return self.form is not None and self.form.is_bound and not self.why_not
-
-
-class Powers:
+class Powers(Offers):
     def __init__(
         self, pull: PullRequest, policy: Policy, standing: Standing, people: People, refusal: Refusal | None
     ) -> None:
+        super().__init__(pull, policy, refusal)
         self.pull, self.policy = pull, policy
-        self._standing, self._people, self._refusal = standing, people, refusal
+        self._standing, self._people = standing, people
 
     @property
     def in_sight(self) -> list[Power]:
@@ -53,15 +33,12 @@ class Powers:
         hidden = (power for power in self._all if not power.is_in_sight)
         return sorted(hidden, key=lambda power: bool(power.why_not))
 
-    @property
-    def known_labels(self) -> list[str]:
-        return list(self.pull.repository.labels.exclude(pulls=self.pull).values_list("name", flat=True))
-
     @cached_property
     def _all(self) -> list[Power]:
         if self.policy.person is None or not self.pull.is_open:
             return []
-        return [*self._rulings(), self._claim(), *self._attention(), *self._triage(), self._escalation()]
+        escalation = self.escalation(forms.EscalateForm, self._people.assignable)
+        return [*self._rulings(), self._claim(), *self._attention(), *self._triage(), escalation]
 
     def _claim(self) -> Power:
         why_not = self.policy.why_not_claim(self.pull)
@@ -75,12 +52,12 @@ class Powers:
     def _rulings(self) -> Iterator[Power]:
         """A committer's, where there is something to rule on."""
         pull, policy = self.pull, self.policy
-        if pull.stage == Stage.READY_FOR_COMMITTER or self._was_refused("send-back"):
-            form = self._form("send-back", forms.SendBackForm)
+        if pull.stage == Stage.READY_FOR_COMMITTER or self.was_refused("send-back"):
+            form = self.form("send-back", forms.SendBackForm)
             yield Power("send-back", "Send it back", "undo-2", policy.why_not_send_back(pull), form)
         if objectors := self._people.holding(Stance.Kind.OBJECTION):
             why_not = policy.why_not_dismiss_objection(pull)
-            form = self._form("dismiss-objection", forms.ObjectionForm, handle=[(p, p) for p in objectors])
+            form = self.form("dismiss-objection", forms.ObjectionForm, handle=[(p, p) for p in objectors])
             yield Power("dismiss-objection", "Dismiss an objection", "gavel", why_not, form)
 
     def _attention(self) -> Iterator[Power]:
@@ -96,9 +73,9 @@ class Powers:
             *((f"pool:{pool}", f"The {pool}") for pool in Pool.values),
             *((m.person, m) for m in self._people.assignable if m.person != policy.person),
         ]
-        form = self._form("hand-over", forms.HandOverForm, to=recipients)
+        form = self.form("hand-over", forms.HandOverForm, to=recipients)
         yield Power("hand-over", "Hand the turn over", "arrow-right-left", why_not, form)
-        form = self._form("snooze", forms.SnoozeForm)
+        form = self.form("snooze", forms.SnoozeForm)
         yield Power("snooze", "Snooze it", "alarm-clock", policy.why_not_snooze(pull), form)
 
     def _triage(self) -> Iterator[Power]:
@@ -112,31 +89,8 @@ class Powers:
             for name in [label.name for label in pull.labels.all() if label.name.lower() in holds][:1]:
                 label = f"Remove the label {name}"
                 yield Power("remove-label", label, "tag", why_not, values={"name": name}, is_in_sight=True)
-        yield Power("add-label", "Add a label", "tag", why_not, self._form("add-label", forms.LabelForm))
-        form = self._form("expedite", forms.ExpediteForm)
+        yield Power("add-label", "Add a label", "tag", why_not, self.form("add-label", forms.LabelForm))
+        form = self.form("expedite", forms.ExpediteForm)
         yield Power("expedite", "Expedite it", "zap", policy.why_not_expedite(pull), form)
-        form = self._form("close-as-duplicate", forms.DuplicateForm)
+        form = self.form("close-as-duplicate", forms.DuplicateForm)
         yield Power("close-as-duplicate", "Close as a duplicate", "copy-x", policy.why_not_close(pull), form)
-
-    def _escalation(self) -> Power:
-        others = (member for member in self._people.assignable if member.person != self.policy.person)
-        sigs = self.pull.repository.roster.sigs.order_by("name")
-        deciders = [
-            *((f"committer:{m.person}", m.person) for m in others if m.role == Role.COMMITTER),
-            *((f"sig:{sig}", f"{sig} (SIG)") for sig in sigs),
-        ]
-        nobody = None if deciders else "The roster has no other committer, and no SIG, to ask."
-        form = self._form("escalate", forms.EscalateForm, decider=[("", "Choose someone…"), *deciders])
-        why_not = self.policy.why_not_escalate(self.pull) or nobody
-        return Power("escalate", "Escalate a design question", "message-circle-question-mark", why_not, form)
-
-    def _was_refused(self, action: str) -> bool:
-        return self._refusal is not None and self._refusal.action == action
-
-    def _form(self, action: str, form_class: type[forms.ActionForm], **choices: Any) -> forms.ActionForm:
-        typed = self._refusal.form.data if self._refusal and self._was_refused(action) else None
-        form = form_class(typed, auto_id=f"{action}-%s")
-        del form.fields["head"]  # The template names the head that it shows.
-        for name, offered in choices.items():
-            form.fields[name].widget.choices = offered
-        return form

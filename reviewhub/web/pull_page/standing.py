@@ -1,7 +1,6 @@
 """Where a pull request stands: whose turn it is, and what holds it up."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 
 from django.utils import timezone
@@ -10,7 +9,6 @@ from reviewers.models import Person, Role
 from reviewhub.pulls.models import (
     CheckRun,
     Ci,
-    Escalation,
     Event,
     Expedite,
     Notice,
@@ -23,19 +21,13 @@ from reviewhub.pulls.models import (
     Urgency,
 )
 from reviewhub.pulls.overlay import last_closing_or_reopening
+from reviewhub.web.pull_page.questions import QuestionView, open_questions
 from reviewhub.workflow.actions.triage import can_be_reopened
 from reviewhub.workflow.gathering import conventions_of, open_dependencies
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.turns.clocks import urgency
 
 _POOLS = {Role.REVIEWER: [Pool.REVIEWERS], Role.COMMITTER: [Pool.REVIEWERS, Pool.COMMITTERS]}
-
-
-@dataclass(frozen=True)
-class QuestionView:
-    escalation: Escalation
-    why_not_answer: str | None
-    why_not_withdraw: str | None
 
 
 class Standing:
@@ -92,16 +84,7 @@ class Standing:
 
     @cached_property
     def questions(self) -> list[QuestionView]:
-        pull, policy = self.pull, self._policy
-        asked = (
-            Escalation.objects.open().filter(pull=pull).select_related("question__actor", "committer", "sig")
-        )
-        return [
-            QuestionView(
-                each, policy.why_not_answer_question(pull, each), policy.why_not_withdraw_question(pull, each)
-            )
-            for each in (asked.prefetch_related("sig__members") if pull.is_open else ())
-        ]
+        return open_questions(self.pull, self._policy)
 
     @property
     def question_to_answer(self) -> QuestionView | None:

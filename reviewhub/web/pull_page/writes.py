@@ -7,7 +7,7 @@ from functools import cached_property
 from django.utils import timezone
 
 from reviewhub.accounts.models import GitHubToken
-from reviewhub.pulls.models import Delivery, Event, PullRequest, Review
+from reviewhub.pulls.models import Delivery, Event, Review, Topic
 from reviewhub.workflow import outbox
 from reviewhub.workflow.policy import Policy
 
@@ -51,14 +51,15 @@ class Write:
 
 
 class Writes:
-    def __init__(self, pull: PullRequest, policy: Policy) -> None:
-        self.pull, self._policy = pull, policy
+    def __init__(self, topic: Topic, policy: Policy) -> None:
+        self._topic, self._policy = topic, policy
 
     @cached_property
     def by_event(self) -> dict[int, Write]:
         related = (f"event__{name}" for name in ("actor", "person", "review", "repository"))
         return {
-            each.event_id: Write(each, self._policy) for each in self.pull.deliveries.select_related(*related)
+            each.event_id: Write(each, self._policy)
+            for each in self._topic.deliveries.select_related(*related)
         }
 
     @property
@@ -88,7 +89,7 @@ class Writes:
     @cached_property
     def sends_reviews(self) -> bool:
         """One that the viewer gave now would go to GitHub."""
-        repository = self.pull.repository
+        repository = self._topic.repository
         tokens = GitHubToken.objects.usable().filter(person=self._policy.person)
         return repository.is_on_github and repository.writes and tokens.exists()
 

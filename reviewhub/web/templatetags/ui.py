@@ -16,7 +16,7 @@ from lucide.templatetags.lucide import lucide
 
 from reviewers.models import Person
 from reviewhub.analysis.report import Place, Severity
-from reviewhub.pulls.models import Ci, PullRequest, Repository, Stage, Urgency
+from reviewhub.pulls.models import Ci, Issue, PullRequest, Repository, Stage, Topic, Urgency
 from reviewhub.web import markdown
 from reviewhub.web.forms import HANDLE
 from reviewhub.web.highlighting import highlight
@@ -167,7 +167,14 @@ def pull_url(name: str, pull: PullRequest, *arguments: int) -> str:
 
 
 @register.simple_tag
-def search_url(repository: Repository, name: str, value: object) -> str:
+def action_url(name: str, topic: Topic) -> str:
+    """For the forms that pull requests and issues share."""
+    route = f"issue:{name}" if isinstance(topic, Issue) else name
+    return reverse(route, args=[topic.repository.full_name, topic.number])
+
+
+@register.simple_tag
+def search_url(repository: Repository, name: str, value: object, route: str = "queue") -> str:
     text = str(value).replace('"', "")
     term = f'{name}:"{text}"' if re.search(r"[\s,]", text) else f"{name}:{text}"
-    return f"{repository.get_absolute_url()}?{urlencode({'q': term})}"
+    return f"{reverse(route, args=[repository.full_name])}?{urlencode({'q': term})}"

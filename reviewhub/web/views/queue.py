@@ -54,14 +54,17 @@ def queue(request: HttpRequest, full_name: str) -> HttpResponse:
 @require_safe
 def status(request: HttpRequest, full_name: str) -> HttpResponse:
     """The part of the queue that polls: progress, trouble, and how much has changed since it was drawn."""
-    repository = get_repository(request, full_name)
-    try:
-        drawn_at = datetime.strptime(request.GET.get("since", ""), "%Y-%m-%dT%H:%M:%S.%f%z")
-    except ValueError:
-        drawn_at = timezone.now()
+    repository, drawn_at = get_repository(request, full_name), time_drawn(request)
     context = _status_context(request, repository, drawn_at=drawn_at)
     context["updates"] = repository.pulls.filter(concluded_at__gt=drawn_at).count()
     return render(request, "queue/status.html", context)
+
+
+def time_drawn(request: HttpRequest) -> datetime:
+    try:
+        return datetime.strptime(request.GET.get("since", ""), "%Y-%m-%dT%H:%M:%S.%f%z")
+    except ValueError:
+        return timezone.now()
 
 
 def _status_context(request: HttpRequest, repository: Repository, *, drawn_at: datetime) -> dict[str, Any]:

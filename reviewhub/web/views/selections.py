@@ -1,12 +1,13 @@
 """What the ways to assign several pull requests at once share."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from django.contrib import messages
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
-from reviewhub.pulls.models import Repository
+from reviewhub.pulls.models import Repository, Topic
 from reviewhub.web.lookups import get_repository_for
 from reviewhub.workflow.actions.distributions import Choice, Outcome
 from reviewhub.workflow.policy import Policy
@@ -28,14 +29,19 @@ def selection(request: HttpRequest, field: str = "pull") -> dict[int, Choice]:
 
 
 def report(request: HttpRequest, outcome: Outcome) -> None:
-    assigned, skipped = defaultdict(list), defaultdict(list)
+    assigned = defaultdict(list)
     for pull, person in outcome.assigned:
         assigned[person].append(str(pull))
-    for pull, reason in outcome.skipped:
-        skipped[reason].append(str(pull))
     if assigned:
         messages.success(
             request, " ".join(f"Assigned {who} to {', '.join(pulls)}." for who, pulls in assigned.items())
         )
-    for reason, pulls in skipped.items():
-        messages.error(request, f"{', '.join(pulls)} {pluralize(len(pulls), 'was,were')} left out: {reason}")
+    report_left_out(request, outcome.skipped)
+
+
+def report_left_out(request: HttpRequest, left_out: Iterable[tuple[Topic, str]]) -> None:
+    by_reason = defaultdict(list)
+    for topic, reason in left_out:
+        by_reason[reason].append(str(topic))
+    for reason, names in by_reason.items():
+        messages.error(request, f"{', '.join(names)} {pluralize(len(names), 'was,were')} left out: {reason}")

@@ -32,7 +32,7 @@ const actions = {
   open: () => inFocusedRow("a")?.click(),
   select: () => inFocusedRow("[type=checkbox]")?.click(),
   search: () => document.getElementById("search")?.select(),
-  up: () => document.querySelector("[data-up]")?.click(),
+  up: () => (document.querySelector("[data-up][aria-current]") ?? document.querySelector("[data-up]")).click(),
   inbox: () => document.querySelector("[data-inbox]")?.click(),
   help: () => dialog.showModal(),
 };

@@ -10,12 +10,14 @@ function showSelection() {
   for (const button of all("[data-selects-all]")) button.hidden = false;
 }
 
-// The way up leads to the queue as it was left: with its search, sort and page.
+// The way up leads to a queue as it was left: with its search, sort and page.
 function rememberQueue() {
-  const link = document.querySelector("[data-up]");
-  const key = `reviewhub-queue:${link.pathname}`;
-  if (document.querySelector("#search:not([aria-invalid])")) sessionStorage.setItem(key, location.search);
-  link.search = sessionStorage.getItem(key) ?? "";
+  const isSearched = document.querySelector("#search:not([aria-invalid])");
+  for (const link of all("[data-up]")) {
+    const key = `reviewhub-queue:${link.pathname}`;
+    if (isSearched && link.matches("[aria-current=page]")) sessionStorage.setItem(key, location.search);
+    link.search = sessionStorage.getItem(key) ?? "";
+  }
 }
 
 function foldOnPhones() {

@@ -8,7 +8,7 @@ let isBrowsingSorts = false;
 function redrawWhileFilling() {
   const results = document.querySelector("#results[data-filling]");
   if (!results) return;
-  if (!results.querySelector("[data-row]:hover, #pulls:focus-within, [data-row] :checked")) {
+  if (!results.querySelector("[data-row]:hover, #rows:focus-within, [data-row] :checked")) {
     htmx.ajax("GET", location.href, { target: results, select: "#results", selectOOB: "#views", swap: "outerHTML" });
   } else if (!results.querySelector("#queue-status[data-filling]")) {
     delete results.dataset.filling; // From here on, changes are offered.

@@ -1,53 +1,70 @@
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from reviewers.models import Person
-from reviewhub.pulls.models import Delivery, PullRequest
+from reviewhub.pulls.models import Delivery, Topic
 from reviewhub.web.lookups import SignedInRequest, get_pull, go_back
 from reviewhub.web.pull_page.forms import ActionForm
 from reviewhub.web.pull_page.refusal import Refusal
+from reviewhub.web.undo import Undo, announce
 from reviewhub.web.views.refusals import show_refusal
 from reviewhub.workflow.refusals import Refused
 
+
+class Done(NamedTuple):
+    text: str
+    undo: Undo | None = None
+
+
+T = TypeVar("T", bound=Topic)
 Said = dict[str, Any]
-Action = Callable[[PullRequest, Person, Said], str]
+Action = Callable[[T, Person, Said], str | Done]
 View = Callable[[SignedInRequest, str, int], HttpResponse]
 
 
-def form_action(form_class: type[ActionForm] = ActionForm) -> Callable[[Action], View]:
+@dataclass(frozen=True)
+class FormActions(Generic[T]):
     """Makes a view of a function that acts on a form's cleaned data, and returns what to tell the person."""
 
-    def decorate(act: Action) -> View:
-        @wraps(act)
-        def view(request: SignedInRequest, full_name: str, number: int) -> HttpResponse:
-            pull = get_pull(request, full_name, number)
-            if request.method == "GET":  # a refusal leaves this address in the address bar
-                return redirect(pull)
-            form, earlier = form_class(request.POST), pull.deliveries.last()
-            try:
-                done = act(pull, request.user, form.parsed())
-            except Refused as refused:
-                # The page is drawn again, not redirected to, so that what was typed is still there.
-                name = request.resolver_match.view_name if request.resolver_match else ""
-                refusal = Refusal(name, form, str(refused), refused.status)
-                return show_refusal(request, get_pull(request, full_name, number), refusal)
-            caused = pull.deliveries.filter(event__actor=request.user, pk__gt=earlier.pk if earlier else 0)
-            messages.success(request, done + _fate_of(caused.last()))
-            return go_back(request, pull.get_absolute_url())
+    find: Callable[[HttpRequest, str, int], T]
+    show_refusal: Callable[[HttpRequest, T, Refusal], HttpResponse]
 
-        return require_http_methods(["GET", "POST"])(login_required(view))
+    def __call__(self, form_class: type[ActionForm] = ActionForm) -> Callable[[Action[T]], View]:
+        def decorate(act: Action[T]) -> View:
+            @wraps(act)
+            def view(request: SignedInRequest, full_name: str, number: int) -> HttpResponse:
+                topic = self.find(request, full_name, number)
+                if request.method == "GET":  # a refusal leaves this address in the address bar
+                    return redirect(topic)
+                form, earlier = form_class(request.POST), topic.deliveries.last()
+                try:
+                    done = act(topic, request.user, form.parsed())
+                except Refused as refused:
+                    # The page is drawn again, not redirected to, so that what was typed is still there.
+                    name = request.resolver_match.url_name if request.resolver_match else ""
+                    refusal = Refusal(name or "", form, str(refused), refused.status)
+                    return self.show_refusal(request, self.find(request, full_name, number), refusal)
+                text, undo = Done(done) if isinstance(done, str) else done
+                later = topic.deliveries.filter(pk__gt=earlier.pk if earlier else 0)
+                announce(request, text + fate_of(later.filter(event__actor=request.user).last()), undo)
+                return go_back(request, topic.get_absolute_url())
 
-    return decorate
+            return require_http_methods(["GET", "POST"])(login_required(view))
+
+        return decorate
 
 
-def _fate_of(delivery: Delivery | None) -> str:
+form_action = FormActions(get_pull, show_refusal)
+
+
+def fate_of(delivery: Delivery | None) -> str:
     if delivery is None:
         return ""
     if delivery.state == Delivery.State.KEPT:

@@ -1,0 +1,76 @@
+"""Where an issue stands, as conditions for the database."""
+
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from reviewhub.pulls.models import (
+    Escalation,
+    Event,
+    Issue,
+    IssueDistinction,
+    IssueLink,
+    Label,
+    LabelSuggestion,
+    LikelyOriginal,
+    PersonSuggestion,
+    PullRequest,
+)
+
+Labelling = Issue.labels.through
+Assigning = Issue.assignees.through
+
+# Templates put a label on everything, so only these two kinds say whether anyone has looked.
+_ASKS_FOR_TRIAGE = r"(needs?|pending|awaiting|un|not).?triage|^triage$"
+_GIVES_A_VERDICT = (
+    r"(^|[^a-z0-9])(triaged|accepted|confirmed|wontfix|invalid|priority|p[0-4]"
+    r"|good.first.issue|help.wanted|needs.(more.)?(info|information|repro|reproduction))([^a-z0-9]|$)"
+)
+
+
+def has(rows: QuerySet[Any]) -> Q:
+    return Q(Exists(rows.filter(issue=OuterRef("pk"))))
+
+
+def fixes(*states: PullRequest.State) -> QuerySet[IssueLink]:
+    """Unless told otherwise, all but those that were closed unmerged."""
+    wanted = states or (PullRequest.State.OPEN, PullRequest.State.MERGED)
+    return IssueLink.objects.filter(closes=True, pull__state__in=wanted)
+
+
+def likenesses() -> QuerySet[LikelyOriginal]:
+    """Those that nobody has denied. Advice lags a moment behind what people do, and so do the next two."""
+    denied = IssueDistinction.objects.between(OuterRef("issue"), OuterRef("original"))
+    return LikelyOriginal.objects.filter(~Exists(denied), issue__state=Issue.State.OPEN)
+
+
+def label_suggestions() -> QuerySet[LabelSuggestion]:
+    taken = Labelling.objects.filter(issue=OuterRef("issue"), label=OuterRef("label"))
+    return LabelSuggestion.objects.filter(~Exists(taken), issue__state=Issue.State.OPEN)
+
+
+def person_suggestions() -> QuerySet[PersonSuggestion]:
+    taken = Assigning.objects.filter(issue=OuterRef("issue"), person=OuterRef("person"))
+    return PersonSuggestion.objects.filter(~Exists(taken), issue__state=Issue.State.OPEN)
+
+
+def is_escalated() -> Q:
+    return Q(state=Issue.State.OPEN) & has(Escalation.objects.open())
+
+
+def needs_triage() -> Q:
+    """Nobody has taken it up, or the project's own label says so."""
+    labelled_here = Event.objects.filter(kind=Event.Kind.LABELED, issue__labels__name=F("subject"))
+    is_taken_up = (
+        has(Assigning.objects.all())
+        | has(fixes())
+        | has(Escalation.objects.exclude(outcome__kind=Event.Kind.ESCALATION_WITHDRAWN))
+        | has(labelled_here)
+        | _has_label_like(_GIVES_A_VERDICT)
+    )
+    return Q(state=Issue.State.OPEN) & (~is_taken_up | _has_label_like(_ASKS_FOR_TRIAGE))
+
+
+def _has_label_like(pattern: str) -> Q:
+    """The pattern is tried once on each label, not once on each issue."""
+    return has(Labelling.objects.filter(label__in=Label.objects.filter(name__iregex=pattern)))
