@@ -22,6 +22,7 @@ LineKind = Literal["+", "-", " "]
 # Line counts alone would let in thousands of huge one-line files.
 _LARGEST_FILES_PER_CHANGE = 100
 _RENAME_CANDIDATES = 3_000
+_AS_MERGED = ("--histogram", "--no-indent-heuristic")
 _FILE_HEADER = re.compile(rb"(?:\A|(?<=\n))diff --git a/(\d+) b/\d+\n")
 
 
@@ -137,11 +138,17 @@ def changed_paths(repo: Repo, base: str, head: str) -> list[str]:
 
 
 def diff_commits(
-    repo: Repo, base: str, head: str, limits: Limits, *, only: AbstractSet[str] | None = None
+    repo: Repo,
+    base: str,
+    head: str,
+    limits: Limits,
+    *,
+    only: AbstractSet[str] | None = None,
+    as_merged: bool = False,
 ) -> tuple[FileDiff, ...]:
     """Every file that differs between two commit ids, with a patch for those within `limits`.
 
-    `only` keeps those with one of these paths, before or after.
+    `only` keeps those with one of these paths, before or after. `as_merged` aligns lines as a merge does.
     """
     with scratch_for(repo, base, head) as scratch:
         files = _list_files(scratch, base, head)
@@ -149,7 +156,7 @@ def diff_commits(
             files = [file for file in files if file.path in only or file.base_path in only]
         sizes = blob_sizes(repo, {blob for file in files for blob in _text_blobs(file)})
         files = list(_mark_omissions(files, sizes, limits))
-        patches = _read_patches(scratch, files)
+        patches = _read_patches(scratch, files, *(_AS_MERGED if as_merged else ()))
     return tuple(replace(file, patch=patches.get(index, "")) for index, file in enumerate(files))
 
 
@@ -216,7 +223,7 @@ def _mark_omissions(
         yield replace(file, omission=omission)
 
 
-def _read_patches(scratch: Scratch, files: Sequence[FileDiff]) -> dict[int, str]:
+def _read_patches(scratch: Scratch, files: Sequence[FileDiff], *options: str) -> dict[int, str]:
     """Patches by position in `files`.
 
     The wanted files are put in two flat trees under their positions. One diff of those covers
@@ -232,7 +239,7 @@ def _read_patches(scratch: Scratch, files: Sequence[FileDiff]) -> dict[int, str]
     before = "".join(_tree_row(index, file.old) for index, file in wanted.items() if file.old)
     after = "".join(_tree_row(index, file.new) for index, file in wanted.items() if file.new)
     trees = scratch.run("mktree", "--batch", stdin=f"{before}\n{after}\n".encode()).decode().split()
-    _, *parts = _FILE_HEADER.split(scratch.run("diff-tree", "--patch", *trees))
+    _, *parts = _FILE_HEADER.split(scratch.run("diff-tree", "--patch", *options, *trees))
 
     patches: dict[int, str] = defaultdict(str)
     for index, section in zip(parts[::2], parts[1::2], strict=True):

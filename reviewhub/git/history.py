@@ -85,6 +85,16 @@ def paths_of(repo: Repo, commits: Sequence[str]) -> dict[str, list[str]]:
     return paths
 
 
+def commits_between(repo: Repo, old: str, new: str) -> list[str]:
+    """Those that `new` has and `old` lacks, oldest first."""
+    return repo.text("rev-list", "--reverse", "--topo-order", f"{old}..{new}", "--").split()
+
+
+def first_parents(repo: Repo, old: str, new: str) -> list[str]:
+    """The states that a branch went through after `old`, oldest first."""
+    return repo.text("rev-list", "--reverse", "--first-parent", f"{old}..{new}", "--").split()
+
+
 def is_ancestor(repo: Repo, commit: str, tip: str) -> bool:
     return repo.resolve(commit) is not None and repo.merge_base(commit, tip) == commit
 

@@ -1,17 +1,62 @@
 """Trial merges. They are made in a scratch repository, and leave nothing behind."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
 from reviewhub.git.command import GitError
 from reviewhub.git.diff import FileDiff, diff_commits
 from reviewhub.git.repo import Repo
 from reviewhub.git.scratch import Scratch, scratch_for
+from reviewhub.git.text import decode_path
 from reviewhub.limits import Limits
 
 _NOBODY = ("-c", "user.name=ReviewHub", "-c", "user.email=reviewhub@invalid")
 
 
+class Merge(NamedTuple):
+    tree: str
+    conflicts: tuple[str, ...]  # Paths.
+
+
+class Bench:
+    """Merges heads into one tip. `repo` holds the trees that come of it."""
+
+    def __init__(self, scratch: Scratch, tip: str) -> None:
+        self.repo, self.tip = Repo(scratch.path), tip
+        self._scratch = scratch
+        self._landings: dict[str, Merge] = {}
+        self._commits: dict[str, str] = {}
+
+    def land(self, head: str) -> Merge:
+        if head not in self._landings:
+            self._landings[head] = _merge(self._scratch, self.tip, head)
+        return self._landings[head]
+
+    def land_both(self, one: str, other: str) -> Merge | None:
+        """None unless each merges cleanly by itself.
+
+        Merged directly, two heads would also differ by all that lies between their bases.
+        """
+        if self.land(one).conflicts or self.land(other).conflicts:
+            return None
+        return _merge(self._scratch, self._landed(one), self._landed(other))
+
+    def _landed(self, head: str) -> str:
+        if head not in self._commits:
+            self._commits[head] = _commit(self._scratch, self.land(head).tree, "-p", self.tip, "-p", head)
+        return self._commits[head]
+
+
+@contextmanager
+def bench_for(repo: Repo, tip: str, head: str) -> Iterator[Bench]:
+    with scratch_for(repo, tip, head) as scratch:
+        yield Bench(scratch, tip)
+
+
 def conflicts(repo: Repo, base_tip: str, head: str) -> bool:
     with scratch_for(repo, base_tip, head) as scratch:
-        return _merge(scratch, base_tip, head)[1]
+        return bool(_merge(scratch, base_tip, head).conflicts)
 
 
 def edits_between(
@@ -41,12 +86,11 @@ def _commit(scratch: Scratch, source: str, *options: str) -> str:
     )
 
 
-def _merge(scratch: Scratch, one: str, other: str) -> tuple[str, bool]:
-    """The merged tree, and whether it holds conflicts."""
+def _merge(scratch: Scratch, one: str, other: str) -> Merge:
     output = scratch.run(
-        "merge-tree", "--write-tree", "--name-only", "--no-messages", one, other, accept=(0, 1)
+        "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", one, other, accept=(0, 1)
     )
-    tree, _, conflicted = output.partition(b"\n")
+    tree, *conflicted = output.split(b"\0")
     if not tree:  # git exits with 1 for a bad commit too
         raise GitError(f"{one[:8]} and {other[:8]} cannot be merged.")
-    return tree.decode(), bool(conflicted.strip())
+    return Merge(tree.decode(), tuple(decode_path(path) for path in conflicted if path))

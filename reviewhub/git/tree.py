@@ -1,5 +1,6 @@
 """Reads the files of a commit, with no checkout."""
 
+import hashlib
 import io
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from functools import lru_cache
 from reviewhub.git.command import GitError
 from reviewhub.git.repo import Repo
 from reviewhub.git.text import decode_path, storable
+
+_EMPTY_BLOBS = {hashlib.new(kind, b"blob 0\0").hexdigest() for kind in ("sha1", "sha256")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,10 @@ class Entry:
     @property
     def is_regular_file(self) -> bool:
         return self.mode.startswith("100")
+
+    @property
+    def is_empty(self) -> bool:
+        return self.object_id in _EMPTY_BLOBS
 
     @property
     def is_submodule(self) -> bool:

@@ -80,6 +80,7 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str,
         analyses.summarise(current)
         work.request_conflicts(pull.repository)
         work.request_duplicates(current)
+        work.request_collisions(current)
         work.request_placing_of_uploads(current)
 
 
@@ -94,6 +95,7 @@ def record_failure(pull_id: int, reason: str) -> None:
         restage(pull)
         work.request_routing(pull)
         work.request_duplicates(pull)
+        work.request_collisions(pull)
 
 
 def retry_failures(repository: Repository) -> None:

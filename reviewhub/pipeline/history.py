@@ -53,6 +53,7 @@ def read_history(repository_id: int) -> None:
             )
             FileList.objects.update_or_create(branch=branch, defaults={"paths": files[name]})
         work.request_conflicts(repository)
+        work.request_following_of_bases(repository)
         if moved:
             work.request_routing_of_all(repository)
 

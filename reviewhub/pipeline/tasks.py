@@ -16,6 +16,7 @@ from reviewhub.pipeline import (  # noqa: F401
     standards,
     uploads,
 )
+from reviewhub.pipeline.collisions import finding, moves  # noqa: F401
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
 from reviewhub.pipeline.sync import issue_job, refresh  # noqa: F401

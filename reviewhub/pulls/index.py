@@ -21,7 +21,10 @@ class Index:
     def put(self, pull: PullRequest, keys: Iterable[str]) -> None:
         """Replaces its keys. The caller holds the lock."""
         entries = IndexEntry.objects.filter(pull=pull, family=self.family)
-        wanted, stored = set(self._hashed(pull, keys)), set(entries.values_list("key", flat=True))
+        wanted, stored = (
+            set(self._hashed(pull.repository_id, keys)),
+            set(entries.values_list("key", flat=True)),
+        )
         for batch in _batches(list(stored - wanted)):
             entries.filter(key__in=batch).delete()
         IndexEntry.objects.bulk_create(
@@ -32,7 +35,7 @@ class Index:
         self, pull: PullRequest, keys: Iterable[str], *, most_per_key: int | None = None
     ) -> dict[int, set[str]]:
         """By id, the others that hold any of the keys, and which. A key that too many hold is passed over."""
-        names = self._hashed(pull, keys)
+        names = self._hashed(pull.repository_id, keys)
         shared = defaultdict(set)
         for batch in _batches(list(names)):
             entries = IndexEntry.objects.filter(key__in=batch).exclude(pull=pull)
@@ -43,8 +46,14 @@ class Index:
                 shared[pull_id].add(names[key])
         return dict(shared)
 
-    def _hashed(self, pull: PullRequest, keys: Iterable[str]) -> dict[int, str]:
-        prefix = f"{pull.repository_id}\0{self.family}\0"
+    def holders_in(self, repository_id: int, keys: Iterable[str]) -> set[int]:
+        """By id, all that hold any of the keys."""
+        batches = _batches(list(self._hashed(repository_id, keys)))
+        entries = IndexEntry.objects.values_list("pull", flat=True).distinct()
+        return {pull_id for batch in batches for pull_id in entries.filter(key__in=batch)}
+
+    def _hashed(self, repository_id: int, keys: Iterable[str]) -> dict[int, str]:
+        prefix = f"{repository_id}\0{self.family}\0"
         return {_as_integer(prefix + key): key for key in keys}
 
 

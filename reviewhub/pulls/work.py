@@ -31,6 +31,7 @@ FOLLOW_LOAD = JobKind("follow-load", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
 FIND_DUPLICATES = JobKind("find-duplicates", Lane.BULK, priority=4)
+FOLLOW_BASES = JobKind("follow-bases", Lane.BULK, priority=4)
 FIND_COLLISIONS = JobKind("find-collisions", Lane.BULK, priority=4)
 ADVISE_ON_ISSUES = JobKind("advise-on-issues", Lane.BULK, priority=4)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
@@ -125,9 +126,15 @@ def request_duplicates(pull: PullRequest) -> None:
     FIND_DUPLICATES.enqueue(pull.pk, scope=scope, group=f"duplicates:{scope}")
 
 
-def request_collisions(pull: PullRequest) -> None:
+def request_collisions(pull: PullRequest, *, is_urgent: bool = True) -> None:
+    """A push goes before the many that a move of the base can outdate."""
     scope = pull.repository.job_scope
-    FIND_COLLISIONS.enqueue(pull.pk, scope=scope, group=f"collisions:{scope}")
+    FIND_COLLISIONS.enqueue(pull.pk, scope=scope, group=f"collisions:{scope}", order=0 if is_urgent else 1)
+
+
+def request_following_of_bases(repository: Repository) -> None:
+    scope = repository.job_scope
+    FOLLOW_BASES.enqueue(repository.pk, scope=scope, group=f"collisions:{scope}", order=-1)
 
 
 def request_advice_on_issues(repository: Repository) -> None:

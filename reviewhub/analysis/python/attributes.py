@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache, partial
 
 from tree_sitter import Node
 
@@ -20,17 +21,36 @@ def uses_through_modules(source: Source, names: Collection[str]) -> Iterator[Imp
     """One for each place that takes one of `names` from something that the file imports."""
     if not source.path.endswith(".py") or not any(f".{name}" in source.text for name in names):
         return
-    facts = facts_of(source)
+    for start, first, origin, rest in _chains(source):
+        position = next((index for index, name in enumerate(rest) if name in names), None)
+        if position is not None and (use := _use(source, start, first, origin, rest[: position + 1])):
+            yield use
+
+
+def dotted_uses(source: Source, lines: Collection[int] | None = None) -> Iterator[Import]:
+    """Each whole chain, such as `module.Class.method`, that starts at something the file imports."""
+    encoded, line, counted = source.text.encode(), 1, 0
+    for start, first, origin, rest in _chains(source):
+        line, counted = line + encoded.count(b"\n", counted, start), start
+        if (lines is None or line in lines) and (use := _use(source, start, first, origin, rest)):
+            yield use
+
+
+def _chains(source: Source) -> Iterator[tuple[int, str, str, list[str]]]:
+    """Where each starts, its first name, what was imported under that name, and its other names."""
+    origin_of = cache(partial(_origin_of, facts=facts_of(source)))
     for match in _DOTTED_USE.finditer(source.text.encode()):
         first, *rest = match[0].decode().split(".")
-        position = next((index for index, name in enumerate(rest) if name in names), None)
-        if position is None or not (origin := _origin_of(first, facts)):
-            continue
-        start = parse(source.text).descendant_for_byte_range(match.start(), match.start() + len(first))
-        if start and start.type == "identifier" and (timing := _timing_of(start)):
-            module = (*origin.lstrip(".").split("."), *rest[:position])
-            level = len(origin) - len(origin.lstrip("."))
-            yield Import(module, level, rest[position], start.start_point.row + 1, timing)
+        if origin := origin_of(first):
+            yield match.start(), first, origin, rest
+
+
+def _use(source: Source, start: int, first: str, origin: str, rest: list[str]) -> Import | None:
+    node = parse(source.text).descendant_for_byte_range(start, start + len(first))
+    if not (node and node.type == "identifier" and (timing := _timing_of(node))):
+        return None
+    module = (*origin.lstrip(".").split("."), *rest[:-1])
+    return Import(module, len(origin) - len(origin.lstrip(".")), rest[-1], node.start_point.row + 1, timing)
 
 
 def _origin_of(name: str, facts: ModuleFacts) -> str | None:

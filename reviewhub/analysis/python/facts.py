@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from reviewhub.analysis.python.syntax import descendants, parse, text_of
 
-_ALWAYS_DEFINED = ("__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")
+ALWAYS_DEFINED = ("__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")
 COMPOUND = frozenset(
     {
         *("module", "block", "class_definition", "decorated_definition", "function_definition"),
@@ -80,7 +80,7 @@ class ModuleFacts:
 def read_facts(text: str) -> ModuleFacts:
     root = parse(text)
     imports: list[Import] = []
-    defined = {*_ALWAYS_DEFINED, *(WALRUS.findall(text) if ":=" in text else ())}
+    defined = {*ALWAYS_DEFINED, *(WALRUS.findall(text) if ":=" in text else ())}
     imported: set[str] = set()
     origins = {}
     for node, timing, is_top_level in _statements(root):

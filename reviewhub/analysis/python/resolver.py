@@ -118,6 +118,11 @@ class Resolver:
 
     def sure_stem(self, importer: str, statement: Import) -> str | None:
         """The module that a statement names, if only one file or folder of the project can be meant."""
+        location = self.tree.locate(*start) if (start := self.sure_start(importer, statement)) else None
+        return None if location is None or location.rest or location.is_opaque else location.stem
+
+    def sure_start(self, importer: str, statement: Import) -> tuple[str, tuple[str, ...]] | None:
+        """The one folder that it can start from, and the parts to follow, whether or not they are there."""
         candidates = self._candidates(importer, statement)
         if not statement.level and candidates:
             if statement.module[0] in sys.stdlib_module_names:
@@ -125,10 +130,17 @@ class Resolver:
             candidates = [
                 (root, statement.module) for root in self._sure_roots(importer, statement.module[0])
             ]
-        if len(candidates) != 1:
-            return None
-        location = self.tree.locate(*candidates[0])
-        return None if location.rest or location.is_opaque else location.stem
+        return candidates[0] if len(candidates) == 1 else None
+
+    def stems_behind(self, stem: str) -> set[str]:
+        """The modules whose names reach this one through star imports."""
+        pending, seen = [stem], {stem}
+        while pending:
+            if (file := self.tree.file_of(pending.pop())) and (facts := self._facts_at(file)):
+                found = {each for star in facts.star_imports if (each := self.sure_stem(file, star))} - seen
+                pending += found
+                seen |= found
+        return seen - {stem}
 
     def module_at(self, path: str) -> Module | None:
         if path not in self._modules:

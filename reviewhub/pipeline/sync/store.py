@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.pipeline.comparisons import heads_to_compare
-from reviewhub.pulls import analyses, likenesses, masking, overlay, work
+from reviewhub.pulls import analyses, footprints, likenesses, masking, overlay, work
 from reviewhub.pulls.models import Analysis, Event, Origin, PullRequest, Repository
 from reviewhub.workflow.staging import restage
 
@@ -85,6 +85,7 @@ def saving(
         is_recast = (pull.title, pull.author_id, pull.state) != (before.title, before.author_id, before.state)
         if pull.is_open and (is_recast or labels_before != list(pull.labels.all())):
             work.request_routing(pull)
+        footprints.follow_state(pull, was=before.state)
         likenesses.follow_state(pull, was=PullRequest.State.OPEN if is_new else before.state)
 
 

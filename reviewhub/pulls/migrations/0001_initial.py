@@ -1873,22 +1873,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="StoredFootprint",
-            fields=[
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="footprint",
-                        serialize=False,
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                ("content", models.JSONField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Suggestion",
             fields=[
                 (
@@ -2712,6 +2696,45 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("revision", "source", "name"), name="one_run_per_source")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="StoredFootprint",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="footprint",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        help_text="That it was made of.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.revision",
+                    ),
+                ),
+                (
+                    "tip",
+                    models.CharField(
+                        help_text="The base branch's moves are followed up to here.", max_length=64
+                    ),
+                ),
+                (
+                    "awaited_commits",
+                    models.JSONField(
+                        blank=True,
+                        help_text="It breaks with these, whose pull requests are not known yet.",
+                        null=True,
+                    ),
+                ),
+                ("content", models.JSONField()),
+            ],
         ),
         migrations.CreateModel(
             name="StoredLikeness",

@@ -1,0 +1,1 @@
+"""Finds the pull requests that conflict with each other, or break imports together."""
