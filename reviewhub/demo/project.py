@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -23,18 +24,20 @@ class SampleProject:
         self.repo = create_bare(path)
         self._main: Snapshot | None = None
         self._heads: dict[int, Snapshot] = {}
+        self._edits: dict[int, list[Edit]] = {}
 
     def land(self, edit: Edit, *, message: str, author: str, at: datetime) -> None:
-        self._main = self._commit(
-            "refs/heads/main", [self._main], _edited(self._main, edit), message, author, at
-        )
+        files = _edited(_files(self._main), edit)
+        self._main = self._commit("refs/heads/main", [self._main], files, message, author, at)
 
     def push(
         self, number: int, edit: Edit, *, message: str, author: str, at: datetime, is_open: bool
     ) -> None:
         parent = self._heads.get(number, self._main)
-        head = self._commit(f"refs/pull/{number}/head", [parent], _edited(parent, edit), message, author, at)
+        files = _edited(_files(parent), edit)
+        head = self._commit(f"refs/pull/{number}/head", [parent], files, message, author, at)
         self._heads[number] = head
+        self._edits.setdefault(number, []).append(edit)
         if is_open:  # as on GitHub, a trial merge is the sign of an open pull request
             self._commit(
                 f"refs/pull/{number}/merge", [self._main, head], head.files, "Trial merge", author, at
@@ -42,8 +45,13 @@ class SampleProject:
 
     def rebase(self, number: int, edit: Edit, *, message: str, author: str, at: datetime) -> None:
         """Make a pull request's one commit anew, on the present main."""
-        del self._heads[number]
+        del self._heads[number], self._edits[number]
         self.push(number, edit, message=message, author=author, at=at, is_open=True)
+
+    def squash(self, number: int, *, message: str, author: str, at: datetime) -> None:
+        """Land all that was pushed to a pull request, as one commit."""
+        files = reduce(_edited, self._edits[number], _files(self._main))
+        self._main = self._commit("refs/heads/main", [self._main], files, message, author, at)
 
     def _commit(
         self, ref: str, parents: list[Snapshot | None], files: Files, message: str, author: str, at: datetime
@@ -56,8 +64,12 @@ class SampleProject:
         return Snapshot(commit, files)
 
 
-def _edited(snapshot: Snapshot | None, edit: Edit) -> Files:
-    files = dict(snapshot.files if snapshot else {}) | dict(edit.get("write", {}))
+def _files(snapshot: Snapshot | None) -> Files:
+    return snapshot.files if snapshot else {}
+
+
+def _edited(before: Files, edit: Edit) -> Files:
+    files = dict(before) | dict(edit.get("write", {}))
     for path, text in edit.get("append", {}).items():
         files[path] += ("\n\n" if path.endswith(".py") else "\n") + text
     for path, replacements in edit.get("replace", {}).items():

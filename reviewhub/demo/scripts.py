@@ -7,6 +7,8 @@ import yaml
 
 SAMPLE = Path(__file__).parent / "sample"
 
+Script = dict[str, Any]
+
 
 def read_script(name: str) -> Any:
     return yaml.safe_load((SAMPLE / name).read_text(encoding="utf-8"))

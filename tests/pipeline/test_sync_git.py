@@ -89,6 +89,14 @@ def test_a_squash_is_known_by_its_subject(source):
     assert (pull.stage, pull.merge_commit) == ("merged", squash)
 
 
+def test_one_first_seen_as_merged_ended_when_it_landed(source):
+    landed_at = days_ago(3).replace(microsecond=0)
+    source.push_pull(1, {"a.txt": "A\n"}, at=days_ago(20))
+    source.commit({"a.txt": "A\n"}, "Add a (#1)", at=landed_at)
+
+    assert read(add(source.path)).pulls.get().closed_at == landed_at
+
+
 def test_where_there_are_trial_merges_one_without_is_closed(source):
     source.push_pull(1, {"a.txt": "A\n"})
     source.push_pull(2, {"b.txt": "B\n"})

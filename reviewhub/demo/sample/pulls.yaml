@@ -1,4 +1,4 @@
-# Lantern's pull requests. Under `then` is what people did to each, in order; a push or rebase comes last.
+# Lantern's pull requests. Under `then` is what people did to each, in order; a rebase comes last.
 
 # Nobody has looked at most of these.
 - number: 231
@@ -81,7 +81,7 @@
 
 - number: 223
   title: "[Tokenizer] Do not crash on half a character"
-  body: A stream can stop in the middle of a UTF-8 sequence. Decoding then raised, and the request was lost.
+  body: "A stream can stop in the middle of a UTF-8 sequence. Decoding then raised, and the request was lost. Fixes #245."
   by: amara
   days_ago: 5.3
   replace:
@@ -175,6 +175,43 @@
   then:
     - {days_ago: 0.9, by: tomas, escalate: "Should the queue outlive the process at all? Clients retry after a deploy, so we might serve a request twice."}
 
+- number: 181
+  title: "[Tokenizer] Count tokens without keeping them"
+  body: Billing needs only the number.
+  by: jonas
+  days_ago: 85
+  write:
+    lantern/counting.py: |
+      def count_tokens(text: str) -> int:
+          return len(text.encode())
+
+# These repeat others: the first two #229, and the third #206, which has merged.
+- number: 237
+  title: Stop NaN weights after pruning
+  body: "Fixes #241."
+  by: amara
+  days_ago: 1.2
+  replace:
+    lantern/quantization/int8.py:
+      "    return np.round(": "    if scale == 0:\n        return np.zeros(weights.shape, np.int8), 1.0\n    return np.round("
+
+- number: 238
+  title: "[Bugfix] Guard a division in quantize()"
+  body: "Fixes #241."
+  by: lucia
+  days_ago: 0.4
+  replace:
+    lantern/quantization/int8.py: {".max()) / 127": ".max()) / 127 or 1.0"}
+
+- number: 239
+  title: Answer 400 when there is nothing to complete
+  body: "Fixes #243."
+  by: felix
+  days_ago: 2.9
+  replace:
+    lantern/api_server/routes.py:
+      '    prompt = tokenizer': '    if body["prompt"] == "":\n        raise BadRequest("prompt is empty")\n    prompt = tokenizer'
+
 # Somebody is reviewing these.
 - number: 225
   title: "[Scheduler] Let a request carry a priority"
@@ -236,7 +273,7 @@
 
 - number: 229
   title: "[Quantization] Survive a layer of zeros"
-  body: A pruned layer gave a scale of 0, and every weight became NaN.
+  body: "A pruned layer gave a scale of 0, and every weight became NaN. Fixes #241."
   by: sana
   days_ago: 2.8
   replace:
@@ -290,6 +327,21 @@
     lantern/api_server/routes.py: {'body.get("max_tokens", 128)': 'min(body.get("max_tokens", 128), 4096)'}
   then:
     - {days_ago: 1.1, by: chidi, comment: "Should we refuse with a 400 instead? A silent cap looks like a cut reply."}
+
+- number: 180
+  title: "[Config] Read settings from the environment"
+  body: Easier than mounting a file in a container.
+  by: dmitri
+  days_ago: 87
+  write:
+    lantern/environment.py: |
+      import os
+
+
+      def setting(name: str) -> str:
+          return os.environ[f"LANTERN_{name.upper()}"]
+  then:
+    - {days_ago: 85, by: elena, request_changes: "A variable that is not set should fall back to the file."}
 
 # The author has answered.
 - number: 216
@@ -397,7 +449,7 @@
 # A committer has approved these.
 - number: 215
   title: "[KV cache] Allow releasing a request twice"
-  body: A cancelled request is released by both the scheduler and the API server.
+  body: "A cancelled request is released by both the scheduler and the API server. Fixes #240."
   by: lucia
   days_ago: 10
   replace:

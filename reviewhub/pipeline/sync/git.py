@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -185,8 +186,13 @@ class GitPass:
             merge_commit=merge_commit,
             created_at=stored.created_at if stored else first.written_at,
             updated_at=now if stored else head.committed_at,
-            closed_at=None if state == State.OPEN else head.committed_at,
+            closed_at=None if state == State.OPEN else self._end_of(head, merge_commit),
         )
+
+    def _end_of(self, head: LoggedCommit, merge_commit: str) -> datetime:
+        """Git has no time for a closing, so its last commit stands in."""
+        landing = self._merged_commits.get(merge_commit, head)
+        return max(landing.committed_at, head.committed_at)
 
     def _base_branch(self, proposal: Proposal) -> str:
         """A trial merge's first parent shows which branch the pull request aims at."""
@@ -211,8 +217,8 @@ class GitPass:
         return history.log(self.repo, self._tip, merges=True)
 
     @cached_property
-    def _merged_commits(self) -> set[str]:
-        return {commit.id for commit in self._default_history}
+    def _merged_commits(self) -> dict[str, LoggedCommit]:
+        return {commit.id: commit for commit in self._default_history}
 
     @cached_property
     def _landings(self) -> dict[int, LoggedCommit]:
