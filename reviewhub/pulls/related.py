@@ -61,12 +61,3 @@ def related_to_each(pulls: Collection[PullRequest], among: RelationQuerySet) -> 
     for each in found.values():
         each.sort(key=lambda related: (Bearing.values.index(related.bearing), related.other.number))
     return found
-
-
-def has_related(**conditions: object) -> Q:
-    """For pull requests. The conditions are on `kind`, and on the fields of `other`."""
-    condition = Q()
-    for own, other in (("first", "second"), ("second", "first")):
-        seen_from_here = {name.replace("other", other, 1): value for name, value in conditions.items()}
-        condition |= Q(pk__in=Relation.objects.standing().filter(**seen_from_here).values(own))
-    return condition

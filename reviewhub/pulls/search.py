@@ -20,6 +20,7 @@ from reviewhub.pulls.models import (
     Urgency,
 )
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
+from reviewhub.pulls.search_related import with_related
 from reviewhub.pulls.search_terms import BaseSearch, Filters, Term, choose
 
 _STATES = {
@@ -47,6 +48,7 @@ class Search(BaseSearch):
             "label": _with_label,
             "no": _without,
             "promise": _with_promise,
+            "related": with_related,
             "reviewer": self._with_reviewer,
             "severity": _with_severity,
             "stage": lambda stage: Q(stage=choose(stage, Stage.values, "stage:")),

@@ -1,8 +1,11 @@
 import pytest
+from django.contrib.auth.models import AnonymousUser
 
+from reviewhub.errors import BadInput
 from reviewhub.pulls import related_groups
 from reviewhub.pulls.index import Index
 from reviewhub.pulls.related import related_to
+from reviewhub.pulls.search import Search
 from reviewhub.workflow.actions import duplicates
 from tests.support.relating import relate
 from tests.support.stored import StoredRepository, person
@@ -53,6 +56,24 @@ def test_groups_are_one_decision_each(stored):
     duplicates.tell_apart(stored.repository, actor=person("reviewer"), pairs=[(6, 3), (1, 2)])
     assert groups(stored, "duplicate") == [[3, 4, 5], [5, 6]]  # 3 and 6 do not meet again through others
     assert groups(stored, "conflict")[0] == [1, 2, 3]
+
+
+def test_search_finds_related_ones(stored):
+    one, two, three, merged = stored.open(1), stored.open(2), stored.open(3), stored.open(4, state="merged")
+    relate(one, two, "conflict")
+    relate(three, merged)
+
+    def found(query):
+        return sorted(
+            pull.number for pull in Search(query, AnonymousUser()).apply(stored.repository.pulls.all())
+        )
+
+    assert found("related:conflict") == [1, 2]
+    assert found("related:superseded") == found("related:duplicate") == found("-related:conflict") == [3]
+    assert found("related:#2") == found("related:2") == [1]
+    assert found("related:breaks") == []
+    with pytest.raises(BadInput, match="Did you mean `related:breaks`"):
+        found("related:break")
 
 
 def test_the_index_keeps_families_and_repositories_apart(stored):
