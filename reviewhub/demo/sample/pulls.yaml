@@ -210,7 +210,7 @@
   days_ago: 2.9
   replace:
     lantern/api_server/routes.py:
-      '    prompt = tokenizer': '    if body["prompt"] == "":\n        raise BadRequest("prompt is empty")\n    prompt = tokenizer'
+      "    prompt = tokenizer": "    if not body[\"prompt\"]:\n        raise BadRequest(\"prompt is empty\")\n    prompt = tokenizer"
 
 # Somebody is reviewing these.
 - number: 225
