@@ -21,7 +21,9 @@ from reviewhub.api import (
     package,
     pulls,
     related,
+    rescue,
     roadmap,
+    rule_health,
     uploads,
 )
 from reviewhub.api.auth import Bearer
@@ -51,6 +53,8 @@ for module in (
     issues,
     issue_actions,
     insights,
+    rescue,
+    rule_health,
 ):
     api.add_router("", module.router)
 

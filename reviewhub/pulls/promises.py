@@ -13,7 +13,7 @@ class Promise(models.TextChoices):
     """The most pressing first."""
 
     STALE = "stale", "About to be closed as stale"
-    EXPEDITE = "expedite", "Expedited in vain"
+    EXPEDITE = "expedite", "Expedite flag expired"
     QUESTION = "question", "Design question unanswered"
     APPROVED = "approved", "Approved but unmerged"
     OVERDUE = "overdue", "Overdue"

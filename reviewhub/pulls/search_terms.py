@@ -73,6 +73,12 @@ class BaseSearch(ABC):
         return ~condition if term.is_negated else condition
 
 
+def term(name: str, value: object) -> str:
+    """The term that a search reads back as this filter and value."""
+    text = str(value).replace('"', "")
+    return f'{name}:"{text}"' if re.search(r"[\s,]", text) else f"{name}:{text}"
+
+
 def _parse(query: str) -> Iterator[Term]:
     for token in _TOKEN.findall(query):
         is_negated = token.startswith("-") and len(token) > 1

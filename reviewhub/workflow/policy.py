@@ -200,6 +200,9 @@ class Policy:
     def why_not_choose_standards(self) -> str | None:
         return None if self.is_admin else "Only admins can choose the standards."
 
+    def why_not_switch_rules(self) -> str | None:
+        return None if self.is_admin else "Only admins can switch rules off."
+
     def why_not_change_settings(self) -> str | None:
         return None if self.is_admin else "Only admins can change the settings."
 

@@ -2086,7 +2086,9 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["repository", "rule", "source", "fate"], name="outcomes_by_rule"),
+                    models.Index(
+                        fields=["repository", "rule", "source", "fate", "at"], name="outcomes_by_rule"
+                    ),
                     models.Index(fields=["repository", "fate", "at"], name="latest_outcomes"),
                 ],
                 "constraints": [

@@ -35,7 +35,7 @@ class FindingOutcome(models.Model):
             models.UniqueConstraint(fields=["pull", "fingerprint"], name="one_outcome_per_finding")
         ]
         indexes = [
-            models.Index(fields=["repository", "rule", "source", "fate"], name="outcomes_by_rule"),
+            models.Index(fields=["repository", "rule", "source", "fate", "at"], name="outcomes_by_rule"),
             models.Index(fields=["repository", "fate", "at"], name="latest_outcomes"),
         ]
 

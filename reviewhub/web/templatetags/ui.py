@@ -17,6 +17,7 @@ from lucide.templatetags.lucide import lucide
 from reviewers.models import Person
 from reviewhub.analysis.report import Place, Severity
 from reviewhub.pulls.models import Ci, Issue, PullRequest, Repository, Stage, Topic, Urgency
+from reviewhub.pulls.search_terms import term
 from reviewhub.web import markdown
 from reviewhub.web.forms import HANDLE
 from reviewhub.web.highlighting import highlight
@@ -175,6 +176,4 @@ def action_url(name: str, topic: Topic) -> str:
 
 @register.simple_tag
 def search_url(repository: Repository, name: str, value: object, route: str = "queue") -> str:
-    text = str(value).replace('"', "")
-    term = f'{name}:"{text}"' if re.search(r"[\s,]", text) else f"{name}:{text}"
-    return f"{reverse(route, args=[repository.full_name])}?{urlencode({'q': term})}"
+    return f"{reverse(route, args=[repository.full_name])}?{urlencode({'q': term(name, value)})}"

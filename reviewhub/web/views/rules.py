@@ -8,6 +8,7 @@ from reviewhub.analysis.rules import RULES
 from reviewhub.pulls import standards
 from reviewhub.web import rules_page
 from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for
+from reviewhub.web.rule_switches import Switches
 from reviewhub.web.standards_form import StandardsForm
 from reviewhub.workflow.actions.standards import choose
 from reviewhub.workflow.gathering import conventions_of
@@ -35,6 +36,7 @@ def of_repository(request: HttpRequest, full_name: str) -> HttpResponse:
         "unused": [rules_page.RuleRow(rule) for rule in in_force.standards.unused_rules],
         "areas": standards.in_force(repository, repository.default_branch).standards.areas,
         "conventions": conventions_of(repository),
+        "switches": Switches(request, repository),
         "why_not_choose": Policy.of(request.user, repository).why_not_choose_standards(),
     }
     return render(request, "rules/page.html", context)
