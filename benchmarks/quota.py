@@ -17,10 +17,18 @@ from benchmarks import stand_in
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--open", type=int, default=5_000, help="open pull requests")
-    count = parser.parse_args().open
+    parser.add_argument("--issues", type=int, help="count this many open issues, and no pull requests")
+    options = parser.parse_args()
+    if options.issues:
+        _count_issues(options.issues)
+    else:
+        _count_pulls(options.open)
+
+
+def _count_pulls(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder, stand_in.serving(Path(folder, "github")) as site:
         hosted = stand_in.busy_repository(site, open_pulls=count, closed_pulls=count // 10)
-        _set_up(site, Path(folder, "data"))
+        set_up(site, Path(folder, "data"))
         syncing = stand_in.support("github.syncing")
         repository = syncing.add(hosted)
         for title in ("First sync", "Pass with no changes"):
@@ -33,7 +41,20 @@ def main() -> None:
             print(f"  {whole.count()} of {count} stored with reviews and checks. {repository.sync.error}")
 
 
-def _set_up(site: Any, data_folder: Path) -> None:
+def _count_issues(count: int) -> None:
+    with tempfile.TemporaryDirectory() as folder, stand_in.serving(Path(folder, "github")) as site:
+        hosted = stand_in.repository_with_issues(site, open_issues=count, closed_issues=count // 2)
+        set_up(site, Path(folder, "data"))
+        reading = stand_in.support("github.issue_reading").IssueReading(site, hosted)
+        for title in ("First reading", "Pass with no changes", "Pass with the daily sweep"):
+            if "sweep" in title:
+                reading.make_sweep_due()
+            reading.poll()
+            print(f"{title}: {site.points} points, {reading.progress.stored} of {count} open issues stored")
+            _print_requests(site)
+
+
+def set_up(site: Any, data_folder: Path) -> None:
     """ReviewHub in this process, with none of the caller's settings."""
     for name in list(os.environ):
         if name.startswith(("REVIEWHUB_", "GITHUB_", "DATABASE_URL", "REDIS_URL")):

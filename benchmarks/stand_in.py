@@ -40,6 +40,16 @@ def busy_repository(site: Any, *, open_pulls: int, closed_pulls: int = 0) -> Any
     return hosted
 
 
+def repository_with_issues(site: Any, *, open_issues: int, closed_issues: int) -> Any:
+    with site.earlier(days=2):
+        hosted = site.create_repository(NAME)
+        for index in range(closed_issues + open_issues):
+            issue = hosted.open_issue(f"Issue {index}", author=f"author-{index % 400}", labels=["bug"])
+            if index < closed_issues:
+                issue.close()
+    return hosted
+
+
 def _module(index: int) -> dict[str, str]:
     functions = (f"def step_{step}(value):\n    return value + {index + step}\n" for step in range(60))
     return {f"widgets/part_{index}.py": "\n\n".join(functions)}

@@ -2,73 +2,17 @@
 
 import pytest
 
-from reviewers.models import Roster
-from reviewhub.jobs.models import Job
-from reviewhub.pipeline import access
-from reviewhub.pipeline.sync import webhooks
-from reviewhub.pulls import work
-from reviewhub.pulls.issue_progress import NO_PERMISSION, IssueProgress
-from reviewhub.pulls.models import Event, IssueSync, Origin, Repository, SyncState
+from reviewhub.pulls.issue_progress import NO_PERMISSION
+from reviewhub.pulls.models import Event, Origin, SyncState
 from tests.support.github import faults
-from tests.support.github.syncing import days_ago
-from tests.support.github.webhooks import about_repository
-from tests.support.jobs import end_pauses, run_one_job
+from tests.support.github.issue_reading import IssueReading
+from tests.support.jobs import end_pauses
 
 pytestmark = pytest.mark.django_db
 
 
-class Following:
-    """A repository whose pull requests have been read, so that no git is needed."""
-
-    def __init__(self, github):
-        self.github, self.hosted = github, github.create_repository(files={})
-        self.repository = Repository.objects.create(
-            full_name=self.hosted.full_name,
-            source=Repository.Source.GITHUB,
-            location=self.hosted.clone_url,
-            github_id=self.hosted.id,
-            reads_reviews=access.has_credential(),
-            roster=Roster.objects.create(name="Acme"),
-        )
-        SyncState.objects.create(repository=self.repository)
-
-    def open(self, count):
-        with self.github.earlier(hours=1):
-            return [self.hosted.open_issue(f"Issue {index}") for index in range(count)]
-
-    def poll(self):
-        SyncState.objects.update(finished_at=days_ago(0))
-        work.request_sync_of_issues(self.repository)
-        return self.work()
-
-    def hint(self, event, **payload):
-        webhooks.receive(event, webhooks.Payload.model_validate(about_repository(self.hosted, **payload)))
-        return self.work()
-
-    def work(self):
-        """Returns the requests that it took."""
-        self.github.requests.clear()
-        for _ in range(100):
-            Job.objects.filter(kind=work.ADVISE_ON_ISSUES.name).delete()
-            if not run_one_job():
-                assert not Job.objects.exclude(attempts=0).exclude(pauses_group=True).exists()
-                return self.github.api_calls
-        raise AssertionError("The jobs never end.")
-
-    def issue(self, remote):
-        return self.repository.issues.get(number=remote.number)
-
-    @property
-    def states(self):
-        return dict(self.repository.issues.order_by("number").values_list("number", "state"))
-
-    @property
-    def progress(self):
-        return IssueProgress.of(self.repository)
-
-
 def test_all_is_read_and_then_only_what_changes(any_github):
-    site = Following(any_github)
+    site = IssueReading(any_github)
     first, closed, deleted, moved = site.open(4)
     with any_github.earlier(hours=1):
         first.label("bug")
@@ -96,7 +40,7 @@ def test_all_is_read_and_then_only_what_changes(any_github):
     assert site.states == {1: "closed", 2: "open", 3: "open", 4: "open"}
     assert (site.issue(first).closing_reason, site.issue(closed).closing_reason) == ("duplicate", "")
 
-    IssueSync.objects.update(sweep_started_at=days_ago(2))
+    site.make_sweep_due()
     site.poll()
     site.poll()  # Without a token, one pass is not enough.
     assert site.states == {1: "closed", 2: "open", 3: "gone", 4: "gone"}
@@ -104,7 +48,7 @@ def test_all_is_read_and_then_only_what_changes(any_github):
 
 
 def test_a_sweep_resumes_after_a_rate_limit_and_an_outage(github):
-    site, github.largest_page = Following(github), 2
+    site, github.largest_page = IssueReading(github), 2
     issues = site.open(5)
     github.inject(faults.graphql_primary_limit(), on="Issues", after=1, times=1)
     site.poll()
@@ -129,7 +73,7 @@ def test_pages_shrink_to_the_issue_that_is_too_heavy(github):
         response = usual()
         return faults.bad_gateway(request, usual) if b'"Issue 1"' in response.body else response
 
-    site = Following(github)
+    site = IssueReading(github)
     site.open(3)
     github.inject(time_out_on_second, on="graphql")
     calls = site.poll()
@@ -138,7 +82,7 @@ def test_pages_shrink_to_the_issue_that_is_too_heavy(github):
 
 
 def test_a_field_that_fails_is_not_stored_as_empty(github):
-    site = Following(github)
+    site = IssueReading(github)
     issue = site.hosted.open_issue(labels=["bug"])
     github.inject(faults.field_error("labels"))
     site.poll()
@@ -146,7 +90,7 @@ def test_a_field_that_fails_is_not_stored_as_empty(github):
 
 
 def test_an_older_server_is_asked_for_the_older_id(github):
-    site = Following(github)
+    site = IssueReading(github)
     [issue] = site.open(1)
     github.inject(faults.older_server)
     site.poll()
@@ -154,7 +98,7 @@ def test_an_older_server_is_asked_for_the_older_id(github):
 
 
 def test_no_permission_costs_a_sentence(github):
-    site = Following(github)
+    site = IssueReading(github)
     site.open(1)
     site.hosted.shows_issues = False
     assert site.poll() == ["Issues"]
@@ -166,11 +110,11 @@ def test_no_permission_costs_a_sentence(github):
 
 
 def test_issues_that_are_switched_off_are_hidden_until_they_return(any_github):
-    site = Following(any_github)
+    site = IssueReading(any_github)
     site.open(1)
     site.poll()
     site.hosted.has_issues = False
-    IssueSync.objects.update(sweep_started_at=None)
+    site.make_sweep_due()
     site.poll()
     assert site.states == {1: "gone"}
     assert site.progress.note == "This repository has issues switched off on GitHub."
@@ -182,7 +126,7 @@ def test_issues_that_are_switched_off_are_hidden_until_they_return(any_github):
 
 
 def test_without_a_token_a_pass_has_a_budget_and_news_comes_first(anonymous_github):
-    site, anonymous_github.largest_page = Following(anonymous_github), 1
+    site, anonymous_github.largest_page = IssueReading(anonymous_github), 1
     site.open(4)
     site.hosted.commit({"README.md": ""})
     with anonymous_github.earlier(minutes=30):
@@ -197,7 +141,7 @@ def test_without_a_token_a_pass_has_a_budget_and_news_comes_first(anonymous_gith
 
 
 def test_webhooks_are_hints(github):
-    site = Following(github)
+    site = IssueReading(github)
     site.poll()
     issue = site.hosted.open_issue("Real", labels=["bug"])
     assert site.hint("issues", issue={"number": 1, "title": "Forged"}) == ["SomeIssues"]

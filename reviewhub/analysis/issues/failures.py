@@ -26,8 +26,9 @@ _ECHO = re.compile(
 )
 # Many unrelated faults end in one of these.
 _SYMPTOM = re.compile(
-    r"out of memory|illegal (?:memory|instruction)|device-side assert|time[d ]*out|'NoneType'|out of range"
-    r"|connection (?:refused|reset|error)|broken pipe|no space left|nccl error|exit status|exit code",
+    r"out of memory|no space left|(?:cuda|hip|nccl) error|time[d ]*out|'NoneType'|out of range"
+    r"|connection ?(?:refused|reset|error)|broken pipe|operation not|exit (?:status|code)"
+    r"|DecodeError|validation errors? for|internal server error",
     re.IGNORECASE,
 )
 

@@ -13,7 +13,7 @@ from reviewhub.analysis.issues.prose import lines_of, prose_of, split_title
 MOST_TITLE_WORDS = 25
 MOST_WORDS = 60  # People say what is wrong first.
 LONGEST_WORD = 60
-SITES_KEPT = 2
+SITES_KEPT = 5
 
 # "Llama-3.1" and "Llama 3.1" are one word, as "Qwen2.5" is.
 _BEFORE_VERSION = re.compile(r"(?<=[A-Za-z]{2})-(?=\d+(?:\.\d)?\b)|(?<=[a-z]{3}) (?=\d(?:\.\d)?\b(?!\.\d))")
@@ -75,6 +75,11 @@ class Gist:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    @property
+    def title_length(self) -> float:
+        """In words. Pairs of characters overlap, so each is half of one."""
+        return sum(0.5 if re.match(f"[{_UNSPACED}]", root) else 1 for root in self.title)
 
     @property
     def terms(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Whether two issues report the same thing. A wrong "yes" can close a real report, so doubt means no."""
 
 import math
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -10,13 +11,17 @@ from reviewhub.analysis.issues.gists import Error, Gist
 RARE_SHARE = 0.02
 FEW_ISSUES = 4  # In a small project, a word is rare if no more than these have it.
 TITLE_FACTOR = 2
-LEAST_MESSAGE_WORDS = 5
-LEAST_RARE_WORDS = 2
+LEAST_RARE_WORDS = 3
 LEAST_TITLE_WORDS = 3
 # How alike the titles must be, and how alike all the words. Either pair will do.
-SAME_WORDING = ((0.8, 0.3), (0.4, 0.5))
-SAME_WORDING_WITH_ERROR = 0.3
+SAME_WORDING = ((0.8, 0.4), (0.5, 0.5))
+# A text that was sent twice, whatever its titles: how alike, and with how many rare words.
+RESENT_WORDING, RESENT_RARE_WORDS = 0.9, 5
+# One message can have many causes. Without the same traceback, the words must bear it out.
+WORDING_WITH_ERROR, WORDING_WITH_SYMPTOM = 0.2, 0.35
 WORDS_SHOWN = 5
+
+_OPENS_WITH_NAME = re.compile(r"""\w+: (?:\w+ ){0,3}['"][\w.-]+['"]""")
 
 
 @dataclass(frozen=True)
@@ -47,13 +52,18 @@ class Likeness:
 
 def compare(one: Gist, other: Gist, rarity: Rarity) -> Likeness:
     wording = _cosine(_weights(one, one.words, rarity), _weights(other, other.words, rarity))
-    if errors := _same_error(one, other):
-        if _is_conclusive(*errors, rarity):
-            return Likeness(wording, _about_error(*errors), has_same_error=True)
-        if wording >= SAME_WORDING_WITH_ERROR and (shared := _telling_words(one, other, rarity)):
-            return Likeness(wording, f"{_about_error(*errors)}. {_about_words(shared)}", has_same_error=True)
-    elif not (one.errors and other.errors) and _is_same_wording(one, other, wording, rarity):
-        return Likeness(wording, _about_words(_telling_words(one, other, rarity)))
+    errors = _same_error(one, other)
+    if errors and _is_same_traceback(*errors):
+        return Likeness(wording, _about_error(*errors), has_same_error=True)
+    if _has_own_subject(one, other) and _has_own_subject(other, one):
+        return Likeness(wording)
+    if errors and _speaks_for_itself(*errors):
+        return Likeness(wording, _about_error(*errors), has_same_error=True)
+    if errors and wording >= (WORDING_WITH_SYMPTOM if errors[0].is_symptom else WORDING_WITH_ERROR):
+        return Likeness(wording, f"{_about_error(*errors)}, and in similar words", has_same_error=True)
+    shared = _rare_words_shared(one, other, rarity)
+    if not (one.errors and other.errors) and _is_same_wording(one, other, wording, len(shared), rarity):
+        return Likeness(wording, _about_words(shared))
     return Likeness(wording)
 
 
@@ -65,28 +75,31 @@ def _same_error(one: Gist, other: Gist) -> tuple[Error, Error] | None:
     return next(((a, b) for a, b in same if not (a.sites and b.sites) or a.sites[0] == b.sites[0]), None)
 
 
-def _is_conclusive(one: Error, other: Error, rarity: Rarity) -> bool:
-    if one.is_symptom:
-        return False
-    if one.sites and other.sites:
-        return all(mine == theirs for mine, theirs in zip(one.sites, other.sites, strict=False))
-    return len(one.signature.split()) > LEAST_MESSAGE_WORDS and rarity.is_rare(one.term)
+def _is_same_traceback(one: Error, other: Error) -> bool:
+    """As far out as both quote it."""
+    frames = list(zip(one.sites, other.sites, strict=False))
+    return bool(frames) and all(mine == theirs for mine, theirs in frames) and not one.is_symptom
 
 
-def _is_same_wording(one: Gist, other: Gist, wording: float, rarity: Rarity) -> bool:
+def _speaks_for_itself(one: Error, other: Error) -> bool:
+    """It opens with the name of what is wrong, and no traceback says otherwise."""
+    return bool(_OPENS_WITH_NAME.match(one.text)) and not one.is_symptom and not (one.sites and other.sites)
+
+
+def _is_same_wording(one: Gist, other: Gist, wording: float, rare_words: int, rarity: Rarity) -> bool:
+    if wording >= RESENT_WORDING and rare_words >= RESENT_RARE_WORDS:
+        return True
     titles = _cosine(_weights(one, one.title, rarity), _weights(other, other.title, rarity))
     return (
         any(titles >= of_titles and wording >= of_all for of_titles, of_all in SAME_WORDING)
-        and min(len(one.title), len(other.title)) >= LEAST_TITLE_WORDS
-        and bool(_telling_words(one, other, rarity))
+        and min(one.title_length, other.title_length) >= LEAST_TITLE_WORDS
+        and rare_words >= LEAST_RARE_WORDS
     )
 
 
-def _telling_words(one: Gist, other: Gist, rarity: Rarity) -> list[str]:
-    """The rare words that they share, best first. None if there are too few, or the subjects differ."""
+def _rare_words_shared(one: Gist, other: Gist, rarity: Rarity) -> list[str]:
+    """The most telling first."""
     shared = [root for root in one.words if root in other.words and rarity.is_rare(root)]
-    if len(shared) < LEAST_RARE_WORDS or (_has_own_subject(one, other) and _has_own_subject(other, one)):
-        return []
     shared.sort(key=lambda root: (root not in one.title, -rarity.weight(root), root))
     return [one.words[root] for root in shared]
 
@@ -114,7 +127,5 @@ def _about_error(one: Error, other: Error) -> str:
 
 
 def _about_words(words: list[str]) -> str:
-    if not words:
-        return ""
     *others, last = (f"“{word}”" for word in words[:WORDS_SHOWN])
     return f"Both speak of {', '.join(others)} and {last}, which few other issues do"
