@@ -9,7 +9,11 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from django.db import transaction
+from django.utils.timezone import now
+
 from benchmarks import quota, stand_in
+from reviewhub.git.text import storable
 
 HIDDEN_EVERY = 5  # Of so many issues, one is stored without its labels.
 TIMED = 20
@@ -58,17 +62,14 @@ def _score(repository: Any, issues: list[Any]) -> None:
 
 
 def _time(repository: Any, issues: list[Any], count: int) -> None:
-    from django.db import transaction
-
     from reviewhub.pipeline.issue_advice import advise_on_issues
-    from reviewhub.pulls.models import Issue
+    from reviewhub.pulls import issue_index
 
+    # Closed ones are searched like open ones, but wait for no advice of their own.
+    facts = {"state": "closed", "created_at": now(), "updated_at": now(), "needs_indexing": False}
     with transaction.atomic():
         for number, issue in enumerate(islice(cycle(issues[:-TIMED]), count), 1):
-            _store(repository, number, issue)
-        # Closed ones are indexed and searched like open ones, but wait for no advice of their own.
-        repository.issues.update(state=Issue.State.CLOSED)
-    stand_in.support("jobs").run_jobs()
+            issue_index.put(repository.issues.create(number=number, **_text(issue), **facts))
     seconds = []
     for number, issue in enumerate(issues[-TIMED:], count + 1):
         start = time.process_time()
@@ -81,11 +82,14 @@ def _time(repository: Any, issues: list[Any], count: int) -> None:
 
 
 def _store(repository: Any, number: int, issue: Any, *, has_labels: bool = True) -> None:
-    from reviewhub.git.text import storable
     from reviewhub.pulls.issues import store_issue
 
-    title, body = storable(issue["title"]), storable(issue["body"] or "")
-    store_issue(repository, number, title, body, labels=_labels(issue) if has_labels else ())
+    text = _text(issue)
+    store_issue(repository, number, text["title"], text["body"], labels=_labels(issue) if has_labels else ())
+
+
+def _text(issue: Any) -> dict[str, str]:
+    return {part: storable(issue[part] or "") for part in ("title", "body")}
 
 
 def _labels(issue: Any) -> list[str]:

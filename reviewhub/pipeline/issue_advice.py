@@ -19,7 +19,7 @@ from reviewhub.pulls.models import (
     Repository,
 )
 
-BATCH = 200
+BATCH = 100
 
 
 @work.ADVISE_ON_ISSUES.handles
@@ -56,12 +56,17 @@ def _index(issue_id: int) -> None:
     Issue.objects.filter(likely_originals__original=issue).update(needs_advice=True)
 
 
-@transaction.atomic
 def _advise(issue_id: int, advisor: IssueAdvisor, basis: str) -> None:
-    if (issue := Issue.objects.locked(issue_id)).is_open:
-        advisor.advise(issue)
-        issue.advised_at, issue.advice_basis, issue.needs_advice = timezone.now(), basis, False
-        issue.save(update_fields=["advised_at", "advice_basis", "needs_advice"])
+    """The thinking holds no lock, so clicks do not wait for it. A change meanwhile asks for advice anew."""
+    Issue.objects.filter(pk=issue_id).update(needs_advice=False, advice_basis="")
+    conclusions = advisor.advise(Issue.objects.select_related("author").get(pk=issue_id))
+    with transaction.atomic():
+        if (issue := Issue.objects.locked(issue_id)).is_open:
+            conclusions.replace_those_of(issue)
+            issue.advised_at, issue.advice_basis = timezone.now(), basis
+            issue.save(update_fields=["advised_at", "advice_basis"])
+    # An edit, or the order of reading, can make it the original of one that has had its advice.
+    Issue.objects.open().filter(pk__in=conclusions.repeats, likely_originals=None).update(needs_advice=True)
 
 
 def _withdraw_outdated(repository: Repository) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from reviewers import availability
 from reviewers.advice import Advisor
@@ -31,6 +32,26 @@ MOST_REASONS = 2
 MOST_ORIGINALS = 3
 
 
+@dataclass(frozen=True)
+class Conclusions:
+    """Rows that are not saved yet, best first."""
+
+    areas: Sequence[IssueArea]
+    labels: Sequence[LabelSuggestion]
+    people: Sequence[PersonSuggestion]
+    originals: Sequence[LikelyOriginal]
+    repeats: Sequence[int]  # The ids of later issues that seem to repeat it.
+
+    def replace_those_of(self, issue: Issue) -> None:
+        """The caller holds its lock."""
+        for rows in (issue.areas, issue.suggested_labels, issue.suggested_people, issue.likely_originals):
+            rows.all().delete()
+        IssueArea.objects.bulk_create(self.areas)
+        LabelSuggestion.objects.bulk_create(self.labels)
+        PersonSuggestion.objects.bulk_create(self.people)
+        LikelyOriginal.objects.bulk_create(self.originals)
+
+
 class IssueAdvisor:
     """Reads the history, the roster and the labels once, for many issues."""
 
@@ -51,24 +72,18 @@ class IssueAdvisor:
             for label in sorted(self._labeller.labels)
         }
 
-    def advise(self, issue: Issue) -> None:
-        """Replaces its advice. The caller holds its lock."""
+    def advise(self, issue: Issue) -> Conclusions:
         labels = [label.name for label in issue.labels.all()]
         paths = self._files.named_in(issue.title, issue.body)
         areas = self._evidence.matcher.match(Subject(issue.title, paths, labels, verb="names"))
         neighbours = self._index.neighbours(issue)
-        for model in (IssueArea, LabelSuggestion, PersonSuggestion, LikelyOriginal):
-            model.objects.filter(issue=issue).delete()
-        IssueArea.objects.bulk_create(
-            IssueArea(issue=issue, area=match.area, reason=match.evidence) for match in areas
+        return Conclusions(
+            areas=[IssueArea(issue=issue, area=match.area, reason=match.evidence) for match in areas],
+            labels=list(self._suggested_labels(issue, labels, areas, neighbours)),
+            people=self._suggested_people(issue, paths, areas),
+            originals=_originals(issue, neighbours)[:MOST_ORIGINALS],
+            repeats=[each.id for each in neighbours if each.likeness.reason and each.number > issue.number],
         )
-        LabelSuggestion.objects.bulk_create(self._suggested_labels(issue, labels, areas, neighbours))
-        PersonSuggestion.objects.bulk_create(self._suggested_people(issue, paths, areas))
-        LikelyOriginal.objects.bulk_create(_originals(issue, neighbours)[:MOST_ORIGINALS])
-        # An edit, or the order of reading, can make it the original of one that has had its advice.
-        repeats = [each.issue.pk for each in neighbours if each.likeness.reason]
-        later = Issue.objects.open().filter(pk__in=repeats, number__gt=issue.number, likely_originals=None)
-        later.update(needs_advice=True)
 
     def _suggested_labels(
         self, issue: Issue, borne: Sequence[str], areas: Sequence[AreaMatch], neighbours: Sequence[Neighbour]
@@ -78,10 +93,7 @@ class IssueAdvisor:
             standing_for = [label for label, its in self._areas_of_labels.items() if match.area in its]
             if standing_for and not set(standing_for) & set(borne):
                 by_area[standing_for[0]] = f"It is in the area {match.area}, since {match.evidence}"
-        precedents = [
-            Precedent(each.issue.number, each.likeness.wording, [str(n) for n in each.issue.labels.all()])
-            for each in neighbours
-        ]
+        precedents = [Precedent(each.number, each.likeness.wording, each.labels) for each in neighbours]
         declined = issue.events.filter(kind=Event.Kind.UNLABELED).values_list("subject", flat=True)
         chosen = self._labeller.suggest(
             issue.title, borne=borne, declined=declined, by_area=by_area, precedents=precedents
@@ -114,11 +126,11 @@ class IssueAdvisor:
 
 def _originals(issue: Issue, neighbours: Sequence[Neighbour]) -> list[LikelyOriginal]:
     return [
-        LikelyOriginal(issue=issue, original=each.issue, reason=each.likeness.reason)
+        LikelyOriginal(issue=issue, original_id=each.id, reason=each.likeness.reason)
         for each in neighbours
         if each.likeness.reason
-        and each.issue.number < issue.number
-        and each.issue.closing_reason != Issue.ClosingReason.DUPLICATE
+        and each.number < issue.number
+        and each.closing_reason != Issue.ClosingReason.DUPLICATE
     ]
 
 

@@ -1,7 +1,7 @@
 """An inverted index of issues, so that finding similar ones never compares all pairs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -9,7 +9,7 @@ from django.db.models import Count
 
 from reviewhub.analysis.issues.gists import Gist
 from reviewhub.analysis.issues.likeness import Likeness, Rarity, compare
-from reviewhub.pulls.models import Issue, IssueTerm, Repository, StoredGist
+from reviewhub.pulls.models import Issue, IssueTerm, Label, Repository, StoredGist
 
 MOST_NEIGHBOURS = 20
 MOST_ENTRIES = 2_000  # Read for one issue, from its rarest terms on.
@@ -19,7 +19,10 @@ _TERMS_AT_ONCE = 900  # Within SQLite's oldest limit on parameters.
 
 @dataclass(frozen=True)
 class Neighbour:
-    issue: Issue
+    id: int
+    number: int
+    closing_reason: str
+    labels: Sequence[str]
     likeness: Likeness
 
 
@@ -44,14 +47,21 @@ class IssueIndex:
         self._rarity = Rarity(repository.issues.present().count(), self._holders)
 
     def neighbours(self, issue: Issue) -> list[Neighbour]:
-        """The most alike first, each with its labels."""
+        """The most alike first."""
         gist = Gist.of(issue.title, issue.body)
-        stored = StoredGist.objects.filter(pk__in=self._candidates(issue, gist))
-        stored = stored.exclude(issue__state=Issue.State.GONE).select_related("issue").defer("issue__body")
-        others = {row.issue: Gist.from_json(row.content) for row in stored.prefetch_related("issue__labels")}
-        self._count({term for other in others.values() for term in other.terms})
-        found = (Neighbour(other, compare(gist, theirs, self._rarity)) for other, theirs in others.items())
-        return sorted(found, key=lambda each: (-each.likeness.strength, each.issue.number))
+        ids = self._candidates(issue, gist)
+        stored = StoredGist.objects.filter(pk__in=ids).exclude(issue__state=Issue.State.GONE)
+        rows = stored.values_list("pk", "issue__number", "issue__closing_reason", "content")
+        others = [(pk, number, reason, Gist.from_json(content)) for pk, number, reason, content in rows]
+        self._count({term for *_, theirs in others for term in theirs.words})
+        labels = defaultdict(list)
+        for pk, name in Label.objects.filter(issues__in=ids).values_list("issues", "name"):
+            labels[pk].append(name)
+        found = (
+            Neighbour(pk, number, reason, labels[pk], compare(gist, theirs, self._rarity))
+            for pk, number, reason, theirs in others
+        )
+        return sorted(found, key=lambda each: (-each.likeness.strength, each.number))
 
     def _candidates(self, issue: Issue, gist: Gist) -> list[int]:
         self._count(gist.terms)

@@ -129,5 +129,5 @@ def test_a_lookup_stays_within_its_repository_and_takes_few_queries(repository):
         issue_advice._index(each)
     with CaptureQueriesContext(connection) as queries:
         found = IssueIndex(repository).neighbours(issues[-1])
-    assert [each.issue.number for each in found] == list(range(2, 22))
+    assert [each.number for each in found] == list(range(2, 22))
     assert len(queries) == 5

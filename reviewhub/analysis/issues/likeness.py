@@ -89,12 +89,10 @@ def _speaks_for_itself(one: Error, other: Error) -> bool:
 def _is_same_wording(one: Gist, other: Gist, wording: float, rare_words: int, rarity: Rarity) -> bool:
     if wording >= RESENT_WORDING and rare_words >= RESENT_RARE_WORDS:
         return True
+    if rare_words < LEAST_RARE_WORDS or min(one.title_length, other.title_length) < LEAST_TITLE_WORDS:
+        return False
     titles = _cosine(_weights(one, one.title, rarity), _weights(other, other.title, rarity))
-    return (
-        any(titles >= of_titles and wording >= of_all for of_titles, of_all in SAME_WORDING)
-        and min(one.title_length, other.title_length) >= LEAST_TITLE_WORDS
-        and rare_words >= LEAST_RARE_WORDS
-    )
+    return any(titles >= of_titles and wording >= of_all for of_titles, of_all in SAME_WORDING)
 
 
 def _rare_words_shared(one: Gist, other: Gist, rarity: Rarity) -> list[str]:
