@@ -26,6 +26,7 @@ AUTHOR, REVIEWER, COMMITTER, ADMIN = {"author"}, {"reviewer"}, {"committer"}, {"
 ROSTER = REVIEWER | COMMITTER
 
 PULL, API = f"/{NAME}/pull/1", f"/api/v1/repos/{NAME}/pulls"
+ISSUE_API = f"/api/v1/repos/{NAME}/issues/7"
 AREA, PROFILE = f"/{NAME}/roster/areas/{{area_id}}", f"/{NAME}/people/{{person}}"
 CANDIDATES, NOMINATION = f"/{NAME}/roster/candidates", f"/{NAME}/roster/nominations/{{nomination}}"
 
@@ -56,6 +57,7 @@ ABOUT_THE_SITE = [
     ("GET", "/-/find", ROSTER),
     ("GET", "/-/profile", SIGNED_IN),
     ("GET", "/api/v1/find", ROSTER),
+    ("GET", "/api/v1/inbox/issues", SIGNED_IN),
     ("GET", "/-/pulls", ANYONE),
     ("GET", "/-/repositories", ANYONE),
     ("GET", "/-/add", ADMIN),
@@ -105,7 +107,19 @@ ABOUT_A_REPOSITORY = [
     ("POST", f"/{NAME}/issues/7/withdraw-question", REVIEWER, {"question": "{issue_question}"}),
     ("POST", f"/{NAME}/issues/7/retry-delivery", REVIEWER, {"delivery": "{issue_delivery}"}),
     ("GET", f"/api/v1/repos/{NAME}/issues", ANYONE),
-    ("GET", f"/api/v1/repos/{NAME}/issues/7", ANYONE),
+    ("GET", ISSUE_API, ANYONE),
+    ("POST", f"{ISSUE_API}/labels", ROSTER),
+    ("DELETE", f"{ISSUE_API}/labels/bug", ROSTER),
+    ("POST", f"{ISSUE_API}/assignees", ROSTER | ADMIN),
+    ("DELETE", f"{ISSUE_API}/assignees/reviewer", ROSTER | ADMIN),
+    ("POST", f"{ISSUE_API}/escalations", ROSTER),
+    ("POST", f"{ISSUE_API}/escalations/{{issue_question}}/answer", COMMITTER),
+    ("DELETE", f"{ISSUE_API}/escalations/{{issue_question}}", REVIEWER),
+    ("POST", f"{ISSUE_API}/duplicate", ROSTER),
+    ("DELETE", f"{ISSUE_API}/duplicate", ROSTER),
+    ("POST", f"{ISSUE_API}/not-duplicates", ROSTER),
+    ("DELETE", f"{ISSUE_API}/not-duplicates/2", ROSTER),
+    ("POST", f"{ISSUE_API}/writes/{{issue_delivery}}/retry", REVIEWER),
     ("POST", f"/{NAME}/sync", ROSTER | ADMIN),
     ("GET", f"/{NAME}/insights", ANYONE),
     ("GET", f"/{NAME}/insights/backlog", ANYONE),

@@ -3,12 +3,14 @@
 from ninja import Field, Router, Schema
 
 from reviewers.models import Person
-from reviewhub.api import schemas
+from reviewhub.api import parts, schemas
 from reviewhub.api.auth import ViewerRequest
 from reviewhub.api.lookups import Json
 from reviewhub.api.pulls import REFUSALS
+from reviewhub.pulls.models import Escalation
 from reviewhub.pulls.piles import Pile
 from reviewhub.workflow import inbox
+from reviewhub.workflow.issue_questions import questions_for
 from reviewhub.workflow.refusals import Missing, Unidentified
 
 router = Router(tags=["inbox"])
@@ -25,11 +27,22 @@ class SectionOut(Schema):
     items: list[ItemOut] = Field(description="The most pressing ones, where `count` is large.")
 
 
+class IssueQuestionOut(parts.EscalationOut):
+    repository: str = Field(alias="issue.repository.full_name")
+    number: int = Field(alias="issue.number")
+    title: str = Field(alias="issue.title")
+
+
 @router.get("/inbox", response={200: list[SectionOut]} | REFUSALS)
 def get_inbox(request: ViewerRequest) -> list[Json]:
-    if not isinstance(request.auth, Person):
-        raise Unidentified("An inbox is personal. Send your token as `Authorization: Bearer TOKEN`.")
-    return [_fields_of(section) for section in inbox.sections_for(request.auth, request.auth)]
+    person = _owner(request)
+    return [_fields_of(section) for section in inbox.sections_for(person, person)]
+
+
+@router.get("/inbox/issues", response={200: list[IssueQuestionOut]} | REFUSALS)
+def get_questions_on_issues(request: ViewerRequest) -> list[Escalation]:
+    """The open questions on issues that wait for your answer, the oldest first."""
+    return questions_for(_owner(request))
 
 
 @router.get("/authors/{handle}", response={200: list[SectionOut]} | REFUSALS)
@@ -40,6 +53,12 @@ def get_to_do_list(request: ViewerRequest, handle: str) -> list[Json]:
     if not any(section.count for section in sections):
         raise Missing("Nobody of that name has an open pull request that you can see.")
     return [_fields_of(section) for section in sections]
+
+
+def _owner(request: ViewerRequest) -> Person:
+    if isinstance(request.auth, Person):
+        return request.auth
+    raise Unidentified("An inbox is personal. Send your token as `Authorization: Bearer TOKEN`.")
 
 
 def _fields_of(section: inbox.Section) -> Json:

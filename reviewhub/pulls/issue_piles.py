@@ -8,7 +8,6 @@ from reviewhub.pulls.models import (
     Escalation,
     Event,
     Issue,
-    IssueDistinction,
     IssueLink,
     Label,
     LabelSuggestion,
@@ -40,8 +39,7 @@ def fixes(*states: PullRequest.State) -> QuerySet[IssueLink]:
 
 def likenesses() -> QuerySet[LikelyOriginal]:
     """Those that nobody has denied. Advice lags a moment behind what people do, and so do the next two."""
-    denied = IssueDistinction.objects.between(OuterRef("issue"), OuterRef("original"))
-    return LikelyOriginal.objects.filter(~Exists(denied), issue__state=Issue.State.OPEN)
+    return LikelyOriginal.objects.standing().filter(issue__state=Issue.State.OPEN)
 
 
 def label_suggestions() -> QuerySet[LabelSuggestion]:

@@ -12,7 +12,7 @@ from reviewhub.analysis.likeness.wording import is_umbrella
 from reviewhub.analysis.roadmap.aligning import GONE
 from reviewhub.analysis.roadmap.references import MOST_ISSUES, Home, Reference, in_order, issues_named
 from reviewhub.analysis.secrets import Masker
-from reviewhub.pulls import likenesses, work
+from reviewhub.pulls import issue_overlay, likenesses, work
 from reviewhub.pulls.models import Issue, IssueLink, LinkSearch, PullRequest, Repository
 
 _MOST_CANDIDATES = 500
@@ -60,8 +60,7 @@ def store_issue(
     }
     for name, value in facts.items():
         setattr(issue, name, value)
-    issue.labels.set([repository.labels.get_or_create(name=name[:200])[0] for name in labels])
-    issue.assignees.set(assignees)
+    issue_overlay.lay_over(issue, labels, assignees)
 
     is_reworded = (issue.title, issue.body) != text_before
     if is_reworded or _standing(issue) != standing_before:

@@ -1,12 +1,21 @@
 """Keeps what people did here from being undone by a source that has not heard of it."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from reviewers.models import Person
-from reviewhub.pulls.models import Delivery, Event, Issue, Label, Origin, PullRequest, Review, Topic
+from reviewhub.pulls.models import (
+    Delivery,
+    Event,
+    Issue,
+    Label,
+    Origin,
+    PullRequest,
+    Repository,
+    Review,
+    Topic,
+)
 from reviewhub.pulls.models.topics import head_of
 
 Kind = Event.Kind
@@ -25,20 +34,22 @@ _ROUNDING = timedelta(seconds=2)  # GitHub tells whole seconds, and replies a mo
 
 def set_labels(topic: Topic, from_source: Iterable[str]) -> None:
     names = {name.lower(): name for name in from_source}
-    for name, event in {event.subject.lower(): event for event in _unrefused(topic, LABELLINGS)}.items():
-        if _is_unheard(event, topic) and event.kind == Kind.LABELED:
+    for name, event in {event.subject.lower(): event for event in unrefused(topic, LABELLINGS)}.items():
+        if is_unheard(event, topic) and event.kind == Kind.LABELED:
             names.setdefault(name, event.subject)
-        elif _is_unheard(event, topic):
+        elif is_unheard(event, topic):
             names.pop(name, None)
-    topic.labels.set(
-        [Label.objects.get_or_create(repository=topic.repository, name=n[:200])[0] for n in names.values()]
-    )
+    topic.labels.set(labels_named(topic.repository, names.values()))
 
 
-def set_assignees(issue: Issue, from_source: Iterable[Person]) -> None:
-    ids = {person.pk for person in from_source}
-    for person_id, event in {event.person_id: event for event in _unrefused(issue, ASSIGNEE_CHANGES)}.items():
-        if person_id and _is_unheard(event, issue):
+def labels_named(repository: Repository, names: Iterable[str]) -> list[Label]:
+    return [repository.labels.get_or_create(name=name[:200])[0] for name in names]
+
+
+def set_assignees(issue: Issue, from_source: Iterable[int]) -> None:
+    ids = set(from_source)
+    for person_id, event in {event.person_id: event for event in unrefused(issue, ASSIGNEE_CHANGES)}.items():
+        if person_id and is_unheard(event, issue):
             (ids.add if event.kind == Kind.ASSIGNEE_ADDED else ids.discard)(person_id)
     issue.assignees.set(ids)
 
@@ -46,13 +57,13 @@ def set_assignees(issue: Issue, from_source: Iterable[Person]) -> None:
 def correct_state(topic: Topic) -> None:
     """For a state fresh from the source. Where there is nobody to tell, a new push reopens a duplicate."""
     event = last_closing_or_reopening(topic)
-    if event is None or topic.state in _FINAL_STATES or not _is_unheard(event, topic):
+    if event is None or topic.state in _FINAL_STATES or not is_unheard(event, topic):
         return
     is_on_github = topic.repository.is_on_github
     if event.kind == Kind.REOPENED and is_on_github:
-        topic.state, topic.closed_at = topic.State.OPEN, None
+        _set_state(topic, closed_at=None)
     elif event.kind == Kind.CLOSED_AS_DUPLICATE and (is_on_github or event.head == head_of(topic)):
-        topic.state, topic.closed_at = topic.State.CLOSED, event.at
+        _set_state(topic, closed_at=event.at)
 
 
 def last_closing_or_reopening(topic: Topic) -> Event | None:
@@ -93,22 +104,29 @@ def show(topic: Topic, event: Event, *, as_done: bool) -> bool:
         return True
     if event.kind in CLOSINGS and topic.state not in _FINAL_STATES:
         is_open = (event.kind == Kind.REOPENED) == as_done
-        topic.state = topic.State.OPEN if is_open else topic.State.CLOSED
-        topic.closed_at = None if is_open else event.at
-        topic.save(update_fields=["state", "closed_at"])
+        topic.save(update_fields=_set_state(topic, closed_at=None if is_open else event.at))
         return True
     return False
 
 
-def _unrefused(topic: Topic, kinds: Iterable[Event.Kind]) -> QuerySet[Event]:
+def unrefused(topic: Topic, kinds: Iterable[Event.Kind]) -> QuerySet[Event]:
     events = topic.events.filter(kind__in=kinds).exclude(delivery__state=Delivery.State.REFUSED)
     return events.select_related("delivery")
 
 
-def _is_unheard(event: Event, topic: Topic) -> bool:
+def is_unheard(event: Event, topic: Topic) -> bool:
     delivery: Delivery | None = getattr(event, "delivery", None)
     if delivery and delivery.sent_at:
         # It was read before our write, and stored after.
         return topic.updated_at + _ROUNDING < delivery.sent_at
     unsent = (Delivery.State.SENDING, Delivery.State.KEPT)
     return event.origin == Origin.HERE and (delivery is None or delivery.state in unsent)
+
+
+def _set_state(topic: Topic, *, closed_at: datetime | None) -> list[str]:
+    """Returns the columns that it has set."""
+    topic.state, topic.closed_at = topic.State.CLOSED if closed_at else topic.State.OPEN, closed_at
+    if isinstance(topic, PullRequest):
+        return ["state", "closed_at"]
+    topic.closing_reason = Issue.ClosingReason.DUPLICATE if closed_at else ""
+    return ["state", "closed_at", "closing_reason"]

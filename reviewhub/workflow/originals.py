@@ -35,12 +35,16 @@ def why_not_original(issue: Issue, number: int) -> str | None:
         return f"{original} was deleted or moved. Name another issue."
     if (first := original_of(original)) == issue.number:
         return f"{original} was closed as a duplicate of this issue, so nothing would be left."
-    return f"{original} is itself a duplicate of #{first}. Name that one." if first else None
+    if first:
+        return f"{original} is itself a duplicate of #{first}. Name that one."
+    if original.closing_reason == Issue.ClosingReason.DUPLICATE:
+        return f"{original} is itself closed as a duplicate. Name the issue that it repeats."
+    return None
 
 
 def _why_not_unread(repository: Repository, number: int) -> str | None:
     """We do not read issues that were closed long ago. GitHub is asked about it before anything is sent."""
-    if repository.pulls.filter(number=number).exists() and repository.is_on_github:
+    if repository.pulls.filter(number=number).exists():
         return f"#{number} is a pull request. Name an issue."
     if repository.is_on_github and number > 0 and repository.issues.filter(number__gt=number).exists():
         return None

@@ -8,7 +8,9 @@ from typing import Any
 from urllib.parse import quote
 
 from reviewhub.clients.github.errors import Garbled, NotFound, Rejected, parsing
+from reviewhub.clients.github.issue_timeline import events_in
 from reviewhub.clients.github.transport import Json, Reply, Transport
+from reviewhub.clients.github.values import RemoteEvent
 
 PAGE_SIZE = 100
 _REVIEW_EVENTS = {"approve": "APPROVE", "request_changes": "REQUEST_CHANGES", "comment": "COMMENT"}
@@ -77,9 +79,7 @@ class Writer:
     @parsing()
     def request_review(self, number: int, login: str) -> Receipt:
         reply = self._send("POST", f"pulls/{number}/requested_reviewers", {"reviewers": [login]})
-        if login.lower() not in (user["login"].lower() for user in reply.body["requested_reviewers"] if user):
-            said = f"it took the request, but did not add {login} as a reviewer"
-            raise Rejected(f"GitHub refused: {said}.", said=said)
+        _check_added(login, reply.body["requested_reviewers"], "as a reviewer")
         return Receipt(reply.served_at)
 
     def withdraw_request(self, number: int, login: str) -> Receipt:
@@ -116,6 +116,29 @@ class Writer:
 
     def set_state(self, number: int, state: str) -> Receipt:
         return self._write("PATCH", f"pulls/{number}", {"state": state})
+
+    # Issues
+
+    @parsing()
+    def add_assignee(self, number: int, login: str) -> Receipt:
+        reply = self._send("POST", f"issues/{number}/assignees", {"assignees": [login]})
+        _check_added(
+            login, reply.body["assignees"], "as an assignee, who must be a collaborator or a commenter"
+        )
+        return Receipt(reply.served_at)
+
+    def close_issue(self, number: int, original_id: int | None) -> Receipt:
+        """As a duplicate of the issue with that id, which is not its number, or else as not planned."""
+        as_duplicate = {"state_reason": "duplicate", "duplicate_issue_id": original_id}
+        reason = as_duplicate if original_id else {"state_reason": "not_planned"}
+        return self._write("PATCH", f"issues/{number}", {"state": "closed", **reason})
+
+    def reopen_issue(self, number: int) -> Receipt:
+        return self._write("PATCH", f"issues/{number}", {"state": "open"})
+
+    @parsing()
+    def issue_events(self, number: int) -> list[RemoteEvent]:
+        return list(events_in(self._all(f"issues/{number}/timeline")))
 
     # Workflows
 
@@ -178,6 +201,13 @@ class Writer:
             yield from filter(None, reply.body[key] if key else reply.body)
             if 'rel="next"' not in reply.headers.get("link", ""):
                 return
+
+
+def _check_added(login: str, users: Sequence[Json | None], role: str) -> None:
+    """GitHub answers with success where it has left someone out."""
+    if login.lower() not in (user["login"].lower() for user in users if user):
+        said = f"it took the request, but did not add {login} {role}"
+        raise Rejected(f"GitHub refused: {said}.", said=said)
 
 
 @parsing()

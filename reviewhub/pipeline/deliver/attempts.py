@@ -1,7 +1,7 @@
 """Makes one write. GitHub has no idempotency keys, so a write is in doubt until a reply or an echo comes."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -35,8 +35,9 @@ def let_settle(doubts: Iterable[Write]) -> None:
 def make(line: TopicLine, step: Step, delivery: Delivery | None = None, *, is_last: bool = False) -> Receipt:
     """Without a delivery, it is upkeep."""
     account_id = step.speaker.github_id if step.speaker else line.account.id
+    known_until = line.known_until
     with pace.turn(step.speaker, is_upkeep=delivery is None):
-        write = _note(line.topic, step, delivery, account_id, is_last=is_last)
+        write = _note(line.topic, step, delivery, account_id, is_last=is_last, after=known_until)
         row = Write.objects.filter(pk=write.pk, is_made=False)
         try:
             receipt = step.send()
@@ -56,7 +57,13 @@ def make(line: TopicLine, step: Step, delivery: Delivery | None = None, *, is_la
 
 @transaction.atomic
 def _note(
-    topic: Topic, step: Step, delivery: Delivery | None, account_id: int | None, *, is_last: bool
+    topic: Topic,
+    step: Step,
+    delivery: Delivery | None,
+    account_id: int | None,
+    *,
+    is_last: bool,
+    after: datetime,
 ) -> Write:
     topic, now = lock(topic), timezone.now()
     if not topic.repository.writes:  # the last moment to notice
@@ -65,14 +72,9 @@ def _note(
     write = earlier.filter(is_made=False).first()
     if write is None and delivery and earlier.exists():
         raise RunAgain  # a sync has seen it arrive since we looked
-    write = write or topic.writes.create(
-        delivery=delivery,
-        step=step.name,
-        baseline=step.baseline,
-        tried_at=now,
-        echo_after=topic.updated_at - echoes.LAG,
-        echo_before=now,
-    )
+    if write is None:
+        write = Write(delivery=delivery, step=step.name, baseline=step.baseline, echo_after=after)
+        write.topic = topic
     write.is_last, write.account_id, write.echo_key = is_last, account_id, step.echo
     write.tries, write.tried_at, write.echo_before = write.tries + 1, now, now + LARGEST_SKEW
     write.save()

@@ -1,6 +1,6 @@
 """Starts CI in the repository's own way. Runs leave no echo, so each plan looks for its own effect."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,12 +11,11 @@ from reviewhub.clients.github.errors import Rejected
 from reviewhub.clients.github.oauth import SignInAgain
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline.deliver.attempts import SETTLING
-from reviewhub.pipeline.deliver.steps import Line, Step
+from reviewhub.pipeline.deliver.steps import Line, Step, Tried
 from reviewhub.pulls.models import Delivery, Event, Repository, Write
 from reviewhub.workflow.gathering import conventions_of
 
 Trigger = Repository.CiTrigger
-Tried = Mapping[str, Write]
 
 
 def steps_for(line: Line, event: Event, tried: Tried) -> list[Step]:

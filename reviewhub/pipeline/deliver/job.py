@@ -1,11 +1,14 @@
-"""Sends a pull request's deliveries, in order."""
+"""Sends the deliveries of one pull request or issue, in order."""
+
+from django.db.models import Q
 
 from reviewhub.clients.github.errors import Rejected
 from reviewhub.clients.github.oauth import SignInAgain
 from reviewhub.pipeline.deliver import attempts, ci, pace, plans
+from reviewhub.pipeline.deliver.issues import IssueLine
 from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, PlanAgain, reason_for
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Delivery
+from reviewhub.pulls.models import Delivery, PullRequest
 from reviewhub.workflow import outbox
 from reviewhub.workflow.actions.deliveries import give_up
 
@@ -14,7 +17,26 @@ State = Delivery.State
 
 @work.DELIVER.handles
 def deliver(pull_id: int) -> None:
-    while delivery := _next_of(pull_id):
+    _send_all(Q(pull=pull_id))
+
+
+@work.DELIVER_FOR_ISSUE.handles
+def deliver_for_issue(issue_id: int) -> None:
+    _send_all(Q(issue=issue_id))
+
+
+@work.DELIVER.on_give_up
+def refuse_first(pull_id: int, reason: str) -> None:
+    _refuse_first(Q(pull=pull_id), reason)
+
+
+@work.DELIVER_FOR_ISSUE.on_give_up
+def refuse_first_for_issue(issue_id: int, reason: str) -> None:
+    _refuse_first(Q(issue=issue_id), reason)
+
+
+def _send_all(on_topic: Q) -> None:
+    while delivery := _next_of(on_topic):
         try:
             with pace.patience():
                 _advance(delivery)
@@ -29,24 +51,24 @@ def deliver(pull_id: int) -> None:
             give_up(delivery, State.REFUSED, reason_for(refusal))
 
 
-@work.DELIVER.on_give_up
-def refuse_first(pull_id: int, reason: str) -> None:
+def _refuse_first(on_topic: Q, reason: str) -> None:
     """Whatever keeps crashing the job must not hold up the deliveries behind it."""
-    if delivery := _next_of(pull_id):
+    if delivery := _next_of(on_topic):
         give_up(delivery, State.REFUSED, reason)
         work.request_delivery(delivery.topic)
 
 
-def _next_of(pull_id: int) -> Delivery | None:
-    waiting = Delivery.objects.filter(pull=pull_id, state=State.SENDING)
-    return waiting.select_related("pull__repository", "event__actor", "event__review").first()
+def _next_of(on_topic: Q) -> Delivery | None:
+    waiting = Delivery.objects.filter(on_topic, state=State.SENDING)
+    return waiting.select_related(
+        "pull__repository", "issue__repository", "event__actor", "event__review"
+    ).first()
 
 
 def _advance(delivery: Delivery) -> None:
     """Make its next write, or find that none is needed."""
-    if delivery.pull is None:
-        return
-    line = Line(delivery.pull)
+    topic = delivery.topic
+    line = Line(topic) if isinstance(topic, PullRequest) else IssueLine(topic)
     if doubts := list(delivery.writes.filter(is_made=False)):
         attempts.let_settle(doubts)
         pace.wait_for_turn()
@@ -65,6 +87,6 @@ def _advance(delivery: Delivery) -> None:
     if not steps:
         Delivery.objects.filter(pk=delivery.pk).update(state=State.SENT)
         return
-    if steps[0].starts_ci:
+    if steps[0].starts_ci and isinstance(line, Line):
         ci.check_head(line, delivery.event)
     attempts.make(line, steps[0], delivery, is_last=len(steps) == 1)

@@ -1,8 +1,9 @@
 """What a write is made of, and the way to GitHub for one pull request or issue."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from reviewers.models import Person
@@ -16,7 +17,9 @@ from reviewhub.clients.github.writer import Receipt, Writer
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import echoes
 from reviewhub.pipeline.sync.github_store import GitHubStore
-from reviewhub.pulls.models import Event, PullRequest, Topic
+from reviewhub.pulls.models import Event, PullRequest, Topic, Write
+
+Tried = Mapping[str, Write]  # The steps that were sent, whether or not they arrived.
 
 
 class NotToBeSent(Exception):
@@ -55,6 +58,11 @@ class TopicLine(ABC):
 
     def writer_for(self, speaker: Person | None) -> Writer:
         return Writer(access.github_as(speaker), self._github_id) if speaker else self.writer
+
+    @property
+    @abstractmethod
+    def known_until(self) -> datetime:
+        """By GitHub's clock. What happened before it is no echo of a write that is made now."""
 
     @abstractmethod
     def read_back(self) -> None:
@@ -97,12 +105,38 @@ class Line(TopicLine):
     def remote(self) -> RemotePull:
         return RestReader(self._transport, self._github_id).pull(self.number)
 
+    @property
+    def known_until(self) -> datetime:
+        return self.pull.updated_at - echoes.LAG
+
     def read_back(self) -> None:
         """Store it as a sync would."""
         reader = GraphQLReader(self._transport, self._github_id, self.repository.full_name)
         remote = reader.pull(self.number)
         if remote.discussion is None or not GitHubStore(self.repository).save(remote):
             raise Unavailable("GitHub could not give all of the pull request.")
+
+
+def login_of(person: Person | None) -> str:
+    if person and person.handle:
+        return person.handle
+    raise NotToBeSent(f"{person} has no GitHub account that ReviewHub knows of.")
+
+
+def among(accounts: Iterable[Account], person: Person | None) -> str:
+    """Their login as GitHub has it now, if they are among the accounts."""
+    if person is None:
+        return ""
+    if person.github_id:
+        return next((each.login for each in accounts if each.id == person.github_id), "")
+    return next((each.login for each in accounts if each.login.lower() == person.handle.lower()), "")
+
+
+def nothing_left(tried: Tried, reason: str) -> list[Step]:
+    """GitHub is as it should be. If we sent anything, that was our doing."""
+    if not tried:
+        raise NotToBeSent(reason)
+    return []
 
 
 def reason_for(refusal: Rejected) -> str:

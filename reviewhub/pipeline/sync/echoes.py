@@ -1,16 +1,19 @@
 """Recognises our own writes when GitHub tells them back, so that none becomes a second event.
 
-This is also how a write whose reply was lost is found to have arrived. Callers hold the pull request's lock.
+This is also how a write whose reply was lost is found to have arrived. It needs the topic's lock.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from django.db import transaction
+
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.clients.github.values import Account, Discussion, RemoteEvent
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Delivery, Event, PullRequest, Repository, Review, Upkeep, Write
+from reviewhub.pulls.models import Delivery, Event, PullRequest, Repository, Review, Topic, Upkeep, Write
+from reviewhub.pulls.models.topics import lock
 
 Kind, Verdict = Event.Kind, Review.Verdict
 
@@ -53,6 +56,15 @@ def without_echoes(pull: PullRequest, discussion: Discussion) -> Discussion:
         _match(expected, [item for item in _items(discussion) if item.id not in known])
     ours = {write.echo_id for write in writes} | _status_comments(pull, discussion)
     return replace(discussion, events=[event for event in discussion.events if event.id not in ours])
+
+
+@transaction.atomic
+def settle(topic: Topic, events: Sequence[RemoteEvent]) -> None:
+    """From a timeline that is read only for this, and not stored."""
+    writes = list(lock(topic).writes.exclude(echo_key=""))
+    known = {write.echo_id for write in writes}
+    unknown = _items(Discussion(reviews=(), events=[event for event in events if event.id not in known]))
+    _match([write for write in writes if not write.echo_id], list(unknown))
 
 
 def confirm(write: Write, echo_id: str, at: datetime | None) -> None:

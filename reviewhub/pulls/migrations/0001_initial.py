@@ -2863,6 +2863,7 @@ class Migration(migrations.Migration):
                 ),
                 ("reason", models.TextField(blank=True, help_text="Why it is not sent.")),
                 ("sent_at", models.DateTimeField(blank=True, help_text="By GitHub's clock.", null=True)),
+                ("is_plain", models.BooleanField(default=False, help_text="GitHub refused its usual form.")),
             ],
             options={
                 "verbose_name_plural": "deliveries",

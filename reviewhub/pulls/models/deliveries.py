@@ -18,6 +18,7 @@ class Delivery(OnTopic):
     state = models.CharField(max_length=10, choices=State, default=State.SENDING)
     reason = models.TextField(blank=True, help_text="Why it is not sent.")
     sent_at = models.DateTimeField(null=True, blank=True, help_text="By GitHub's clock.")
+    is_plain = models.BooleanField(default=False, help_text="GitHub refused its usual form.")
 
     class Meta:
         verbose_name_plural = "deliveries"

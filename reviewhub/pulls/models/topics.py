@@ -39,3 +39,7 @@ class OnTopic(models.Model):
         if topic := self.pull or self.issue:
             return topic
         raise ValueError("It has neither a pull request nor an issue.")
+
+    @topic.setter
+    def topic(self, topic: Topic) -> None:
+        self.pull, self.issue = (topic, None) if isinstance(topic, PullRequest) else (None, topic)

@@ -8,6 +8,7 @@ from reviewhub.web.forms import AuthorForm
 from reviewhub.web.inbox_page import SNOOZE_DAYS, InboxPage
 from reviewhub.workflow.candidates import nominations_awaiting
 from reviewhub.workflow.inbox import authors_sections, sections_for
+from reviewhub.workflow.issue_questions import questions_for
 from reviewhub.workflow.matches import why_not_find
 
 
@@ -19,6 +20,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     repositories = Repository.objects.visible_to(person)
     context = {
         "inbox": InboxPage(person, sections_for(person, person), is_personal=True),
+        "issue_questions": questions_for(person),
         "may_find": not why_not_find(person),
         "nominations": nominations_awaiting(person),
         "snooze_days": SNOOZE_DAYS,

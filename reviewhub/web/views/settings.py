@@ -36,9 +36,9 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
         else:
             messages.success(request, "Saved the settings.")
             return redirect("settings", repository.full_name)
-    refused = Delivery.objects.filter(pull__repository=repository, state=Delivery.State.REFUSED)
+    refused = Delivery.objects.filter(event__repository=repository, state=Delivery.State.REFUSED)
     refused = refused.select_related(
-        "pull__repository", "event__actor", "event__person", "event__review"
+        "pull__repository", "issue__repository", "event__actor", "event__person", "event__review"
     ).order_by("-pk")
     upkeep = Upkeep.objects.filter(pull__in=repository.pulls.open()).exclude(
         label_problem="", report_problem=""

@@ -37,7 +37,8 @@ def give_up(delivery: Delivery, state: Delivery.State, reason: str) -> None:
         _show(topic, delivery, as_done=False)
     if delivery.event.kind in (*overlay.SHOWN_AT_ONCE, Event.Kind.CI_REQUESTED):
         # What we show was wrong, and no pass may read it again soon.
-        hints.refresh_pulls(topic.repository, [topic.number] if delivery.pull else [])
+        refresh = hints.refresh_pulls if isinstance(topic, PullRequest) else hints.refresh_issues
+        refresh(topic.repository, [topic.number])
 
 
 def _show(topic: Topic, delivery: Delivery, *, as_done: bool) -> None:

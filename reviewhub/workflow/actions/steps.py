@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.analysis.secrets import mask
-from reviewhub.pulls import work
+from reviewhub.pulls import issues, work
 from reviewhub.pulls.masking import masked
 from reviewhub.pulls.models import Event, Origin, PullRequest, Topic
 from reviewhub.pulls.models.topics import head_of
@@ -88,7 +88,7 @@ def record(topic: Topic, kind: Event.Kind, actor: Doer, **details: Any) -> Event
 def follow_up(topic: Topic) -> None:
     """Draw the conclusions again, after a change to its labels, its people or its state."""
     if not isinstance(topic, PullRequest):
-        work.request_advice_on_issues(topic.repository)
+        issues.advise_again(topic)
         return
     restage(topic)
     if topic.is_open:

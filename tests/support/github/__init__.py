@@ -8,6 +8,7 @@ github.inject(faults.bad_gateway, on="Board", times=2)
 
 from tests.support.github import (
     automation,  # noqa: F401
+    issue_writes,  # noqa: F401
     people,  # noqa: F401
     rest,  # noqa: F401  Importing a module adds its routes.
     writes,  # noqa: F401

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from tests.support.github.messages import FieldError, Response, timestamp
-from tests.support.github.pulls import Comment
+from tests.support.github.pulls import Comment, TimelineItem
 from tests.support.github.rest import paged, pull_json, user_json
 from tests.support.github.routes import not_found, repository_route
 
@@ -18,7 +18,7 @@ class Issue:
         self.created_at = self.updated_at = repository.site.now()
         self.closed_at = self.state_reason = self.duplicate_of = self.moved_to = None
         self.is_deleted = False
-        self.labels, self.assignees, self.comments = list(labels), [], []
+        self.labels, self.assignees, self.comments, self.timeline = list(labels), [], [], []
         self.pulls = []  # Those linked to it in the sidebar, which counts as no update of either.
 
     @property
@@ -35,32 +35,45 @@ class Issue:
 
     def label(self, name, *, by="maintainer"):
         self.labels.append(name)
-        self._touch()
+        self._record("labeled", by, label={"name": name})
 
     def unlabel(self, name, *, by="maintainer"):
         self.labels.remove(name)
-        self._touch()
+        self._record("unlabeled", by, label={"name": name})
 
-    def assign(self, login):
-        self.assignees.append(self.repository.site.account(login))
-        self._touch()
+    def assign(self, login, *, by="maintainer"):
+        self.assignees.append(account := self.repository.site.account(login))
+        self._record("assigned", by, assignee=user_json(account))
+
+    def unassign(self, login, *, by="maintainer"):
+        self.assignees.remove(account := self.repository.site.account(login))
+        self._record("unassigned", by, assignee=user_json(account))
 
     def comment(self, by, body="Thanks."):
         site = self.repository.site
         self.comments.append(Comment(site.next_id(), site.account(by), body, self._touch()))
 
-    def close(self, reason="completed", *, duplicate_of=None):
-        self.closed_at, self.state_reason, self.duplicate_of = self._touch(), reason, duplicate_of
+    def close(self, reason="completed", *, duplicate_of=None, by="maintainer"):
+        self.closed_at, self.state_reason, self.duplicate_of = (
+            self._record("closed", by),
+            reason,
+            duplicate_of,
+        )
 
-    def reopen(self):
+    def reopen(self, *, by="maintainer"):
         self.closed_at, self.state_reason, self.duplicate_of = None, "reopened", None
-        self._touch()
+        self._record("reopened", by)
 
     def transfer(self, repository):
         self.moved_to = repository.open_issue(self.title, self.body)
 
     def position(self, order):
         return [getattr(self, f"{order}_at").timestamp(), self.number]
+
+    def _record(self, event, by, **details):
+        site = self.repository.site
+        self.timeline.append(TimelineItem(site.next_id(), event, site.account(by), self._touch(), details))
+        return self.updated_at
 
     def _touch(self):
         self.updated_at = self.repository.site.now()
@@ -85,7 +98,7 @@ def issue_json(issue):
     }
 
 
-def _as_listed(item):
+def as_issue(item):
     if isinstance(item, Issue):
         return issue_json(item)
     return pull_json(item) | _home(item.repository) | {"pull_request": {"merged_at": None}}
@@ -98,7 +111,7 @@ def _home(repository):
 @repository_route("GET", r"/issues/(?P<number>\d+)", "issue")
 def get_issue(repository, request, number):
     if pull := repository.pulls.get(int(number)):
-        return Response.json(_as_listed(pull))
+        return Response.json(as_issue(pull))
     if not (issue := repository.issues.get(int(number))):
         return not_found()
     if not repository.shows_issues:
@@ -125,7 +138,7 @@ def list_issues(repository, request):
         and ("since" not in query or item.updated_at >= datetime.fromisoformat(query["since"]))
     ]
     items.sort(key=lambda item: item.position(query["sort"]), reverse=query["direction"] == "desc")
-    return paged(repository.site, request, items, _as_listed)
+    return paged(repository.site, request, items, as_issue)
 
 
 def repository_fields(repository, connection, actor):

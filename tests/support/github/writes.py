@@ -1,4 +1,4 @@
-"""What the REST API lets a token do to a pull request, and how it refuses."""
+"""What the REST API lets a token do to a pull request or an issue, and how it refuses."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
+from tests.support.github.issues import as_issue
 from tests.support.github.messages import Response
 from tests.support.github.rest import paged, pull_json, user_json
 from tests.support.github.routes import not_found, repository_route
@@ -18,7 +19,7 @@ _STATES = {"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED", "COMME
 class Rights:
     """Everyone may do everything, but for the logins that a test adds."""
 
-    strangers: set = field(default_factory=set)  # No collaborators, so they cannot be asked to review.
+    strangers: set = field(default_factory=set)  # No collaborators, so they cannot review or be assigned.
     passed_over: set = field(default_factory=set)  # Asking them succeeds, and adds nobody.
 
 
@@ -44,11 +45,16 @@ def write_route(method, pattern, name):
 
 
 def pull_route(method, pattern, name):
-    """As `write_route`, with the pull request in place of the repository. `N` stands for its number."""
+    """As `write_route`, with the pull request in place of the repository. `N` stands for its number.
+
+    Below `/issues` it may be an issue.
+    """
 
     def register(handler):
         def find(repository, by, sent, number, **groups):
             pull = repository.pulls.get(int(number))
+            if pattern.startswith("/issues") and (issue := repository.issues.get(int(number))):
+                return handler(issue, by, sent, **groups) if issue.is_here else Response.refusal(410, "Gone")
             return handler(pull, by, sent, **groups) if pull else not_found()
 
         return write_route(method, pattern.replace("/N", r"/(?P<number>\d+)"), name)(find)
@@ -154,7 +160,7 @@ def withdraw_requests(pull, by, sent):
 def remove_assignees(pull, by, sent):
     for assignee in [each for each in pull.assignees if each.login in sent["assignees"]]:
         pull.unassign(assignee, by=by)
-    return Response.json(pull_json(pull))
+    return Response.json(as_issue(pull))
 
 
 # Comments
@@ -209,7 +215,7 @@ def add_labels(pull, by, sent):
     for name in sent["labels"]:
         if name.lower() not in map(str.lower, pull.labels):
             pull.label(name, by=by)
-    return Response.json(pull_json(pull)["labels"])
+    return Response.json(as_issue(pull)["labels"])
 
 
 @pull_route("DELETE", "/issues/N/labels/(?P<name>.+)", "unlabel")
@@ -217,7 +223,7 @@ def remove_label(pull, by, sent, name):
     if not (held := next((each for each in pull.labels if each.lower() == unquote(name).lower()), None)):
         return Response.refusal(404, "Label does not exist")
     pull.unlabel(held, by=by)
-    return Response.json(pull_json(pull)["labels"])
+    return Response.json(as_issue(pull)["labels"])
 
 
 @pull_route("PATCH", "/pulls/N", "set_state")

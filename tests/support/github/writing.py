@@ -85,7 +85,7 @@ class Desk:
 
     @property
     def fates(self):
-        deliveries = Delivery.objects.filter(pull__repository=self.repository)
+        deliveries = Delivery.objects.filter(event__repository=self.repository)
         return [": ".join(filter(None, fate)) for fate in deliveries.values_list("state", "reason")]
 
     @property
