@@ -5,7 +5,7 @@ from django.db.models import ExpressionWrapper, F, Prefetch, Q
 from django.db.models.functions import Coalesce, Greatest
 
 from reviewhub.pulls import issue_piles
-from reviewhub.pulls.models import IssueArea, IssueLink
+from reviewhub.pulls.models import Issue, IssueArea, IssueLink
 from reviewhub.pulls.models.issues import IssueQuerySet
 
 
@@ -35,20 +35,23 @@ def untriaged_first(issues: IssueQuerySet, sort: Sort) -> IssueQuerySet:
 
 def with_advice(issues: IssueQuerySet) -> IssueQuerySet:
     """All that `IssueStanding`, a row or a side column reads, in a fixed number of queries."""
-    originals = issue_piles.likenesses().select_related("original").defer("original__body")
+    is_open = Q(issue__state=Issue.State.OPEN)
+    labels = issue_piles.label_suggestions().filter(is_open).select_related("label")
+    people = issue_piles.person_suggestions().filter(is_open).select_related("person")
+    originals = issue_piles.likenesses().filter(is_open).select_related("original").defer("original__body")
     links = IssueLink.objects.select_related("pull__author").defer("pull__body", "pull__paths")
     return (
         issues.annotate(
-            needs_triage=_truth_of(issue_piles.needs_triage()),
-            is_escalated=_truth_of(issue_piles.is_escalated()),
+            needs_triage=_truth_of(issue_piles.needs_triage(issue_piles.has_own)),
+            is_escalated=_truth_of(issue_piles.is_escalated(issue_piles.has_own)),
         )
         .select_related("author")
         .prefetch_related(
             "labels",
             "assignees",
             Prefetch("areas", IssueArea.objects.select_related("area")),
-            Prefetch("suggested_labels", issue_piles.label_suggestions().select_related("label")),
-            Prefetch("suggested_people", issue_piles.person_suggestions().select_related("person")),
+            Prefetch("suggested_labels", labels),
+            Prefetch("suggested_people", people),
             Prefetch("likely_originals", originals),
             Prefetch("links", links.order_by("pull__number")),
         )

@@ -1,12 +1,11 @@
 """The filters of the issue queue's search."""
 
 from collections.abc import Callable
-from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from reviewhub.pulls import issue_piles
-from reviewhub.pulls.issue_piles import Assigning, Labelling, has
+from reviewhub.pulls.issue_piles import Assigning, Labelling, has, is_advised
 from reviewhub.pulls.models import Issue, IssueArea, IssueLink, PullRequest
 from reviewhub.pulls.models.issues import IssueQuerySet
 from reviewhub.pulls.search_terms import BaseSearch, Filters, Term, choose
@@ -35,7 +34,7 @@ class IssueSearch(BaseSearch):
         }
 
     def _suggested_to(self, name: str) -> Q:
-        return has(issue_piles.person_suggestions().filter(person__in=self.people(name)))
+        return is_advised(issue_piles.person_suggestions().filter(person__in=self.people(name)))
 
 
 def names_a_state(term: Term) -> bool:
@@ -45,7 +44,7 @@ def names_a_state(term: Term) -> bool:
 def _with_trait(name: str) -> Q:
     traits: dict[str, Callable[[], Q]] = {
         "needs_triage": issue_piles.needs_triage,
-        "likely_duplicate": lambda: has(issue_piles.likenesses()),
+        "likely_duplicate": lambda: is_advised(issue_piles.likenesses()),
         "escalated": issue_piles.is_escalated,
         "issue": lambda: Q(pk__isnull=False),  # GitHub puts it in every query
     }
@@ -54,16 +53,16 @@ def _with_trait(name: str) -> Q:
 
 
 def _with_part(name: str, prefix: str) -> Q:
-    rows: dict[str, Callable[[], QuerySet[Any]]] = {
-        "area": IssueArea.objects.all,
-        "assignee": Assigning.objects.all,
-        "label": Labelling.objects.all,
-        "suggested_label": issue_piles.label_suggestions,
-        "fix": issue_piles.fixes,
-        "merged_fix": lambda: issue_piles.fixes(PullRequest.State.MERGED),
-        "mention": lambda: IssueLink.objects.filter(closes=False),
+    parts: dict[str, Callable[[], Q]] = {
+        "area": lambda: has(IssueArea.objects.all()),
+        "assignee": lambda: has(Assigning.objects.all()),
+        "label": lambda: has(Labelling.objects.all()),
+        "suggested_label": lambda: is_advised(issue_piles.label_suggestions()),
+        "fix": lambda: has(issue_piles.fixes()),
+        "merged_fix": lambda: has(issue_piles.fixes(PullRequest.State.MERGED)),
+        "mention": lambda: has(IssueLink.objects.filter(closes=False)),
     }
-    return has(rows[choose(name, rows, prefix)]())
+    return parts[choose(name, parts, prefix)]()
 
 
 def _in_area(name: str) -> Q:
@@ -71,4 +70,4 @@ def _in_area(name: str) -> Q:
 
 
 def _with_suggested_label(name: str) -> Q:
-    return has(issue_piles.label_suggestions().filter(label__name__iexact=name))
+    return is_advised(issue_piles.label_suggestions().filter(label__name__iexact=name))

@@ -57,7 +57,7 @@ class IssueStanding:
     @cached_property
     def repeats(self) -> list[LikelyOriginal]:
         """The later, open issues that seem to repeat it. They cost a query."""
-        later = issue_piles.likenesses().filter(original=self.issue)
+        later = issue_piles.likenesses().filter(original=self.issue, issue__state=Issue.State.OPEN)
         return list(later.select_related("issue").defer("issue__body").order_by("issue__number"))
 
     def _linked(self, *, closes: bool) -> list[PullRequest]:

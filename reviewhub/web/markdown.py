@@ -20,11 +20,12 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
     link_rel="noopener noreferrer nofollow",
 )
+# Templates are full of comments, which GitHub hides too, and of folds, which are shown open.
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|</?(?:details(?: open)?|summary)>", re.DOTALL)
 
 
 def _html_as_text(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-    # Templates are full of comments, which GitHub hides too.
-    text = escape(re.sub(r"<!--.*?(?:-->|\Z)", "", tokens[index].content, flags=re.DOTALL).strip())
+    text = escape(_UNSEEN.sub("", tokens[index].content).strip())
     return f"<p>{text}</p>" if text and tokens[index].block else text
 
 

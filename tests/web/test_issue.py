@@ -47,7 +47,9 @@ def test_it_gives_its_advice_with_reasons_and_keeps_fixes_apart_from_mentions(st
 
 def test_what_its_author_wrote_stays_text(stored, client):
     stored.report(
-        3, title="<b>Help</b>", body="<iframe></iframe>\n\n**Bold** ![shot](https://example.com/a.png)"
+        3,
+        title="<b>Help</b>",
+        body="<details><iframe></iframe>\n\n**Bold** ![shot](https://example.com/a.png)",
     )
 
     page = Page.at(client, f"/{NAME}/issues/3")
@@ -55,6 +57,7 @@ def test_what_its_author_wrote_stays_text(stored, client):
     assert "<b>Help</b>" in page.text
     assert "<strong>Bold</strong>" in page.html
     assert "iframe" not in page.tags
+    assert "<details>" not in page.text
     assert page.links["shot"] == "https://example.com/a.png"
 
 

@@ -33,7 +33,8 @@ def backlog(stored):
     issues.escalate(stored.report(6).pk, actor=person("reviewer"), question="Why?", committer="committer")
     stored.link(stored.report(7), 107, closes=False)
     stored.link(stored.report(8), 108, state="closed", closed_at=timezone.now())
-    stored.report(9, state=Issue.State.CLOSED, closed_at=timezone.now())
+    closed = stored.report(9, state=Issue.State.CLOSED, closed_at=timezone.now())
+    stored.advise(closed, labels=["hang"], originals=[first])
     stored.report(10, state=Issue.State.GONE)
     return stored
 
@@ -93,6 +94,7 @@ def test_each_search_finds_its_issues(backlog):
         "is:issue state:closed": [9],
         "is:open,closed": [*everything, 9],
         "-is:open": [9],
+        "is:closed is:likely_duplicate": [],
         "HANGS": [1],
         "#3": [3],
         "100%": [],
@@ -227,7 +229,7 @@ def test_an_empty_queue_says_why_and_unknown_is_not_zero(stored, client):
 
 def test_changes_are_offered_and_not_drawn(stored, client):
     status = re.search(r'hx-get="(.*?)"', client.get(QUEUE).text)[1]
-    assert "refresh" not in client.get(status).text.replace("refresh-cw", "")
+    assert "refresh" not in client.get(status).text
 
     stored.report(1, advised_at=timezone.now())
 

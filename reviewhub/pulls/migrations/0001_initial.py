@@ -877,6 +877,22 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [
+                    models.Index(
+                        fields=[
+                            "repository",
+                            "state",
+                            "created_at",
+                            "number",
+                            "updated_at",
+                            "closed_at",
+                            "advised_at",
+                            "comment_count",
+                            "id",
+                        ],
+                        name="issue_queue",
+                    )
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("repository", "number"), name="one_issue_per_number")
                 ],

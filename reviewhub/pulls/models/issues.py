@@ -66,6 +66,16 @@ class Issue(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repository", "number"], name="one_issue_per_number")]
+        # It holds all that the queue counts and sorts by, so that no long description is read for that.
+        indexes = [
+            models.Index(
+                fields=[
+                    *("repository", "state", "created_at", "number"),
+                    *("updated_at", "closed_at", "advised_at", "comment_count", "id"),
+                ],
+                name="issue_queue",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"#{self.number}"

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -23,7 +22,6 @@ from reviewhub.workflow.refusals import Invalid, Refused
 
 
 @require_POST
-@login_required
 def add(request: SignedInRequest, full_name: str) -> HttpResponse:
     def put_on(issue: Issue, name: str) -> None:
         if not name:
@@ -36,9 +34,10 @@ def add(request: SignedInRequest, full_name: str) -> HttpResponse:
 
 
 @require_POST
-@login_required
 def remove(request: SignedInRequest, full_name: str) -> HttpResponse:
     def take_off(issue: Issue, name: str) -> None:
+        if not issue.labels.filter(name__iexact=name).exists():
+            raise Invalid(f"The label {name} was not there.")
         issues.remove_label(issue.pk, actor=request.user, name=name)
 
     return _change_each(request, full_name, take_off, "Removed {} from {}.", undo_at="label-issues")
@@ -48,6 +47,7 @@ def _change_each(
     request: SignedInRequest, full_name: str, change: Callable[[Issue, str], None], told: str, undo_at: str
 ) -> HttpResponse:
     """Each issue is an action of its own, so one refusal does not undo the rest."""
+    # This turns a visitor away too. A redirect to sign in would be drawn inside the row.
     repository = get_repository_for(request, full_name, Policy.why_not_change_labels)
     chosen = _selection(request, repository)
     changed, left_out = defaultdict(list), []
