@@ -62,7 +62,7 @@ class Snapshot:
 
     def has(self, need: Need) -> bool:
         source = self.source(need.path)
-        return source is not None and asks_for(self.resolver, source, need.statement)
+        return source is not None and asks_for(source, need.statement)
 
     def confirmed(self, breaks: Iterable[Break]) -> list[Break]:
         return [

@@ -45,10 +45,10 @@ def losses_of(scope: Scope) -> Iterator[Loss]:
             yield from _lost_module(scope, stem)
 
 
-def asks_for(resolver: Resolver, source: Source, statement: Import) -> bool:
+def asks_for(source: Source, statement: Import) -> bool:
     """Whether a file imports this or uses it, with no guard."""
-    uses = (_as_import(resolver, source.path, use) for use in dotted_uses(source))
-    return statement in _imports_in(source) or statement in uses
+    uses = ((use.level, use.words[: len(statement.words)]) for use in dotted_uses(source))
+    return statement in _imports_in(source) or (statement.level, statement.words) in uses
 
 
 def _imports_in(source: Source) -> list[Import]:

@@ -26,11 +26,12 @@ def landed_breaks(
     scope: Scope, footprint: Footprint, repo: Repo, starts: Sequence[str]
 ) -> Iterator[LandedBreak]:
     """`scope` holds the landing. `starts` are the commits of the base that the pull request has stood on."""
-    line = _Line(scope, repo, starts)
-    head = scope.shared(Trees).head if footprint.needs else None
+    if not starts:
+        return
+    line, trees = _Line(scope, repo, starts), scope.shared(Trees)
     sources = {source.path: source for _, source in scope.written()}
     for need in footprint.needs:
-        if head and (gap := head.gap(sources[need.path], need.statement)):
+        if gap := trees.head.gap(sources[need.path], need.statement):
             commit = line.first_where(partial(_lacks, sources[need.path], need))
             # Unless it was the project's own, a far folder has only shared a library's name.
             if commit and (

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from posixpath import dirname
 
+from reviewhub.analysis.change import Change
 from reviewhub.analysis.collisions.imports import losses_of, needs_of
 from reviewhub.analysis.collisions.values import Edit, Footprint, Touch
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.paths import folders_above
 from reviewhub.analysis.scope import Scope
-from reviewhub.git.diff import FileDiff
+from reviewhub.git.diff import FileDiff, diff_commits
+from reviewhub.git.merges import Bench
+from reviewhub.limits import Limits
 
 _HEADER_OR_RUN = re.compile(
     r"^@@ -(?P<line>\d+)(?P<is_empty>,0)?\b.*\n|(?P<context> .*\n(?:\\.*\n)?)"
@@ -19,8 +22,14 @@ _HEADER_OR_RUN = re.compile(
 _DIGEST_LENGTH = 12
 
 
+def landing_of(bench: Bench, head: str, limits: Limits) -> Change:
+    """What merging a head does to the tip. Empty if it does not merge cleanly."""
+    tree, conflicts = bench.land(head)
+    files = () if conflicts else diff_commits(bench.repo, bench.tip, tree, limits, as_merged=True)
+    return Change(bench.repo, bench.tip, tree, files)
+
+
 def footprint_of(scope: Scope) -> Footprint:
-    """The change's patches must be aligned as a merge aligns them."""
     return Footprint(
         touches=tuple(map(_touch, scope.change.files)),
         moved_folders=tuple(sorted(_moved_folders(scope))),

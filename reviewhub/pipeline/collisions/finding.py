@@ -4,15 +4,13 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from reviewhub.analysis.change import Change
 from reviewhub.analysis.collisions.breaks import files_behind
-from reviewhub.analysis.collisions.landed import LandedBreak, landed_breaks
-from reviewhub.analysis.collisions.reading import footprint_of
+from reviewhub.analysis.collisions.landed import landed_breaks
+from reviewhub.analysis.collisions.reading import footprint_of, landing_of
 from reviewhub.analysis.collisions.values import Footprint
 from reviewhub.analysis.scope import OutOfTime, Scope
 from reviewhub.git import history
-from reviewhub.git.diff import diff_commits
-from reviewhub.git.merges import Bench, bench_for
+from reviewhub.git.merges import bench_for
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed
 from reviewhub.pipeline import access
@@ -63,14 +61,20 @@ def _withdraw(pull: PullRequest) -> None:
 def _relate(pull: PullRequest, revision: Revision, mirror: Mirror) -> None:
     tip, commits = _footing(pull, revision, mirror)
     with bench_for(mirror.repo, tip, revision.head) as bench:
-        landing = bench.land(revision.head)
-        footprint, landed = Footprint(), list[LandedBreak]()
-        if not landing.conflicts:
-            footprint, landed = _read(pull, revision, mirror, bench, landing.tree)
+        scope = Scope(landing_of(bench, revision.head, settings.LIMITS), settings.LIMITS)
+        footprint = footprint_of(scope)
+        landed = list(
+            landed_breaks(scope, footprint, mirror.repo, _earlier_bases(pull, revision, mirror, tip))
+        )
         broken = (path for each in landed for path in (each.found.need.path, *files_behind(each.found.gap)))
-        watched = {*(pull.paths or ()), *landing.conflicts, *broken} - footprint.paths
+        watched = {*(pull.paths or ()), *bench.land(revision.head).conflicts, *broken} - footprint.paths
         footprint = replace(
-            footprint, tip=tip, head=revision.head, commits=commits, watched=tuple(sorted(watched))
+            footprint,
+            tip=tip,
+            head=revision.head,
+            commits=commits,
+            needs=tuple(need for need in footprint.needs if need.keys),
+            watched=tuple(sorted(watched)),
         )
         relations = with_open(pull, Party(pull.pk, pull.number, footprint), bench, mirror)
     past, awaited = with_merged(pull, landed, mirror.repo, tip)
@@ -78,23 +82,13 @@ def _relate(pull: PullRequest, revision: Revision, mirror: Mirror) -> None:
     footprints.store(pull.pk, revision, footprint, awaited)
 
 
-def _read(
-    pull: PullRequest, revision: Revision, mirror: Mirror, bench: Bench, tree: str
-) -> tuple[Footprint, list[LandedBreak]]:
-    change = Change(
-        bench.repo,
-        bench.tip,
-        tree,
-        diff_commits(bench.repo, bench.tip, tree, settings.LIMITS, as_merged=True),
-    )
-    scope = Scope(change, settings.LIMITS)
-    footprint = footprint_of(scope)
-    # The first base counts too, or a rebase that mends nothing would hide what broke it.
+def _earlier_bases(pull: PullRequest, revision: Revision, mirror: Mirror, tip: str) -> list[str]:
+    """Its first counts too, or a rebase that mends nothing would hide what broke it."""
     first = pull.revisions.filter(base_branch=revision.base_branch).exclude(base="").order_by("pk").first()
-    bases = dict.fromkeys([revision.base, first.base if first else revision.base])
-    starts = [base for base in bases if base != bench.tip and (base == revision.base or mirror.has(base))]
-    landed = list(landed_breaks(scope, footprint, mirror.repo, starts)) if starts else []
-    return replace(footprint, needs=tuple(need for need in footprint.needs if need.keys)), landed
+    bases = [revision.base]
+    if first and first.base != revision.base and mirror.has(first.base):
+        bases.append(first.base)
+    return [base for base in bases if base != tip]
 
 
 def _footing(pull: PullRequest, revision: Revision, mirror: Mirror) -> tuple[str, tuple[str, ...]]:
