@@ -23,6 +23,7 @@ from reviewhub.pipeline.sync import issue_job, refresh  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pulls import likenesses, model_ledger, readership, work
 from reviewhub.pulls.models import Repository, Upload
+from reviewhub.workflow import recounting
 from reviewhub.workflow.staging import restage_each
 
 RESTAGING_BATCH = 25
@@ -61,3 +62,10 @@ def restage_repository(repository_id: int) -> None:
     restage_each(repository, stale.order_by("staged_epoch", "-updated_at")[:RESTAGING_BATCH])
     if stale.exists():
         raise RunAgain  # clicks and webhooks share this lane
+    recounting.note_newcomers(repository)
+
+
+@work.RECOUNT.handles
+def recount_closed(repository_id: int) -> None:
+    if recounting.recount_some(Repository.objects.get(pk=repository_id)):
+        raise RunAgain

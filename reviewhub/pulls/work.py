@@ -36,6 +36,7 @@ FIND_COLLISIONS = JobKind("find-collisions", Lane.BULK, priority=4)
 ADVISE_ON_ISSUES = JobKind("advise-on-issues", Lane.BULK, priority=4)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 REPLAY = JobKind("replay", Lane.BULK, priority=5)
+RECOUNT = JobKind("recount", Lane.BULK, priority=5)
 CHECK_MODEL = JobKind("check-model", Lane.MODEL, priority=0, max_attempts=1)
 ASK_MODEL = JobKind("ask-model", Lane.MODEL, priority=1, max_attempts=2)
 
@@ -114,6 +115,10 @@ def request_replay(repository: Repository) -> None:
 def request_restaging(repository: Repository) -> None:
     Repository.objects.filter(pk=repository.pk).update(staging_epoch=F("staging_epoch") + 1)
     RESTAGE.enqueue(repository.pk, scope=repository.job_scope)
+
+
+def request_recount(repository: Repository) -> None:
+    RECOUNT.enqueue(repository.pk, scope=repository.job_scope)
 
 
 def request_conflicts(repository: Repository) -> None:

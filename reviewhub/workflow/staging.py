@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.pulls import outcomes, work
-from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stage, Stance, Turn
+from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stage, Stance, Stay, Stopwatch, Turn
 from reviewhub.workflow import waking
 from reviewhub.workflow.gathering import conventions_of, facts_of, team_of
 from reviewhub.workflow.turns.decision import Outcome, decide
@@ -27,6 +27,7 @@ def restage(pull: PullRequest, team: Team | None = None) -> None:
         if pull.outcome_fingerprint and outcome.stage != pull.stage and _ENDED & {outcome.stage, pull.stage}:
             outcomes.follow_state(pull)
         _store_rows(pull, outcome)
+        store_past(pull, outcome)
         _store_columns(pull, outcome, fingerprint)
         work.request_upkeep(pull)
         if pull.stage == Stage.NEEDS_REVIEWER:  # a draft that is now ready, say, or CI that has passed
@@ -40,6 +41,15 @@ def restage_each(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
         with transaction.atomic():
             restage(PullRequest.objects.locked(pull_id), team)
             PullRequest.objects.filter(pk=pull_id).update(staged_epoch=repository.staging_epoch)
+
+
+def store_past(pull: PullRequest, outcome: Outcome) -> None:
+    if pull.outcome_fingerprint:
+        for model in (Stay, Stopwatch):
+            model.objects.filter(pull=pull).delete()
+    owners = {"pull": pull, "repository": pull.repository}
+    Stay.objects.bulk_create(Stay(**owners, **vars(days)) for days in outcome.days)
+    Stopwatch.objects.bulk_create(Stopwatch(**owners, **vars(timing)) for timing in outcome.timings)
 
 
 def _store_rows(pull: PullRequest, outcome: Outcome) -> None:

@@ -57,6 +57,14 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale."),
                 ),
                 (
+                    "recounted_for",
+                    models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="The members whose part in closed pull requests is counted.",
+                    ),
+                ),
+                (
                     "workflow",
                     models.JSONField(
                         blank=True, default=dict, help_text="What its standards set of the turn rules."
@@ -1114,6 +1122,10 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, help_text="Of the turn rules' last.", max_length=64),
                 ),
                 ("staged_epoch", models.PositiveIntegerField(default=0)),
+                (
+                    "awaits_recount",
+                    models.BooleanField(default=False, help_text="One who took part has joined the roster."),
+                ),
                 ("routed_epoch", models.PositiveIntegerField(default=0)),
                 (
                     "concluded_at",
@@ -1127,6 +1139,11 @@ class Migration(migrations.Migration):
                         fields=["repository", "state", "waiting_since", "number"], name="longest_wait"
                     ),
                     models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+                    models.Index(
+                        condition=models.Q(("awaits_recount", True)),
+                        fields=["repository", "closed_at"],
+                        name="recounts",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(fields=("repository", "number"), name="one_pull_per_number")
@@ -1885,6 +1902,138 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("pull", "person"), name="one_snooze_per_person")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Stay",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stays",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "side",
+                    models.CharField(
+                        choices=[
+                            ("us", "Waiting on us"),
+                            ("author", "Waiting on authors"),
+                            ("neither", "Drafts and paused"),
+                            ("unknown", "Unknown"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("since", models.DateField()),
+                (
+                    "until",
+                    models.DateField(
+                        blank=True, help_text="The day that it left. Empty while it lasts.", null=True
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["repository", "since", "side"], name="arrivals"),
+                    models.Index(fields=["repository", "until", "side"], name="departures"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Stopwatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stopwatches",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "goal",
+                    models.CharField(
+                        choices=[
+                            ("response", "From being reviewable to the first response"),
+                            ("merge", "From being ready for a committer to the merge"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "result",
+                    models.CharField(
+                        choices=[("reached", "Reached"), ("waiting", "Waiting"), ("dropped", "Closed first")],
+                        max_length=10,
+                    ),
+                ),
+                ("started_on", models.DateField()),
+                ("stopped_on", models.DateField(blank=True, null=True)),
+                (
+                    "seconds",
+                    models.PositiveBigIntegerField(help_text="Without the time that is running now."),
+                ),
+                ("running_since", models.DateTimeField(blank=True, null=True)),
+                (
+                    "rounds",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("none", "No further round"),
+                            ("more", "A further round"),
+                            ("unknown", "Cannot be told"),
+                        ],
+                        help_text="Empty unless merged.",
+                        max_length=10,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "stopwatches",
+                "indexes": [
+                    models.Index(
+                        fields=["repository", "goal", "started_on", "result", "seconds", "running_since"],
+                        name="starts",
+                    ),
+                    models.Index(fields=["repository", "goal", "stopped_on", "rounds"], name="stops"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "goal"), name="one_stopwatch_per_goal")
                 ],
             },
         ),

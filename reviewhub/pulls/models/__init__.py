@@ -10,6 +10,7 @@ from reviewhub.pulls.models.findings import (
     OutsideRun,
     StoredFinding,
 )
+from reviewhub.pulls.models.flow import Side, Stay, Stopwatch
 from reviewhub.pulls.models.footprints import StoredFootprint
 from reviewhub.pulls.models.hints import Hint
 from reviewhub.pulls.models.issue_advice import IssueArea, LabelSuggestion, LikelyOriginal, PersonSuggestion
@@ -95,11 +96,14 @@ __all__ = [
     "RoadmapCorrection",
     "RosterFile",
     "RunState",
+    "Side",
     "Snooze",
     "Stage",
     "Staleness",
     "Stance",
     "StandardsChoice",
+    "Stay",
+    "Stopwatch",
     "StoredDiff",
     "StoredFinding",
     "StoredFootprint",

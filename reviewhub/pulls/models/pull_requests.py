@@ -168,6 +168,7 @@ class PullRequest(models.Model):
     )
     outcome_fingerprint = models.CharField(max_length=64, blank=True, help_text="Of the turn rules' last.")
     staged_epoch = models.PositiveIntegerField(default=0)
+    awaits_recount = models.BooleanField(default=False, help_text="One who took part has joined the roster.")
     routed_epoch = models.PositiveIntegerField(default=0)
     concluded_at = models.DateTimeField(null=True, blank=True, help_text="When its row last changed.")
 
@@ -178,6 +179,9 @@ class PullRequest(models.Model):
         indexes = [
             models.Index(fields=["repository", "state", "waiting_since", "number"], name="longest_wait"),
             models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+            models.Index(
+                fields=["repository", "closed_at"], condition=models.Q(awaits_recount=True), name="recounts"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -64,6 +64,9 @@ class Repository(models.Model):
     roster = models.ForeignKey(Roster, models.PROTECT, related_name="repositories")
     routing_epoch = models.PositiveIntegerField(default=1, help_text="Rises when all suggestions go stale.")
     staging_epoch = models.PositiveIntegerField(default=1, help_text="Rises when all stages go stale.")
+    recounted_for = models.JSONField(
+        default=list, blank=True, help_text="The members whose part in closed pull requests is counted."
+    )
     workflow = models.JSONField(
         default=dict, blank=True, help_text="What its standards set of the turn rules."
     )

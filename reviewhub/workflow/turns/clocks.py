@@ -20,18 +20,22 @@ class Clocks:
 
     def __init__(self, talk: Conversation, checks: Checks) -> None:
         self.talk, timeline, conventions = talk, talk.timeline, talk.conventions
-        holds = sorted({*conventions.hold_labels, conventions.rfc_label})
+        labels = sorted({*conventions.hold_labels, conventions.rfc_label})
+        self.holds = [stretch for label in labels for stretch in timeline.labelled(label)]
+        self.escalations = [
+            Stretch(Moment(each.at), Moment(each.ended_at) if each.ended_at else None)
+            for each in talk.facts.escalations
+        ]
         self._aside = merged(
             [
                 *timeline.drafts,
-                *(stretch for label in holds for stretch in timeline.labelled(label)),
+                *self.holds,
                 *(Stretch(ask.made, earliest(ask.answer, ask.end)) for ask in talk.every_ask),
             ]
         )
         self._closures = timeline.closures
-        self._pauses = [*timeline.closures, *checks.failures, *_blocking_conflicts(talk)]
-        returns = [stretch.end for stretch in self._aside if stretch.end]
-        returns += [Moment(each.ended_at) for each in talk.facts.escalations if each.ended_at]
+        self._pauses = [*timeline.closures, *checks.failures, *blocking_conflicts(talk)]
+        returns = [stretch.end for stretch in (*self._aside, *self.escalations) if stretch.end]
         self._last_return = max([timeline.opening, *returns])
 
     def project_since(self, cause: Moment) -> Moment:
@@ -62,7 +66,7 @@ class Clocks:
         return min([*times, *(event.at for event in comments if event.actor in roster)], default=None)
 
 
-def _blocking_conflicts(talk: Conversation) -> Iterator[Stretch]:
+def blocking_conflicts(talk: Conversation) -> Iterator[Stretch]:
     """Past ones, for as long as they left it with the author alone."""
     finals = [approval.given.at for approval in talk.approvals if approval.is_final]
     blocks_from = talk.facts.created_at if talk.conventions.conflicts_hide else min(finals, default=None)

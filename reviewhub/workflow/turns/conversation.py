@@ -90,20 +90,20 @@ class Conversation:
             )
             causes.append(Moment.of(push or review, what))
         given = Moment.of(self._first_of_run(person, review))
-        return Approval(person, given, self._is_final(person, review), since_then, earliest(*causes))
+        return Approval(person, given, self.is_final(person, review), since_then, earliest(*causes))
 
     def _first_of_run(self, person: int, latest: ReviewFact) -> ReviewFact:
         """Approving again what one has approved restarts no clock."""
         own = [each for by, each in self._by_members if by == person and each.verdict != Verdict.COMMENT]
         first = latest
         for earlier in reversed(own[:-1]):
-            is_same_tier = self._is_final(person, earlier) == self._is_final(person, latest)
+            is_same_tier = self.is_final(person, earlier) == self.is_final(person, latest)
             if not (is_same_tier and self._still_approves(person, earlier, first)):
                 break
             first = earlier
         return first
 
-    def _is_final(self, person: int, review: ReviewFact) -> bool:
+    def is_final(self, person: int, review: ReviewFact) -> bool:
         return self.roles[person] == Role.COMMITTER and not review.is_hand_off
 
     def _requests_to(self, person: int) -> Iterator[Moment]:
@@ -140,7 +140,7 @@ class Conversation:
             review
             for person, review in self._by_members
             if review.original_verdict == Verdict.APPROVE
-            and self._is_final(person, review)
+            and self.is_final(person, review)
             and (review.dismissal is None or review.dismissal.is_by_push)
         ]
 

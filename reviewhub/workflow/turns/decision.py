@@ -12,8 +12,10 @@ from reviewhub.workflow.turns.conventions import Conventions
 from reviewhub.workflow.turns.facts import Facts, OwnerRule, Team
 from reviewhub.workflow.turns.hand_overs import after_hand_over
 from reviewhub.workflow.turns.moments import Moment
+from reviewhub.workflow.turns.sides import Days, days_by_side
 from reviewhub.workflow.turns.situation import Situation, Wait
 from reviewhub.workflow.turns.stages import stage_of
+from reviewhub.workflow.turns.timings import Timing, timings
 
 _UNDECIDED = (Stage.MERGED, Stage.CLOSED, Stage.UNKNOWN)
 _SET_ASIDE = (Stage.DRAFT, Stage.ON_HOLD, Stage.WAITING_ON_AUTHOR)
@@ -35,6 +37,8 @@ class Outcome:
     first_response_at: datetime | None
     with_project_before: timedelta
     with_project_since: datetime | None
+    days: Sequence[Days]
+    timings: Sequence[Timing]
 
 
 def decide(facts: Facts, team: Team, conventions: Conventions, now: datetime) -> Outcome:
@@ -63,6 +67,8 @@ def decide(facts: Facts, team: Team, conventions: Conventions, now: datetime) ->
         first_response_at=case.clocks.first_response_at,
         with_project_before=before,
         with_project_since=since,
+        days=days_by_side(case, stage, waits),
+        timings=timings(case),
     )
 
 

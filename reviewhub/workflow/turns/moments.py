@@ -25,6 +25,9 @@ class Stretch:
     start: Moment
     end: Moment | None  # None while it lasts.
 
+    def covers(self, at: datetime) -> bool:
+        return self.start.at <= at and (self.end is None or at < self.end.at)
+
 
 def earliest(*moments: Moment | None) -> Moment | None:
     return min(filter(None, moments), default=None)
