@@ -8,6 +8,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from statistics import mean, median
@@ -30,12 +31,16 @@ def main() -> None:
     parser.add_argument("clone", type=Path)
     repo = Repo(parser.parse_args().clone)
     landings = {commit.pull_number: commit for commit in history.log(repo, "HEAD", merges=True)}
+    aside = history.log(repo, "--all", "^HEAD", merges=True)
+    merged_elsewhere = {commit.pull_number for commit in aside} - landings.keys()
     submissions, heads, seconds = {}, {}, []
     for number, change in changes_of(repo):
         start = sum(os.times()[:4])
         likeness = likeness_of(change, Limits())
         seconds.append(sum(os.times()[:4]) - start)
         submissions[number] = submission_of(number, change, likeness, landings.get(number))
+        if number in merged_elsewhere:  # Git tells no more than this of a base branch.
+            submissions[number] = replace(submissions[number], base_branch="another")
         heads[number] = change.head[:12]
 
     holders = defaultdict(list)
@@ -57,13 +62,17 @@ def main() -> None:
 
 def changes_of(repo: Repo) -> Iterator[tuple[int, Change]]:
     """Each against its own merge base, as it was before it merged."""
+    landed = {commit.id: commit.pull_number for commit in history.log(repo, "HEAD", merges=True)}
     options = ("--sort=version:refname", "--format=%(objectname) %(refname)")
     for head, ref in map(str.split, repo.text("for-each-ref", *options, "refs/pull/*/head").splitlines()):
+        number = int(ref.split("/")[2])
+        if landed.get(head) not in (None, number):
+            continue  # Its head is another's merge, so it has no change of its own.
         base = repo.merge_base("HEAD", head)
         if base == head:
             base = repo.merge_base(f"{history.landing_of(repo, head, 'HEAD')}^", head)
         if base:
-            yield int(ref.split("/")[2]), Change.between(repo, base, head, Limits())
+            yield number, Change.between(repo, base, head, Limits())
 
 
 def submission_of(

@@ -2,20 +2,19 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.likeness.judging import judge
 from reviewhub.analysis.likeness.reading import likeness_of
-from reviewhub.analysis.likeness.values import Verdict
 from reviewhub.git.mirror import Mirror
 from reviewhub.pipeline import access
 from reviewhub.pulls import likenesses, work
+from reviewhub.pulls.masking import masker_for
 from reviewhub.pulls.models import Analysis, PullRequest, Relation
+from reviewhub.pulls.relating import replace_relations
 
 FETCH_BATCH = 200
-
-_Ends = tuple[int, int]
+DUPLICATE = Relation.Kind.DUPLICATE
 
 
 @work.FIND_DUPLICATES.handles
@@ -23,7 +22,7 @@ def find_duplicates(pull_id: int) -> None:
     pull = PullRequest.objects.select_related("repository", "revision").get(pk=pull_id)
     if pull.state == PullRequest.State.CLOSED or (pull.is_open and pull.analysis == Analysis.FAILED):
         likenesses.forget(pull)
-        _store(pull, {})
+        replace_relations(pull, [DUPLICATE], [])
         return
     if not likenesses.is_comparable(pull):
         return  # merged long ago
@@ -31,43 +30,23 @@ def find_duplicates(pull_id: int) -> None:
         if pull.is_open and not pull.is_analysed:
             return  # its analysis asks again
         _read_likeness(pull)
-    _store(pull, _verdicts(pull))
+    replace_relations(pull, [DUPLICATE], _duplicates_of(pull))
 
 
-def _verdicts(pull: PullRequest) -> dict[_Ends, Verdict]:
+def _duplicates_of(pull: PullRequest) -> list[Relation]:
     own = likenesses.submissions([pull.pk]).get(pull.pk)
     if own is None:
-        return {}
+        return []
     likenesses.enter(pull, own.likeness)
     # Those found before are judged again, even if the index would no longer offer them.
-    known = {end for ends in _stored(pull) for end in ends} - {pull.pk}
-    verdicts = {}
+    pairs = Relation.objects.of(pull).filter(kind=DUPLICATE).values_list("first", "second")
+    known = {end for ends in pairs for end in ends} - {pull.pk}
+    found = []
     for other_id, other in likenesses.submissions(likenesses.candidates(pull, own.likeness) | known).items():
         if not (own.merged_at and other.merged_at) and (verdict := judge(own, other)):
-            verdicts[(pull.pk, other_id) if own.number < other.number else (other_id, pull.pk)] = verdict
-    return verdicts
-
-
-def _stored(pull: PullRequest) -> dict[_Ends, Relation]:
-    rows = Relation.objects.of(pull).filter(kind=Relation.Kind.DUPLICATE)
-    return {(row.first_id, row.second_id): row for row in rows}
-
-
-@transaction.atomic
-def _store(pull: PullRequest, verdicts: dict[_Ends, Verdict]) -> None:
-    stored = _stored(pull)
-    before = {ends: Verdict(tuple(row.evidence), tuple(row.paths)) for ends, row in stored.items()}
-    changed = {ends for ends, _ in before.items() ^ verdicts.items()}
-    # Locked in one order, as other jobs touch several too.
-    touched = PullRequest.objects.filter(pk__in={end for ends in changed for end in ends})
-    list(touched.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-    touched.update(concluded_at=timezone.now())
-    Relation.objects.filter(pk__in=[stored[ends].pk for ends in changed & stored.keys()]).delete()
-    Relation.objects.bulk_create(
-        Relation(first_id=first, second_id=second, kind=Relation.Kind.DUPLICATE, **vars(verdict))
-        for (first, second), verdict in verdicts.items()
-        if (first, second) in changed
-    )
+            first, second = (pull.pk, other_id) if own.number < other.number else (other_id, pull.pk)
+            found.append(Relation(first_id=first, second_id=second, kind=DUPLICATE, **vars(verdict)))
+    return found
 
 
 def _read_likeness(pull: PullRequest) -> None:
@@ -77,8 +56,11 @@ def _read_likeness(pull: PullRequest) -> None:
         change = _change_of(pull, mirror)
         likeness = likeness_of(change, settings.LIMITS) if change else None
     with transaction.atomic():
-        if likeness and pull.revision:
-            likenesses.store_likeness(PullRequest.objects.locked(pull.pk), pull.revision, likeness)
+        if change and likeness and pull.revision:
+            current = PullRequest.objects.locked(pull.pk)
+            # No stored diff has taught it these secrets, which a name or a path may repeat.
+            masker_for(current, (diff.patch for diff in change.files))
+            likenesses.store_likeness(current, pull.revision, likeness)
         else:
             likenesses.forget(pull)
 

@@ -13,6 +13,7 @@ from reviewhub.pipeline.sync import store
 from reviewhub.pulls import likenesses, work
 from reviewhub.pulls.issues import follow_links, store_issue
 from reviewhub.pulls.models import IndexEntry, PullRequest, Relation, StoredLikeness
+from tests.support.credentials import PASSWORD
 from tests.support.diffs import change_of
 from tests.support.jobs import run_jobs
 from tests.support.stored import StoredRepository
@@ -43,6 +44,7 @@ def test_two_fixes_of_one_issue_are_paired_until_a_person_decides(bare_project, 
 
     project.merge(940)
     assert list(duplicates()) == [(201, 940)]
+    assert duplicates()[201, 940].second.state == "merged"
     assert project.pull(201).is_open
 
     # An old merge leaves the index, and still supersedes after a push.
@@ -73,6 +75,20 @@ def test_a_twin_that_merged_unseen_is_found_and_a_stack_is_not(bare_project):
         run_jobs()
         assert Relation.objects.of(project.pull(2)).filter(kind="duplicate").exists() == is_found
         assert StoredLikeness.objects.filter(pull__number=2).exists() == is_found
+
+
+@pytest.mark.parametrize("is_merged_unseen", [False, True])
+def test_evidence_repeats_no_secret_that_only_one_diff_gives_away(bare_project, is_merged_unseen):
+    project, secret = bare_project, f"{PASSWORD[:11]}-{PASSWORD[11:]}"
+    title, files = f"Accept {secret}\n\nFixes #77", {f"keys/{secret}.py": "KNOWN = True\n"}
+    project.propose(1, files | {"login.py": f'password = "{secret}"\n'}, title)
+    project.propose(2, files, title, by="newcomer")
+    if is_merged_unseen:
+        project.git.git("merge", "--quiet", "--no-ff", "--no-edit", "refs/pull/1/head")
+    project.sync()
+
+    reason = duplicates()[1, 2].reason
+    assert not any(piece in reason for piece in secret.split("-"))
 
 
 @pytest.fixture

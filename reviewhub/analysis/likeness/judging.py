@@ -49,8 +49,9 @@ def _evidence(pair: Pair) -> Iterator[str]:
         yield f"Both change {_few([as_code(file.path) for file, _ in pair.overlap.files])}."
     if pair.issues and not closed:
         yield f"Both mention {_few([issue.reference for issue in pair.issues])}."
-    if pair.subject:
-        yield f"Both speak of {_few([as_code(word) for word in pair.subject], most=5)}."
+    if pair.have_one_subject:
+        # No word is quoted: it could be a piece of a secret, which masking would no longer know.
+        yield "They are described in much the same words."
 
 
 def _about_lines(pair: Pair) -> str:
@@ -63,8 +64,8 @@ def _about_lines(pair: Pair) -> str:
     )
 
 
-def _few(items: list[str], most: int = 3) -> str:
-    return in_words(some(items, most))
+def _few(items: list[str]) -> str:
+    return in_words(some(items, 3))
 
 
 def _few_names(names: list[tuple[str, str]]) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from reviewhub.analysis.likeness.kinship import are_siblings
 from reviewhub.analysis.likeness.overlap import Overlap, Shared
 from reviewhub.analysis.likeness.values import NamedIssue, Submission
-from reviewhub.analysis.likeness.wording import shared_subject
+from reviewhub.analysis.likeness.wording import share_a_subject
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Pair:
         ]
 
     @cached_property
-    def subject(self) -> list[str]:
-        return shared_subject(self.first, self.second)
+    def have_one_subject(self) -> bool:
+        return share_a_subject(self.first, self.second)
 
     @property
     def is_one_diff(self) -> bool:
@@ -71,4 +71,4 @@ class Pair:
             or (names.of_smaller >= 0.5 and lines.of_smaller >= 0.3)
         )
         mention_one_issue = any(not issue.is_umbrella for issue in self.issues)
-        return is_same_place and (mention_one_issue or bool(self.subject))
+        return is_same_place and (mention_one_issue or self.have_one_subject)

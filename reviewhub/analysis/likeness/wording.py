@@ -20,18 +20,15 @@ def is_umbrella(title: str, body: str) -> bool:
     return bool(_UMBRELLA.search(title)) or len(_TASK.findall(body)) >= _TASKS_OF_AN_UMBRELLA
 
 
-def shared_subject(first: Submission, second: Submission) -> list[str]:
-    """The telling words that both use, if they are enough to be one subject."""
+def share_a_subject(first: Submission, second: Submission) -> bool:
+    """Their titles have most telling words in common, or each one's text has all of the other's title."""
     if _fill_one_template(first.title, second.title):
-        return []
+        return False
     ours, theirs = _words_of(first.title), _words_of(second.title)
-    both = [spelling for key, spelling in ours.items() if key in theirs]
     fewer, more = sorted((len(ours), len(theirs)))
-    if len(both) >= max(2, 0.6 * fewer, 0.4 * more):
-        return both
-    if _describes(second, ours) and _describes(first, theirs):
-        return list((ours | theirs).values())
-    return []
+    if len(ours & theirs) >= max(2, 0.6 * fewer, 0.4 * more):
+        return True
+    return _describes(second, ours) and _describes(first, theirs)
 
 
 def _fill_one_template(first: str, second: str) -> bool:
@@ -39,16 +36,16 @@ def _fill_one_template(first: str, second: str) -> bool:
     ours, theirs = first.casefold().split()[1:], second.casefold().split()[1:]
     if len(ours) != len(theirs):
         return False
-    unlike = [(a, b) for a, b in zip(ours, theirs, strict=True) if _words_of(a).keys() != _words_of(b).keys()]
+    unlike = [(a, b) for a, b in zip(ours, theirs, strict=True) if _words_of(a) != _words_of(b)]
     return len(unlike) == 1 and all(map(_words_of, unlike[0]))
 
 
-def _describes(submission: Submission, title: dict[str, str]) -> bool:
+def _describes(submission: Submission, title: set[str]) -> bool:
     """Descriptions are set only against titles, as two of them share their project's template."""
     said = {term.key for term in terms_of(f"{submission.title}\n{submission.body[:_LONGEST_BODY]}")}
-    return len(title) >= 3 and title.keys() <= said
+    return len(title) >= 3 and title <= said
 
 
-def _words_of(title: str) -> dict[str, str]:
+def _words_of(title: str) -> set[str]:
     terms = terms_of(_CONVENTIONAL_PREFIX.sub("", title[:_LONGEST_TITLE]))
-    return {term.key: term.spelling for term in terms if term.key not in _EMPTY}
+    return {term.key for term in terms} - _EMPTY
