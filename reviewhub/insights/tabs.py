@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from reviewhub.insights import backlog, load, promises, rule_health
+from reviewhub.insights import backlog, load, promises, rule_health, speed
 from reviewhub.insights.figures import Figure
 from reviewhub.insights.scope import Scope
 
@@ -20,6 +20,7 @@ TABS = {
     tab.slug: tab
     for tab in (
         Tab("backlog", "Backlog", backlog.figures, has_period=True),
+        Tab("speed", "Speed", speed.figures, has_period=True),
         Tab("promises", "Promises", promises.figures),
         Tab("load", "Load", load.figures),
         Tab("rules", "Rules", rule_health.figures),

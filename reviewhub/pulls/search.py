@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q
 
 from reviewhub.analysis.report import Severity
-from reviewhub.pulls import coverage, piles, promises
+from reviewhub.pulls import coverage, flow, piles, promises
 from reviewhub.pulls.models import (
     Assignment,
     Ci,
@@ -37,7 +37,7 @@ class Search(BaseSearch):
         return (pulls if any(map(names_a_state, self.terms)) else pulls.open()).filter(*self.conditions)
 
     def filters(self) -> Filters:
-        return {
+        return flow.filters() | {
             "area": _in_area,
             "author": lambda name: Q(author__in=self.people(name)),
             "base": lambda branch: Q(base_branch=branch),
@@ -79,9 +79,9 @@ def names_a_state(term: Term) -> bool:
     values = {value.lower() for value in term.values}
     if term.name == "is":
         return not values.isdisjoint(_STATES)
-    return (
-        term.name == "stage" and not term.is_negated and not values.isdisjoint([Stage.MERGED, Stage.CLOSED])
-    )
+    if term.name == "stage":
+        return not term.is_negated and not values.isdisjoint([Stage.MERGED, Stage.CLOSED])
+    return flow.looks_back(term)
 
 
 def _with_trait(name: str) -> Q:

@@ -67,7 +67,7 @@ class BaseSearch(ABC):
         if term.name and term.name not in filters:
             raise BadInput(
                 f"There is no filter `{term.name}:`.{_did_you_mean(term.name, filters, '{}:')} "
-                f"Use {', '.join(f'`{name}:`' for name in filters)}, or put the text in quotes."
+                f"Use {', '.join(f'`{name}:`' for name in sorted(filters))}, or put the text in quotes."
             )
         condition = reduce(or_, map(filters.get(term.name, _with_words), term.values))
         return ~condition if term.is_negated else condition
