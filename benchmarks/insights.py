@@ -10,7 +10,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext, setup_databases, teardown_databases
 
-OPEN, CLOSED = 5_000, 50_000
+OPEN, CLOSED, FINDINGS = 5_000, 50_000, 250_000
 RUNS = 5
 
 
@@ -32,11 +32,13 @@ def main() -> None:
 
 
 def measure() -> None:
+    from benchmarks.made_up_findings import add_findings
     from benchmarks.made_up_year import fill
     from reviewhub.insights.scope import PERIODS, USUAL_DAYS
     from reviewhub.insights.tabs import TABS
 
     repository = fill("made/up", OPEN, CLOSED)
+    add_findings(repository, FINDINGS)
     if connection.vendor == "postgresql":  # as autovacuum would have by now
         connection.cursor().execute("VACUUM ANALYZE")
     client = Client(headers={"host": "localhost"})
