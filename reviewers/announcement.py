@@ -1,10 +1,11 @@
-"""A complete nomination as a Slack message."""
+"""The wording of a complete nomination, and a Slack message of it to paste."""
 
 from collections.abc import Iterable, Sequence
 
 from reviewers.nominating import Evidence
 
 MOST_EXAMPLES = 5
+LINK_TEXT = "The nomination, and the pull requests behind each count"
 
 # Slack's API reads `&`, `<` and `>` as markup and wants entities for them, which a pasted message would show
 # as they are. These are plain text both ways: a word joiner breaks up `@channel` and `&lt;` unseen.
@@ -20,17 +21,25 @@ _INERT = str.maketrans(
 
 def announcement(candidate: str, case: Iterable[tuple[str, str]], evidence: Evidence, *, link: str) -> str:
     """`case` holds each head, with what was written under it."""
-    supporters = ", ".join(f"{each.name} ({each.organisation})" for each in evidence.support.counted)
     paragraphs = [
-        f"*Reviewer nomination: {_line(candidate)}*\nNominated by {_line(supporters)}.",
+        f"*{_line(title(candidate))}*\n{_line(supporters(evidence))}",
         *(f"*{head}*\n{_quoted(text)}" for head, text in case),
-        "\n".join(["*Evidence*", *(f"• {_line(fact)}" for fact in _facts(evidence))]),
-        f"The nomination, and the pull requests behind each count: {link}",
+        "\n".join(["*Evidence*", *(f"• {_line(fact)}" for fact in facts(evidence))]),
+        f"{LINK_TEXT}: {link}",
     ]
     return "\n\n".join(paragraphs)
 
 
-def _facts(evidence: Evidence) -> list[str]:
+def title(candidate: str) -> str:
+    return f"Reviewer nomination: {candidate}"
+
+
+def supporters(evidence: Evidence) -> str:
+    names = ", ".join(f"{each.name} ({each.organisation})" for each in evidence.support.counted)
+    return f"Nominated by {names}."
+
+
+def facts(evidence: Evidence) -> list[str]:
     progress = evidence.progress
     verdict = "Meets it" if progress.is_met else f"Short of it, on what is known, by {progress.shortfall}"
     return [

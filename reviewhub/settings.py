@@ -107,6 +107,7 @@ CELERY_BEAT_SCHEDULE = {
         "pipeline.start_due_syncs": min(SYNC_SECONDS, 20),
         "pipeline.offer_to_models": min(SYNC_SECONDS, 20),
         "pipeline.check_due_readers": 60,
+        "pipeline.queue_due_digests": 60,
         "pipeline.follow_the_clock": 60 * 60,
     }.items()
 }

@@ -19,6 +19,7 @@ from reviewhub.pulls.roadmaps import alignment_of
 from reviewhub.workflow.actions import escalations, findings, nominations, own_findings, reviews
 from reviewhub.workflow.actions import issues as issue_actions
 from tests.support.project import BROKEN_IMPORT, NAME
+from tests.support.slack import add_channel
 
 ANYONE = {None, "outsider", "author", "reviewer", "committer", "admin"}
 SIGNED_IN, NOBODY = ANYONE - {None}, set()
@@ -26,7 +27,7 @@ AUTHOR, REVIEWER, COMMITTER, ADMIN = {"author"}, {"reviewer"}, {"committer"}, {"
 ROSTER = REVIEWER | COMMITTER
 
 PULL, API = f"/{NAME}/pull/1", f"/api/v1/repos/{NAME}/pulls"
-ISSUE_API = f"/api/v1/repos/{NAME}/issues/7"
+ISSUE_API, SLACK = f"/api/v1/repos/{NAME}/issues/7", f"/{NAME}/settings/slack"
 AREA, PROFILE = f"/{NAME}/roster/areas/{{area_id}}", f"/{NAME}/people/{{person}}"
 CANDIDATES, NOMINATION = f"/{NAME}/roster/candidates", f"/{NAME}/roster/nominations/{{nomination}}"
 
@@ -125,6 +126,15 @@ ABOUT_A_REPOSITORY = [
     ("GET", f"/{NAME}/insights/backlog", ANYONE),
     ("GET", f"/{NAME}/insights/backlog/stages.csv", ANYONE),
     ("GET", f"/api/v1/repos/{NAME}/insights/backlog", ANYONE),
+    ("GET", f"/{NAME}/insights/promises", ANYONE),
+    ("GET", f"/{NAME}/insights/promises/rescue.csv", ANYONE),
+    ("GET", f"/api/v1/repos/{NAME}/insights/promises/rescue", ANYONE),
+    ("GET", f"/{NAME}/insights/rules", ANYONE),
+    ("GET", f"/{NAME}/insights/rules/findings?rule=code/broken-import", ANYONE),
+    ("GET", f"/api/v1/repos/{NAME}/insights/rules/findings", ANYONE),
+    ("GET", f"/api/v1/repos/{NAME}/rules/switches", ANYONE),
+    ("POST", f"/api/v1/repos/{NAME}/rules/switches", ADMIN, {"rule": "pr/size", "is_on": False}),
+    ("POST", f"/{NAME}/rules/switch", ADMIN, {"rule": "pr/size"}),
     ("GET", f"/{NAME}/rules", ANYONE),
     ("POST", f"/{NAME}/rules/choose", ADMIN),
     ("GET", f"/{NAME}/roster", ANYONE),
@@ -178,6 +188,13 @@ ABOUT_A_REPOSITORY = [
     ("GET", f"/{NAME}/settings/model", ADMIN),
     ("POST", f"/{NAME}/settings/model", ADMIN),
     ("POST", f"/{NAME}/settings/model/off", ADMIN),
+    ("GET", SLACK, ADMIN),
+    ("GET", f"{SLACK}/preview", ADMIN),
+    ("POST", f"{SLACK}/channels/add", ADMIN),
+    ("POST", f"{SLACK}/channels/{{channel}}", ADMIN),
+    ("POST", f"{SLACK}/channels/{{channel}}/test", ADMIN),
+    ("POST", f"{SLACK}/channels/{{channel}}/remove", ADMIN),
+    ("POST", f"{SLACK}/messages/{{message}}/retry", ADMIN),
     ("GET", PULL, ANYONE),
     ("GET", f"{PULL}/package", ANYONE),
     ("GET", f"{PULL}/package.zip", ANYONE),
@@ -331,6 +348,7 @@ class Site:
             organisation="Acme",
             case=case,
         )
+        channel = add_channel(project.repository, "http://127.0.0.1:9/services/T/B/x")
         self.browsers = {who: project.browser_of(who) for who in ANYONE}
         self.scripts = {who: project.api_of(who).client for who in ANYONE}
         self.ids = {
@@ -340,6 +358,8 @@ class Site:
             "area_id": project.repository.roster.areas.get(slug="docs").pk,
             "candidate": project.author.pk,
             "nomination": nomination.pk,
+            "channel": channel.pk,
+            "message": channel.messages.create(kind="test").pk,
             "file": pull.revision.files.get().pk,
             "question": str(pull.escalations.get().pk),
             "delivery": pull.deliveries.last().pk,

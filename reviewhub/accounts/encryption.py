@@ -1,4 +1,4 @@
-"""Keeps people's GitHub tokens unreadable to whoever has only the database."""
+"""Keeps tokens, keys and webhook addresses unreadable to whoever has only the database."""
 
 import base64
 

@@ -12,9 +12,10 @@ class Lane(models.TextChoices):
     QUICK = "quick"
     BULK = "bulk"
     MODEL = "model"
+    SLACK = "slack"
 
 
-# Most sites use no model, so its worker starts with its first job.
+# A site may use no model and no Slack, so their workers start with their first jobs.
 STANDING_LANES = (Lane.QUICK, Lane.BULK)
 
 

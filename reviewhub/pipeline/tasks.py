@@ -19,11 +19,13 @@ from reviewhub.pipeline import (  # noqa: F401
 from reviewhub.pipeline.collisions import finding, moves  # noqa: F401
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
+from reviewhub.pipeline.slack import job as slack_job
 from reviewhub.pipeline.sync import issue_job, refresh  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
 from reviewhub.pulls import likenesses, model_ledger, readership, work
 from reviewhub.pulls.models import Repository, Upload
 from reviewhub.workflow import recounting
+from reviewhub.workflow.slack import digests
 from reviewhub.workflow.staging import restage_each
 
 RESTAGING_BATCH = 25
@@ -44,6 +46,11 @@ def offer_to_models() -> None:
     unasked.request_due_reviews()
 
 
+@app.task(name="pipeline.queue_due_digests")
+def queue_due_digests() -> None:
+    digests.queue_due()
+
+
 @app.task(name="pipeline.follow_the_clock")
 def follow_the_clock() -> None:
     """Silence, absences and load change conclusions without any new fact."""
@@ -52,6 +59,7 @@ def follow_the_clock() -> None:
         work.request_routing_of_all(repository)
     likenesses.follow_the_clock()
     model_ledger.forget_old_replies()
+    slack_job.forget_old_messages()
     Upload.objects.expired().delete()
 
 

@@ -14,7 +14,9 @@ def replace_relations(pull: PullRequest, kinds: Collection[str], found: Iterable
     stored = {_identity(row): row for row in Relation.objects.of(pull).filter(kind__in=kinds)}
     wanted = {_identity(row): row for row in found}
     same = {key for key in stored.keys() & wanted.keys() if _content(stored[key]) == _content(wanted[key])}
-    if ends := {end for first, second, _ in stored.keys() ^ wanted.keys() for end in (first, second)}:
+    # The queue's rows do not show conflicts, so those are no update to it.
+    shown = [key for key in stored.keys() ^ wanted.keys() if key[2] != Relation.Kind.CONFLICT]
+    if ends := {end for first, second, _ in shown for end in (first, second)}:
         touched = PullRequest.objects.filter(pk__in=ends)
         # Locked in one order, as other jobs touch several too.
         list(touched.select_for_update(no_key=True).order_by("pk").values_list("pk"))

@@ -39,6 +39,7 @@ REPLAY = JobKind("replay", Lane.BULK, priority=5)
 RECOUNT = JobKind("recount", Lane.BULK, priority=5)
 CHECK_MODEL = JobKind("check-model", Lane.MODEL, priority=0, max_attempts=1)
 ASK_MODEL = JobKind("ask-model", Lane.MODEL, priority=1, max_attempts=2)
+POST_TO_SLACK = JobKind("post-to-slack", Lane.SLACK, priority=0)
 
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
@@ -172,6 +173,10 @@ def request_delivery(topic: Topic) -> None:
     """One job sends all of its writes, in order. It has no scope: no sync waits for writes."""
     kind = DELIVER if isinstance(topic, PullRequest) else DELIVER_FOR_ISSUE
     kind.enqueue(topic.pk, group=WRITES_GROUP)
+
+
+def request_slack(webhook_id: int) -> None:
+    POST_TO_SLACK.enqueue(webhook_id)
 
 
 def request_upkeep(pull: PullRequest) -> None:

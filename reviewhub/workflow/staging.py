@@ -11,14 +11,18 @@ from reviewhub.pulls import outcomes, work
 from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stage, Stance, Stay, Stopwatch, Turn
 from reviewhub.workflow import waking
 from reviewhub.workflow.gathering import conventions_of, facts_of, team_of
+from reviewhub.workflow.slack import hand_offs
 from reviewhub.workflow.turns.decision import Outcome, decide
 from reviewhub.workflow.turns.facts import Team
 
 _ENDED = {Stage.MERGED, Stage.CLOSED}
 
 
-def restage(pull: PullRequest, team: Team | None = None) -> None:
-    """Bring stage and turns up to date. The caller holds the row's lock."""
+def restage(pull: PullRequest, team: Team | None = None, *, is_quiet: bool = False) -> None:
+    """Bring stage and turns up to date. The caller holds the row's lock.
+
+    It is quiet when nothing happened to the pull request itself, so that Slack hears of no hand-off.
+    """
     facts = facts_of(pull)
     team = team or team_of(pull.repository.roster)
     outcome = decide(facts, team, conventions_of(pull.repository), timezone.now())
@@ -26,6 +30,7 @@ def restage(pull: PullRequest, team: Team | None = None) -> None:
     if (fingerprint := digest(repr(asdict(outcome)))) != pull.outcome_fingerprint:
         if pull.outcome_fingerprint and outcome.stage != pull.stage and _ENDED & {outcome.stage, pull.stage}:
             outcomes.follow_state(pull)
+        hand_offs.follow(pull, outcome, is_quiet=is_quiet)
         _store_rows(pull, outcome)
         store_past(pull, outcome)
         _store_columns(pull, outcome, fingerprint)
@@ -34,12 +39,12 @@ def restage(pull: PullRequest, team: Team | None = None) -> None:
             work.request_auto_assignment(pull.repository)
 
 
-def restage_each(repository: Repository, pulls: QuerySet[PullRequest]) -> None:
+def restage_each(repository: Repository, pulls: QuerySet[PullRequest], *, is_quiet: bool = True) -> None:
     """One transaction each, so that no click waits for the whole list."""
     team = team_of(repository.roster)
     for pull_id in list(pulls.values_list("pk", flat=True)):
         with transaction.atomic():
-            restage(PullRequest.objects.locked(pull_id), team)
+            restage(PullRequest.objects.locked(pull_id), team, is_quiet=is_quiet)
             PullRequest.objects.filter(pk=pull_id).update(staged_epoch=repository.staging_epoch)
 
 

@@ -159,7 +159,7 @@ def test_changes_are_offered_rather_than_applied(project, client):
     since = client.get(QUEUE).context["drawn_at"]
     assert "refresh" not in client.get(f"{QUEUE}/status", {"since": since}).text
 
-    project.open(2, BROKEN_IMPORT)
+    project.open(2, {"docs/spinning.md": "How to spin.\n"}, "Describe spinning")
 
     assert "1 update, refresh" in client.get(f"{QUEUE}/status", {"since": since}).text
 

@@ -43,7 +43,13 @@ class Migration(migrations.Migration):
                 (
                     "lane",
                     models.CharField(
-                        choices=[("quick", "Quick"), ("bulk", "Bulk"), ("model", "Model")], max_length=10
+                        choices=[
+                            ("quick", "Quick"),
+                            ("bulk", "Bulk"),
+                            ("model", "Model"),
+                            ("slack", "Slack"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("priority", models.SmallIntegerField()),

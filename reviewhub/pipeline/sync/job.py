@@ -52,9 +52,8 @@ def start_due_syncs() -> None:
 
 def _conclude(repository: Repository) -> None:
     pulls = repository.pulls.open()
-    restage_each(
-        repository, pulls.filter(stage=Stage.ON_HOLD) | pulls.filter(body__iregex="depends on|blocked by")
-    )
+    maybe_held = pulls.filter(stage=Stage.ON_HOLD) | pulls.filter(body__iregex="depends on|blocked by")
+    restage_each(repository, maybe_held, is_quiet=False)
     with transaction.atomic():
         work.request_history(repository)
         work.request_closed_paths(repository)

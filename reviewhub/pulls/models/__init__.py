@@ -31,6 +31,7 @@ from reviewhub.pulls.models.repositories import Repository, SyncState
 from reviewhub.pulls.models.revisions import ChangedFile, ComparedFile, Comparison, Revision, StoredDiff
 from reviewhub.pulls.models.roster_files import RosterFile
 from reviewhub.pulls.models.routing import BaseBranch, Commit, Suggestion, TrackRecord
+from reviewhub.pulls.models.slack import SlackChannel, SlackMessage, SlackWebhook, SpentApproval
 from reviewhub.pulls.models.standards import CommittedStandards, StandardsChoice, SwitchedOffRule
 from reviewhub.pulls.models.threads import InlineComment, ReviewThread
 from reviewhub.pulls.models.topics import Topic
@@ -97,7 +98,11 @@ __all__ = [
     "RosterFile",
     "RunState",
     "Side",
+    "SlackChannel",
+    "SlackMessage",
+    "SlackWebhook",
     "Snooze",
+    "SpentApproval",
     "Stage",
     "Staleness",
     "Stance",

@@ -14,6 +14,7 @@ from reviewhub.web.lookups import SignedInRequest, get_repository_for
 from reviewhub.workflow.actions import settings
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid
+from reviewhub.workflow.slack.choice import ChannelState
 from reviewhub.workflow.write_settings import Credential, WriteSettings, why_not_write
 
 MOST_REFUSALS = 10
@@ -48,6 +49,7 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
         "form": form,
         "why_not_write": why_not_write(repository, credential),
         "why_not_assign_automatically": settings.why_not_assign_automatically(repository),
+        "slack_channels": ChannelState.of_each(repository),
         "webhook_url": request.build_absolute_uri("/-/webhook"),
         "refused": refused[:MOST_REFUSALS],
         "refused_upkeep": upkeep.select_related("pull__repository").order_by("-pk")[:MOST_REFUSALS],

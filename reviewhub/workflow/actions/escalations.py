@@ -5,6 +5,7 @@ from reviewhub.pulls.models import Escalation, Event, PullRequest, Topic
 from reviewhub.workflow.actions.steps import begin, clean_name, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing, Outdated, forbid
+from reviewhub.workflow.slack import notices
 from reviewhub.workflow.staging import restage
 
 
@@ -50,7 +51,7 @@ def ask(topic: Topic, actor: Person, question: str, committer: str, sig: str) ->
     said = {"person": person, "subject": group.name if group else "", "text": question}
     if not is_repeat(topic, Event.Kind.ESCALATED, actor, **said):
         event = record(topic, Event.Kind.ESCALATED, actor, **said)
-        topic.escalations.create(question=event, committer=person, sig=group)
+        notices.of_question(topic.escalations.create(question=event, committer=person, sig=group))
 
 
 def settle(topic: Topic, actor: Person, escalation_id: int, text: str) -> None:

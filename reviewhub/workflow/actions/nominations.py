@@ -6,13 +6,14 @@ from django.db import transaction
 
 from reviewers.models import Member, Nomination, NominationStep, Person, Role
 from reviewers.nominating import organisation_key
-from reviewhub.pulls.models import Repository
+from reviewhub.pulls.models import Repository, SlackMessage
 from reviewhub.workflow.actions import rosters
 from reviewhub.workflow.actions.accounts import account_for
 from reviewhub.workflow.actions.steps import clean
 from reviewhub.workflow.candidates import Candidacy, Standing
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, Missing, forbid
+from reviewhub.workflow.slack import notices
 
 Kind = NominationStep.Kind
 State = Nomination.State
@@ -39,6 +40,7 @@ def nominate(
     _require_organisation(committer, organisation)
     nomination = repository.roster.nominations.create(candidate=candidate, case=case)
     _record(nomination, Kind.NOMINATED, committer)
+    notices.of_nomination(nomination, SlackMessage.Kind.NOMINATED)
     return nomination
 
 
@@ -52,6 +54,8 @@ def support(
     _require_organisation(committer, organisation)
     if not standing.support.includes(actor.pk):
         _record(standing.nomination, Kind.SUPPORTED, committer, note)
+        if _standing(repository, nomination_id).support.is_complete:
+            notices.of_nomination(standing.nomination, SlackMessage.Kind.SECONDED)
 
 
 @transaction.atomic
@@ -88,6 +92,7 @@ def confirm(repository: Repository, nomination_id: int, *, actor: Person) -> Non
     )
     nomination.save(update_fields=["state", "evidence"])
     _record(nomination, Kind.CONFIRMED, committer)
+    notices.of_nomination(nomination, SlackMessage.Kind.CONFIRMED)
     _, is_new = roster.members.update_or_create(person=nomination.candidate, defaults={"role": Role.REVIEWER})
     former = "none" if is_new else Role.EMERITUS
     rosters.conclude(repository, actor, f"Role: {former} → {Role.REVIEWER}", nomination.candidate)

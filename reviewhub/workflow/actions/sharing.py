@@ -4,7 +4,7 @@ from django.db import transaction
 
 from reviewers import copying, given_areas, merging
 from reviewers.models import Roster
-from reviewhub.pulls.models import AreaCorrection, Escalation, PullArea, Repository
+from reviewhub.pulls.models import AreaCorrection, Escalation, IssueArea, PullArea, Repository, SlackChannel
 from reviewhub.workflow.actions.rosters import Actor, begin, conclude
 from reviewhub.workflow.sharing_preview import Gain, gains, in_words
 
@@ -38,16 +38,19 @@ def part(repository: Repository, *, actor: Actor) -> None:
     repository.roster = copy.roster
     repository.save(update_fields=["roster"])
     Roster.objects.filter(pk=shared.pk, name=repository.full_name).update(name=others[0].full_name)
-    _point_pulls_at(copy, repository)
+    _point_rows_at(copy, repository)
     # Each side keeps only what its own standards declare, since nothing would keep the rest up to date.
     given_areas.adopt(shared, {}, giver=str(repository.pk))
     for other in others:
         given_areas.adopt(copy.roster, {}, giver=str(other.pk))
 
 
-def _point_pulls_at(copy: copying.Copy, repository: Repository) -> None:
+def _point_rows_at(copy: copying.Copy, repository: Repository) -> None:
     for original, area in copy.areas.items():
         for model in (PullArea, AreaCorrection):
             model.objects.filter(pull__repository=repository, area=original).update(area=area)
+        IssueArea.objects.filter(issue__repository=repository, area=original).update(area=area)
+    listened_to = SlackChannel.sigs.through.objects.filter(slackchannel__repository=repository)
     for original, sig in copy.sigs.items():
+        listened_to.filter(sig=original).update(sig=sig)
         Escalation.objects.filter(question__repository=repository, sig=original).update(sig=sig)

@@ -11,6 +11,7 @@ from reviewhub.pulls.models import Delivery, Event, Expedite, Origin, PullReques
 from reviewhub.workflow.actions.steps import begin, check_end, is_repeat, record, written
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid
+from reviewhub.workflow.slack import notices
 from reviewhub.workflow.staging import restage
 
 LONGEST_EXPEDITE = timedelta(days=30)
@@ -38,6 +39,7 @@ def expedite(
     if not is_repeat(pull, Event.Kind.EXPEDITED, actor, **said):
         event = record(pull, Event.Kind.EXPEDITED, actor, **said)
         Expedite.objects.update_or_create(pull=pull, defaults={"event": event, "until": until})
+        notices.of_expedite(event)
         _touch(pull)
 
 

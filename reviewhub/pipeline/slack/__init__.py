@@ -1,0 +1,1 @@
+"""Words messages for Slack, and sends them."""
