@@ -34,17 +34,27 @@ def main() -> None:
     for number, change in changes.items():
         backlog.submit(number, change, change.commits()[-1].subject)
     for seed in options.seeds:
-        chance = random.Random(seed)
-        missed, on_real_bases = [], 0
-        chosen = chance.sample(sorted(changes), min(PLANTED, len(changes)))
-        for number in chosen:
-            with scratch_for(repo, changes[number].base, changes[number].head) as scratch:
-                copy, is_real = resubmit(Repo(scratch.path), changes[number], chance)
-                if number not in backlog.duplicates_of(max(changes) + 1, copy):
-                    missed.append(number)
-            on_real_bases += is_real
-        print(f"Seed {seed}: found {len(chosen) - len(missed)} of {len(chosen)}. Missed: {sorted(missed)}")
-        print(f"  {on_real_bases} applied to an older commit, and the others had a twin of their own base.")
+        _plant(repo, changes, backlog, seed)
+
+
+def _plant(repo: Repo, changes: dict[int, Change], backlog: "Backlog", seed: int) -> None:
+    chance = random.Random(seed)
+    is_found, passed_over, on_other_files = {}, 0, 0
+    for number in chance.sample(sorted(changes), len(changes)):
+        change = changes[number]
+        with scratch_for(repo, change.base, change.head) as scratch:
+            if copy := resubmit(Repo(scratch.path), change, chance):
+                is_found[number] = number in backlog.duplicates_of(max(changes) + 1, copy)
+                on_other_files += {file.old for file in copy.files} != {file.old for file in change.files}
+            else:
+                passed_over += 1
+        if len(is_found) == PLANTED:
+            break
+    missed = sorted(number for number in is_found if not is_found[number])
+    print(f"Seed {seed}: found {sum(is_found.values())} of {len(is_found)}. Missed: {missed}")
+    print(
+        f"  {on_other_files} stood on other versions of their files. {passed_over} applied to no other base."
+    )
 
 
 class Backlog:

@@ -13,15 +13,19 @@ from reviewhub.limits import Limits
 
 TITLE = "Tidy up a loose end"
 DISTANCES = (20, 10, 5, 2, 1)  # Commits before its own base.
+VERSIONS = 4  # Of its files, before its own base.
 LINES_PER_EDIT = 40
+FEWEST_TO_REWRITE_IN = 3
 FEWEST_TO_DROP_FROM = 5
 
 _STRANGER = ("-c", "user.name=Stranger", "-c", "user.email=stranger@example.com")
 
 
-def resubmit(repo: Repo, change: Change, chance: random.Random) -> tuple[Change, bool]:
-    """The copy, and whether its base is a real commit. `repo` is written to."""
-    base, tree, is_real = _replayed(repo, change)
+def resubmit(repo: Repo, change: Change, chance: random.Random) -> Change | None:
+    """None if it applies to no earlier commit. `repo` is written to."""
+    if not (replayed := _replayed(repo, change)):
+        return None
+    base, tree = replayed
     moved = Change.between(repo, base, _commit(repo, tree, base), Limits())
     files = [ChangedFile(diff, None, None) for diff in moved.files if diff.new and diff.new.is_regular_file]
     files = [file for file in files if file.diff.patch]
@@ -36,19 +40,23 @@ def resubmit(repo: Repo, change: Change, chance: random.Random) -> tuple[Change,
                 _edit(lines, file, chance)
             blob = repo.text("hash-object", "-w", "--stdin", stdin=_joined(lines).encode())
             repo.run("update-index", "--cacheinfo", f"100644,{blob},{file.path}")
-    return Change.between(repo, base, _commit(repo, repo.text("write-tree"), base), Limits()), is_real
+    return Change.between(repo, base, _commit(repo, repo.text("write-tree"), base), Limits())
 
 
-def _replayed(repo: Repo, change: Change) -> tuple[str, str, bool]:
-    """On the furthest base where it applies. If there is none, on a twin of its own."""
+def _replayed(repo: Repo, change: Change) -> tuple[str, str] | None:
+    """The furthest base where it applies, and the tree there. Those where its files differ go first."""
     root = _commit(repo, change.base)
     ours = _commit(repo, change.head, root)
-    for base in filter(None, (repo.resolve(f"{change.base}~{distance}") for distance in DISTANCES)):
+    paths = [f":(literal){path}" for path in change.touched_paths()]
+    edits = repo.text("rev-list", "--first-parent", f"--max-count={VERSIONS}", change.base, "--", *paths)
+    names = [f"{edit}^" for edit in reversed(edits.split())]
+    names += [f"{change.base}~{distance}" for distance in DISTANCES]
+    for base in filter(None, map(repo.resolve, names)):
         merge = ("merge-tree", "--write-tree", "--no-messages", ours, _commit(repo, base, root))
         tree, *conflicts = repo.text(*merge, accept=(0, 1)).split("\n")
         if not conflicts:
-            return base, tree, True
-    return root, change.head, False
+            return base, tree
+    return None
 
 
 def _commit(repo: Repo, source: str, *parents: str) -> str:
@@ -57,15 +65,20 @@ def _commit(repo: Repo, source: str, *parents: str) -> str:
 
 
 def _edit(lines: list[str], file: ChangedFile, chance: random.Random) -> None:
-    """Renames a local, rewords a comment, adds a line and drops one, each where it can."""
+    """Renames a local, rewords a comment, and rewrites, adds and drops a line, each where it can."""
     own = [number - 1 for number in file.added_lines if lines[number - 1].strip("\0 \t\r")]
     if names := _new_locals(lines, file):
         name = chance.choice(names)
         for index in own:
             lines[index] = re.sub(rf"(?<![\w.]){name}\b", f"new_{name}", lines[index])
-    if comments := [index for index in own if "# " in lines[index]]:
+    comments = [index for index in own if "# " in lines[index]]
+    if comments and file.language is not Language.PROSE:  # There they are headings.
         index = chance.choice(comments)
         lines[index] = f"{lines[index].partition('# ')[0]}# Note {chance.randrange(1000)}, in other words."
+    if len(own) >= FEWEST_TO_REWRITE_IN:
+        index = chance.choice(own)
+        # No spelling of lines undoes this one.
+        lines[index] = re.sub(r"\w+(?=\W*\Z)", f"other_{chance.randrange(1000)}", lines[index])
     at = chance.choice(own) if own else max(0, min((s.start for s in file.head_spans), default=0) - 1)
     indent = lines[at][: len(lines[at]) - len(lines[at].lstrip())]
     step = chance.randrange(1000)

@@ -41,9 +41,9 @@ def one_holds_the_other(overlap: Overlap) -> bool:
 
 
 def are_siblings(overlap: Overlap) -> bool:
-    """Each adds public names of its own and none of the other's, so what they share is boilerplate."""
+    """Each adds public names of its own and no name that the other adds: they share only boilerplate."""
     ours, theirs = (_public_names(each) for each in (overlap.first, overlap.second))
-    return bool(ours and theirs and ours.isdisjoint(theirs))
+    return bool(ours and theirs and ours.isdisjoint(theirs) and not overlap.defined)
 
 
 def _public_names(likeness: Likeness) -> set[str]:

@@ -86,7 +86,9 @@ def _file_likeness(diff: FileDiff, base_lines: Sequence[str]) -> FileLikeness:
     major = {edit for edit in edits if not edit.is_minor}
     code = major if holds_code(diff.path) else set()
     rest = set(map(_hash_of_edit, edits - code))
-    if diff.old_path or not edits:  # It is renamed, binary or too large, say.
+    if diff.old_path:  # By its new name alone, as another base may give it other content.
+        rest.add(_hash(diff.path))
+    elif not edits:  # It is binary or too large, say.
         rest.add(_hash(f"{diff.path} {diff.new}"))
     return FileLikeness(
         path=diff.base_path,

@@ -155,6 +155,13 @@ def test_siblings_in_one_file_share_only_boilerplate():
     assert verdict_on(submit(1, first), submit(2, second)) is None
 
 
+def test_one_renamed_function_makes_no_sibling():
+    def adding(name):
+        return {PATH: (POOL, f"{POOL}def _prepare():\n{steps(9)}def {name}():\n    _prepare()\n")}
+
+    assert verdict_on(submit(1, adding("drain")), submit(2, adding("empty")))
+
+
 def test_replacing_the_same_lines_differently_is_only_a_conflict():
     base = POOL + steps(6)
     first, second = ({PATH: (base, POOL + steps(1, name))} for name in ("stop", "go"))

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reviewhub.analysis.change import Change
 from reviewhub.analysis.likeness import reading
 from reviewhub.analysis.likeness.reading import keys_of, likeness_of
+from reviewhub.git.repo import Repo
 from reviewhub.limits import Limits
 from tests.support.credentials import GITHUB_TOKEN
 from tests.support.diffs import change_of
@@ -36,6 +38,18 @@ def test_a_new_method_is_defined_and_a_new_signature_is_not():
     after = before.replace("(self)", "(self, size)") + "    def give(self):\n        pass\n"
     (file,) = likeness({"a.py": (before, after)}).files
     assert (file.touched, file.defined) == ({"Pool", "Pool.take"}, {"Pool.give"})
+
+
+def test_a_rename_is_the_same_whatever_the_base_has_in_the_file(git_repo):
+    def renaming(text):
+        base = git_repo.commit({"old.py": text})
+        head = git_repo.commit({"old.py": None, "new.py": text})
+        git_repo.commit({"new.py": None})
+        return likeness_of(Change.between(Repo(git_repo.path), base, head, Limits()), Limits())
+
+    first, second = renaming("A = 1\n"), renaming("A = 2\n")
+    assert first.files == second.files
+    assert first.files[0].rest
 
 
 def test_not_even_a_hash_depends_on_a_secret():
