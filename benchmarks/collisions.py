@@ -1,4 +1,4 @@
-"""Sets the index and the footprints against git's own merge of every pair that shares a path."""
+"""Sets the index and the footprints against git's own merge of every pair of pull requests."""
 
 import argparse
 from collections import Counter
@@ -23,7 +23,7 @@ from reviewhub.limits import Limits
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mirror", type=Path, help="a clone with refs/pull/*")
-    parser.add_argument("--every", type=int, default=20, help="take every Nth commit of HEAD as a base")
+    parser.add_argument("--every", type=int, default=10, help="take every Nth commit of HEAD as a base")
     options = parser.parse_args()
     repo = Repo(options.mirror)
     line = repo.text("rev-list", "--first-parent", "HEAD").split()
@@ -31,13 +31,17 @@ def main() -> None:
     numbers = {head: int(ref.split("/")[2]) for head, ref in map(str.split, refs)}
     pulls = list(pull_requests(repo))
     tally: Counter[str] = Counter()
+    seen: set[tuple[str, str]] = set()
     for tip in line[:: options.every]:
         past = set(repo.text("rev-list", tip).split())
         with bench_for(repo, tip, tip) as bench:
             footprints = list(_footprints(bench, [head for base, head in pulls if base in past]))
-            tally.update({"bases": 1, "landings": len(footprints)})
-            tally.update(_compare(bench, footprints, numbers))
-    for label, number in tally.items():
+            for first, second in combinations(footprints, 2):
+                if (first.head, second.head) not in seen:
+                    seen.add((first.head, second.head))
+                    tally.update(_compare(bench, first, second, numbers))
+    print(f"{len({head for pair in seen for head in pair}):7,}  pull requests")
+    for label, number in sorted(tally.items()):
         print(f"{number:7,}  {label}")
 
 
@@ -50,38 +54,35 @@ def _footprints(bench: Bench, heads: list[str]) -> Iterator[Footprint]:
             yield replace(footprint, head=head, commits=tuple(commits))
 
 
-def _compare(bench: Bench, footprints: list[Footprint], numbers: dict[str, int]) -> Iterator[str]:
-    held = {each.head: set(keys.held_by(each)) for each in footprints}
-    sought = {each.head: set(keys.sought_by(each)) for each in footprints}
-    for first, second in combinations(footprints, 2):
-        yield "pairs"
-        is_offered = not sought[first.head].isdisjoint(held[second.head])
-        if not is_offered and first.paths.isdisjoint(second.paths):
-            continue
-        merge = bench.land_both(first.head, second.head)
-        assert merge is not None
-        yield "merged by git"
-        yield from ["offered by the index"] * is_offered
-        clashes = clashes_between(first, second) if is_offered and not first.is_stacked_with(second) else []
-        if needs_trial(first, second, clashes):
-            yield f"left to git, which finds {'a' if merge.conflicts else 'no'} conflict"
-        elif bool(clashes) != bool(merge.conflicts):
-            print(f"On {bench.tip[:8]}, #{numbers[first.head]} and #{numbers[second.head]}:", clashes, merge)
-            yield "false conflicts" if clashes else "missed conflicts"
-        elif clashes:
-            yield "conflicts found without git"
-            yield from ["of them with other files than git names"] * (
-                {clash.path for clash in clashes} != set(merge.conflicts)
-            )
-        for remover, importer in () if merge.conflicts else ((first, second), (second, first)):
-            if (breaks := breaks_between(remover, importer)) and not first.is_stacked_with(second):
-                is_confirmed = bool(Snapshot(bench.repo, merge.tree, Limits()).confirmed(breaks))
-                label = f"breaks, {'confirmed' if is_confirmed else 'refuted'} by the merged tree"
+def _compare(bench: Bench, first: Footprint, second: Footprint, numbers: dict[str, int]) -> Iterator[str]:
+    merge = bench.land_both(first.head, second.head)
+    assert merge is not None
+    is_offered = not set(keys.sought_by(first)).isdisjoint(keys.held_by(second))
+    is_compared = is_offered and not first.is_stacked_with(second)
+    clashes = clashes_between(first, second) if is_compared else []
+    facts = {
+        "pairs": True,
+        "pairs that share a file": not first.paths.isdisjoint(second.paths),
+        "pairs that the index offers": is_offered,
+        "conflicts by git": bool(merge.conflicts),
+    }
+    yield from (label for label, holds in facts.items() if holds)
+    if needs_trial(first, second, clashes):
+        yield f"left to git, which finds {'a' if merge.conflicts else 'no'} conflict"
+    elif bool(clashes) != bool(merge.conflicts):
+        print(f"On {bench.tip[:8]}, #{numbers[first.head]} and #{numbers[second.head]}:", clashes, merge)
+        yield "conflicts made up" if clashes else "conflicts missed"
+    elif clashes:
+        is_exact = {clash.path for clash in clashes} == set(merge.conflicts)
+        yield f"conflicts found without git, in {'the same' if is_exact else 'other'} files"
+    if is_compared and not merge.conflicts:
+        for remover, importer in (first, second), (second, first):
+            if breaks := breaks_between(remover, importer):
+                is_confirmed = Snapshot(bench.repo, merge.tree, Limits()).confirmed(breaks)
+                guess = "sure" if all(each.is_sure for each in breaks) else "suspected"
+                label = f"breaks {guess}, and {'confirmed' if is_confirmed else 'refuted'} by the merged tree"
                 found = wording.of_breaks(numbers[remover.head], numbers[importer.head], breaks)
-                print(
-                    f"On {bench.tip[:8]}, {label}, sure {all(each.is_sure for each in breaks)}:",
-                    *found.evidence,
-                )
+                print(f"On {bench.tip[:8]}, {label}:", *found.evidence)
                 yield label
 
 
