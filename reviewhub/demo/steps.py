@@ -12,7 +12,7 @@ from reviewhub.analysis.placing import ShownLines
 from reviewhub.demo import team
 from reviewhub.demo.scripts import Script
 from reviewhub.pulls import analyses
-from reviewhub.pulls.models import Assignment, Dismissal, Event, Issue, PullRequest, Review
+from reviewhub.pulls.models import Assignment, Dismissal, Event, FindingOutcome, Issue, PullRequest, Review
 from reviewhub.workflow.actions import (
     assignments,
     escalations,
@@ -34,9 +34,10 @@ def play(step: Script, pull: PullRequest, at: datetime) -> None:
     elif "reply" in step:
         reviews.comment(pull.pk, actor=actor, body=step["reply"])
     elif "dismiss" in step:
-        findings.dismiss(pull.pk, actor=actor, fingerprint=_finding(pull, step), reason=step["dismiss"])
+        for fingerprint in _findings(pull, step):
+            findings.dismiss(pull.pk, actor=actor, fingerprint=fingerprint, reason=step["dismiss"])
     elif "answer" in step:
-        findings.answer(pull.pk, actor=actor, fingerprint=_finding(pull, step), text=step["answer"])
+        findings.answer(pull.pk, actor=actor, fingerprint=_findings(pull, step)[0], text=step["answer"])
     elif "escalate" in step:
         escalations.escalate(pull.pk, actor=actor, question=step["escalate"], sig=team.SIG)
     elif "expedite" in step:
@@ -48,7 +49,7 @@ def play(step: Script, pull: PullRequest, at: datetime) -> None:
             pull.pk, actor=actor, verdict=verdict, seen_head=pull.head, body=step[verdict], findings=sent
         )
     # Actions happen now. Only a story may move them into the past.
-    for model in (Event, Review, Assignment, Dismissal):
+    for model in (Event, Review, Assignment, Dismissal, FindingOutcome):
         model._base_manager.filter(pull=pull, at__gte=began).update(at=at)
 
 
@@ -59,8 +60,8 @@ def play_on_issue(step: Script, issue: Issue, at: datetime) -> None:
     Event._base_manager.filter(issue=issue, at__gte=began).update(at=at)
 
 
-def _finding(pull: PullRequest, step: Script) -> str:
-    return next(each.fingerprint for each in analyses.current_findings(pull) if each.rule == step["rule"])
+def _findings(pull: PullRequest, step: Script) -> list[str]:
+    return [each.fingerprint for each in analyses.current_findings(pull) if each.rule == step["rule"]]
 
 
 def _add_finding(pull: PullRequest, actor: Person, at: dict[str, str], **words: Any) -> str:

@@ -41,6 +41,7 @@ class Cell:
     out_of: int | None = None  # The length of the list, where the value is not that.
     is_lower_bound: bool = False
     note: str = ""  # Why it is unknown, or not to be trusted.
+    when_unknown: str = "unknown"
 
     @property
     def listed(self) -> int | None:

@@ -152,7 +152,7 @@ def _row(health: Health, page: str, note: str) -> Row:
     shares = (health.share(result) for result in (Result.FIXED, Result.DISMISSED))
     cells = [
         *(Cell(health.number(result), address=f"{address}&result={result}") for result in _FILLS),
-        *(Cell(share, address=behind, out_of=decided, note="too few" * (share is None)) for share in shares),
+        *(Cell(share, address=behind, out_of=decided, when_unknown="too few") for share in shares),
     ]
     return Row(health.rule, cells, address, note)
 

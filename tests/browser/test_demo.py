@@ -26,7 +26,7 @@ def test_browsing_keeps_stage_search_and_sort_in_the_address(page, site):
     expect(page.get_by_text("Sample data.")).to_be_visible()
 
     page.get_by_role("link", name="Waiting on author").click()
-    expect(page.locator("[data-row]")).to_have_count(3)
+    expect(page.locator("[data-row]")).to_have_count(4)
     page.get_by_role("searchbox").fill("stage:waiting_on_author severity:P0")
     page.get_by_label("Sort by").select_option("Newest")
 
@@ -208,6 +208,7 @@ def test_pages_are_accessible_and_fit_the_screen(browser, site, scheme, width):
     paths += ("/-/inbox", "/-/authors/felix", "settings", "settings/log", "roster/sigs/add")
     paths += ("roster/coverage", "roster/track-record", "roster/candidates", "/-/find", "/-/profile")
     paths += ("pull/214/package/REVIEW.md", "pull/214/roadmap", "pull/216", "settings/model")
+    paths += ("pulls/related", "issues", "issues/244", "insights", "insights/rules", "settings/slack")
     screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 900}}
     with browser.new_context(bypass_csp=True, **screen) as context:
         page = context.new_page()

@@ -4,7 +4,17 @@ from reviewhub.analysis.report import Severity
 from reviewhub.analysis.roadmap.values import Progress
 from reviewhub.demo.cast import Part, person_playing
 from reviewhub.demo.story import Story
-from reviewhub.pulls.models import Analysis, Finding, PullRequest, Stage, TrackRecord
+from reviewhub.insights.rule_health import health_of
+from reviewhub.pulls.models import (
+    Analysis,
+    Finding,
+    FindingOutcome,
+    LikelyOriginal,
+    PullRequest,
+    Relation,
+    Stage,
+    TrackRecord,
+)
 from reviewhub.pulls.outlines import load_outline
 from reviewhub.pulls.roadmaps import alignment_of
 from reviewhub.workflow.candidates import nominations_awaiting
@@ -12,6 +22,7 @@ from reviewhub.workflow.inbox import sections_for
 from tests.support.jobs import run_jobs
 
 SHOWN_OFF = {"code/broken-import", "code/call-mismatch", "docs/broken-link", "security/unsafe-call"}
+NOISY = "code/debug-leftover"
 
 
 @pytest.mark.django_db
@@ -45,3 +56,6 @@ def test_the_sample_shows_every_stage_and_severity_even_after_an_interrupted_sta
         pull = PullRequest.objects.get(number=number)
         (roadmap,) = alignment_of(pull, load_outline(pull)).roadmaps
         assert {item.progress for item in roadmap.items} == {Progress.DONE, progress, Progress.OPEN}
+    assert set(Relation.objects.standing().values_list("kind", flat=True)) == set(Relation.Kind)
+    assert list(LikelyOriginal.objects.values_list("issue__number", "original__number")) == [(244, 240)]
+    assert [each.rule for each in health_of(FindingOutcome.objects.all()) if each.is_noisy] == [NOISY]

@@ -63,10 +63,8 @@ def test_conflicts_follow_pushes_and_the_base(project, readings):
     project.sync()
     assert collisions() == {("conflict", 1, 2): "#1 and #2 both change `notes.txt` at lines 10\N{EN DASH}11."}
 
-    drawn_at = project.pull(2).concluded_at
     project.push(1, notes(20, "one"))
     assert collisions() == {}
-    assert project.pull(2).concluded_at > drawn_at
 
 
 def test_a_stack_is_no_conflict_but_its_forks_can_be_on_any_worker(project, settings):

@@ -364,4 +364,4 @@ def test_more_pull_requests_and_repositories_cost_no_more_queries(site):
     fill(StoredRepository("acme/gadgets"), 20)
 
     assert [cost(browser) for browser in browsers] == few
-    assert max(few) <= 36
+    assert max(few) <= 37

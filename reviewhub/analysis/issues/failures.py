@@ -18,7 +18,10 @@ _ERROR = re.compile(
 )
 _NOT_RAISED = re.compile(r"\b(?:except|raise|import|class)\b[\w\s.,(]*$|\bWARN(?:ING)?\b")
 _DIRECTORY = re.compile(r"(?<![\w.])(?:[A-Za-z]:|~)?(?:[/\\][\w.@+-]+)+[/\\]")
-_NUMBER = re.compile(r"\b0x[0-9a-f]+\b|\b[0-9a-f-]{16,}\b|(?<![\w.])\d+(?:\.\d+)*\b|(?<=\.)\d+(?=\.[a-z])")
+_NUMBER = re.compile(
+    r"\b0x[0-9a-f]+\b|\b[0-9a-f-]{16,}\b|\b(?=[a-f]*\d)[0-9a-f]{6,}\b"  # An address or an id.
+    r"|(?<![\w.])\d+(?:\.\d+)*\b|(?<=\.)\d+(?=\.[a-z])"
+)
 # It only says that something else has failed.
 _ECHO = re.compile(
     r"\bsee (?:the )?(?:root cause|stack ?trace|traceback|logs?|above)|\babove for\b|died unexpectedly",

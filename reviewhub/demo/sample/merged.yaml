@@ -9,6 +9,9 @@
     lantern/startup/banner.py: |
       def greet(model: str) -> None:
           print("Lantern is serving", model)
+    lantern/startup/address.py: |
+      def point_to(url: str) -> None:
+          print("listening at", url)
   then:
     - {days_ago: 24.6, by: elena, rule: code/debug-leftover, dismiss: "Printing is what this module is for."}
     - {days_ago: 24.5, by: elena, ready: ""}
@@ -61,6 +64,9 @@
     lantern/startup/weights.py: |
       def tick(done: int, total: int) -> None:
           print("loaded", done, "of", total)
+    lantern/startup/timing.py: |
+      def finish(seconds: float) -> None:
+          print("ready after", seconds)
   then:
     - {days_ago: 17.1, by: wen, rule: code/debug-leftover, dismiss: "This is output for the user."}
     - {days_ago: 17, by: wen, ready: ""}
@@ -109,6 +115,9 @@
     lantern/startup/farewell.py: |
       def say_goodbye(requests: int) -> None:
           print("served", requests)
+    lantern/startup/failures.py: |
+      def own_up(failures: int) -> None:
+          print("failed", failures)
   then:
     - {days_ago: 12.1, by: tomas, rule: code/debug-leftover, dismiss: "Everything under startup/ prints on purpose."}
     - {days_ago: 12, by: tomas, ready: ""}
@@ -143,6 +152,9 @@
     lantern/startup/cautions.py: |
       def caution(host: str) -> None:
           print("anyone who can reach", host, "can use this server")
+    lantern/startup/advice.py: |
+      def advise(flag: str) -> None:
+          print("to ask for a key, pass", flag)
   then:
     - {days_ago: 9.3, by: chidi, rule: code/debug-leftover, dismiss: "It is meant to be seen."}
     - {days_ago: 9.2, by: chidi, ready: ""}
@@ -158,6 +170,9 @@
     lantern/startup/listing.py: |
       def name_models(names: list[str]) -> None:
           print("found", names)
+    lantern/startup/folders.py: |
+      def name_folder(folder: str) -> None:
+          print("looked in", folder)
   then:
     - {days_ago: 5.6, by: elena, rule: code/debug-leftover, dismiss: "Meant for the terminal, like the others."}
     - {days_ago: 5.5, by: elena, ready: ""}

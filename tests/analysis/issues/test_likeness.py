@@ -29,6 +29,11 @@ def test_the_same_traceback_from_another_machine_is_a_duplicate():
     )
 
 
+def test_the_id_of_a_request_does_not_make_an_error_another():
+    first, second = (traceback(f"KeyError: '{key}'", *LOADING) for key in ("req-5f0c2a", "req-91be77"))
+    assert reason(("Cannot start", first), ("It dies", second)).startswith("Both report")
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

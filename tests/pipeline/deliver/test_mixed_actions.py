@@ -4,6 +4,7 @@ from reviewhub.workflow import outbox
 from tests.support.github.mixed_actions import play
 
 ACTIONS, SEED = 40, 2
+NOT_PLAYED = {"sent_back", "assignee_added", "assignee_removed"}  # They need a certain stage, or an issue.
 
 
 def test_mixed_actions_arrive_exactly_once_though_one_reply_in_five_fails(db, github):
@@ -14,7 +15,5 @@ def test_mixed_actions_arrive_exactly_once_though_one_reply_in_five_fails(db, gi
     events = [event for pull in stormy.end["here"].values() for event in pull["events"]]
     assert {kind for kind, origin, *_ in events if origin == "source"} == {"pushed"}
     # The seed must make it a real test.
-    assert stormy.kinds == (outbox.IN_OWN_NAME | outbox.IN_OUR_NAME) - {
-        "sent_back"
-    }  # which needs a certain stage
+    assert stormy.kinds == (outbox.IN_OWN_NAME | outbox.IN_OUR_NAME) - NOT_PLAYED
     assert {is_late for _, is_late in stormy.struck} == {True, False}

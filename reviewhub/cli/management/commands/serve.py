@@ -78,7 +78,7 @@ class Command(ReviewHubCommand):
         story = Story()
         if story.is_told:
             return
-        self.stderr.write("Building the sample project. This takes a few seconds, once.", style_func=str)
+        self.stderr.write("Building the sample project. This takes half a minute, once.", style_func=str)
         for repository in story.unfold():
             for _ in stop.ticks():
                 workers.restart_dead()
