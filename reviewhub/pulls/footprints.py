@@ -66,9 +66,11 @@ def outdated_by(repository: Repository, branch: str, move: Footprint) -> set[int
 
 def parties(pull_ids: Collection[int], branch: str) -> Iterator[Party]:
     """Those of them that have a footprint on that branch."""
-    rows = StoredFootprint.objects.filter(pull__in=pull_ids, revision__base_branch=branch)
-    for pull_id, number, content in rows.values_list("pull", "pull__number", "content"):
-        yield Party(pull_id, number, _FOOTPRINT.validate_python(content))
+    rows = StoredFootprint.objects.filter(pull__in=pull_ids)
+    columns = ("pull", "pull__number", "revision__base_branch", "content")
+    for pull_id, number, its_branch, content in rows.values_list(*columns):
+        if its_branch == branch:  # In SQL, stale statistics would start the query from every revision.
+            yield Party(pull_id, number, _FOOTPRINT.validate_python(content))
 
 
 def _on(branch: str, plain_keys: Iterable[str]) -> Iterator[str]:
