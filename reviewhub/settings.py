@@ -26,6 +26,7 @@ MACHINE_USERS = frozenset(handle.lower() for handle in environment.words("REVIEW
 SYNC_SECONDS = environment.number("REVIEWHUB_SYNC_SECONDS", 120)
 CLOSED_PULLS = environment.number("REVIEWHUB_CLOSED_PULLS", 500)
 HISTORY_COMMITS = environment.number("REVIEWHUB_HISTORY_COMMITS", 5_000)
+KEEP_DAYS = environment.number("REVIEWHUB_KEEP_DAYS", 90)
 WORKER_SLOTS = environment.number("REVIEWHUB_WORKER_SLOTS", 2)
 
 # The demo lets anyone act as anyone, so it must never reach real data or credentials.
@@ -100,6 +101,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_TIME_LIMIT = 2 * 60 * 60
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_LOST_WAIT = 1
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 5}}
     for task, seconds in {
@@ -109,6 +111,7 @@ CELERY_BEAT_SCHEDULE = {
         "pipeline.check_due_readers": 60,
         "pipeline.queue_due_digests": 60,
         "pipeline.follow_the_clock": 60 * 60,
+        "pipeline.keep_house": 60 * 60,
     }.items()
 }
 
@@ -117,6 +120,7 @@ CELERY_BEAT_SCHEDULE = {
 INSTALLED_APPS = [
     "reviewhub.cli",
     "reviewhub.web",
+    "reviewhub.operations",
     "reviewhub.pulls",
     "reviewhub.accounts",
     "reviewhub.jobs",
@@ -137,6 +141,7 @@ MIDDLEWARE = [
     "reviewhub.web.proxy.PublicSchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "reviewhub.web.middleware.TimingMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -146,6 +151,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "reviewhub.web.middleware.OutageMiddleware",
     "reviewhub.web.middleware.NearMissMiddleware",
     "reviewhub.api.middleware.WrongMethodMiddleware",
 ]
@@ -186,6 +192,12 @@ _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public.hostname else [])]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _public.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SESSION_COOKIE_SECURE else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+SILENCED_SYSTEM_CHECKS = [
+    "security.W008",  # Only the proxy that ends TLS can tell http from https, so redirecting is its job.
+    "security.W021",  # Browsers' preload lists bind a whole domain, which is for its owner to decide.
+]
 CSRF_FAILURE_VIEW = "reviewhub.web.views.errors.expired_form"
 # Browsers share cookies between ports, and the demo may run beside a real installation.
 # With the prefix, they take the cookie neither over plain http nor from a neighbouring subdomain.
@@ -205,7 +217,13 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "reviewhub.logs.MaskingFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
@@ -213,5 +231,8 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "waitress.queue": {"level": "ERROR"},
+        "reviewhub": {
+            "level": "INFO" if environment.flag("REVIEWHUB_LOG_JOBS", default=False) else "WARNING"
+        },
     },
 }

@@ -10,7 +10,7 @@ from tests.support.repos import GitRepo
 
 pytest_plugins = ["tests.support.github.fixtures", "tests.support.model"]
 
-SLOWEST_FOLDERS = ("system", "browser", "demo", "pipeline", "workflow", "web")
+SLOWEST_FOLDERS = ("system", "browser", "demo", "pipeline", "operations", "workflow", "web")
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60

@@ -52,6 +52,12 @@ USUAL_FIELDS = {
 ABOUT_THE_SITE = [
     ("GET", "/", ANYONE),
     ("GET", "/healthz", ANYONE),
+    ("GET", "/readyz", ANYONE),
+    ("GET", "/metrics", ADMIN),
+    *(("GET", f"/-/{page}", ADMIN) for page in ("status", "github", "access")),
+    *(("POST", f"/-/status/{action}", ADMIN) for action in ("ask-github", "retry", "retry/1")),
+    *(("POST", f"/-/github/{action}", ADMIN) for action in ("token", "token/remove")),
+    *(("POST", f"/-/access/{action}", ADMIN) for action in ("admins", "bots", "reading", "invite")),
     ("GET", "/-/inbox", ANYONE),  # which leads a visitor to the authors' lists
     ("GET", "/-/authors", ANYONE),
     ("GET", "/-/authors/author", ANYONE),
@@ -185,6 +191,7 @@ ABOUT_A_REPOSITORY = [
     ("GET", f"/{NAME}/settings", ADMIN),
     ("POST", f"/{NAME}/settings", ADMIN),
     ("GET", f"/{NAME}/settings/log", ADMIN),
+    ("POST", f"/{NAME}/settings/remove", ADMIN),
     ("GET", f"/{NAME}/settings/model", ADMIN),
     ("POST", f"/{NAME}/settings/model", ADMIN),
     ("POST", f"/{NAME}/settings/model/off", ADMIN),

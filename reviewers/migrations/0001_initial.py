@@ -31,6 +31,10 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(blank=True, max_length=200)),
                 ("github_id", models.BigIntegerField(blank=True, null=True, unique=True)),
                 ("is_bot", models.BooleanField(default=False)),
+                (
+                    "is_machine_user",
+                    models.BooleanField(default=False, help_text="An admin has said that it is a bot."),
+                ),
                 ("is_admin", models.BooleanField(default=False)),
             ],
             options={
@@ -193,6 +197,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Sig",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "roster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sigs",
+                        to="reviewers.roster",
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+            ],
+            options={
+                "verbose_name": "SIG",
+                "constraints": [models.UniqueConstraint(fields=("roster", "name"), name="one_sig_per_name")],
+            },
+        ),
+        migrations.CreateModel(
             name="Thresholds",
             fields=[
                 (
@@ -285,31 +313,6 @@ class Migration(migrations.Migration):
                 ("organisation", models.CharField(blank=True, max_length=200)),
                 ("capacity", models.PositiveSmallIntegerField(blank=True, null=True)),
             ],
-        ),
-        migrations.CreateModel(
-            name="Sig",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "roster",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sigs",
-                        to="reviewers.roster",
-                    ),
-                ),
-                ("name", models.CharField(max_length=200)),
-                ("members", models.ManyToManyField(blank=True, related_name="sigs", to="reviewers.member")),
-            ],
-            options={
-                "verbose_name": "SIG",
-                "constraints": [models.UniqueConstraint(fields=("roster", "name"), name="one_sig_per_name")],
-            },
         ),
         migrations.CreateModel(
             name="NominationStep",
@@ -417,10 +420,6 @@ class Migration(migrations.Migration):
                     "is_removed",
                     models.BooleanField(default=False, help_text="Kept, so that nothing makes it again."),
                 ),
-                (
-                    "owners",
-                    models.ManyToManyField(blank=True, related_name="owned_areas", to="reviewers.member"),
-                ),
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("roster", "slug"), name="one_area_per_slug")],
@@ -458,5 +457,15 @@ class Migration(migrations.Migration):
             model_name="member",
             name="areas",
             field=models.ManyToManyField(blank=True, related_name="members", to="reviewers.area"),
+        ),
+        migrations.AddField(
+            model_name="sig",
+            name="members",
+            field=models.ManyToManyField(blank=True, related_name="sigs", to="reviewers.member"),
+        ),
+        migrations.AddField(
+            model_name="area",
+            name="owners",
+            field=models.ManyToManyField(blank=True, related_name="owned_areas", to="reviewers.member"),
         ),
     ]

@@ -26,6 +26,7 @@ class Person(AbstractBaseUser):
     name = models.CharField(max_length=200, blank=True)
     github_id = models.BigIntegerField(null=True, blank=True, unique=True)
     is_bot = models.BooleanField(default=False)
+    is_machine_user = models.BooleanField(default=False, help_text="An admin has said that it is a bot.")
     is_admin = models.BooleanField(default=False)
 
     objects: ClassVar[PersonManager] = PersonManager()

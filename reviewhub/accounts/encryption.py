@@ -6,13 +6,16 @@ from cryptography.fernet import Fernet
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from reviewhub import logs
+
 
 def encrypt(text: str) -> str:
     return _cipher().encrypt(text.encode()).decode()
 
 
 def decrypt(text: str) -> str:
-    return _cipher().decrypt(text).decode()
+    logs.hide(secret := _cipher().decrypt(text).decode())
+    return secret
 
 
 def key_id() -> str:

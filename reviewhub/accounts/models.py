@@ -136,3 +136,21 @@ class GitHubToken(models.Model):
     def decrypted(self) -> UserTokens:
         access, refresh = map(encryption.decrypt, (self.encrypted_access, self.encrypted_refresh))
         return UserTokens(access, refresh, self.expires_at, self.ends_at)
+
+
+class SiteSettings(models.Model):
+    """What admins have set in the pages. There is one row at most."""
+
+    ONLY = 1
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY)
+    anonymous_reading = models.BooleanField(default=True)
+    encrypted_credentials = models.TextField(blank=True, help_text="JSON, by the name of each setting.")
+    key_id = models.CharField(max_length=16, blank=True, help_text="Tells which key encrypted them.")
+
+    class Meta:
+        verbose_name_plural = "site settings"
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_row_of_site_settings")]
+
+    def __str__(self) -> str:
+        return "The site's settings"

@@ -1,6 +1,5 @@
 from http import HTTPStatus
 
-from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from ninja.errors import HttpError
@@ -8,6 +7,7 @@ from ninja.security import HttpBearer
 
 from reviewers.models import Person
 from reviewhub.accounts.models import ApiToken
+from reviewhub.accounts.site import allows_anonymous_reading
 from reviewhub.pulls.models.repositories import Viewer
 
 _NO_TOKEN = (
@@ -36,8 +36,7 @@ class Bearer(HttpBearer):
     """Cookies never count, so the API needs no CSRF check."""
 
     def __call__(self, request: HttpRequest) -> Viewer:
-        is_reading = request.method == "GET" and settings.ANONYMOUS_READING
-        if is_reading and self.header not in request.headers:
+        if request.method == "GET" and self.header not in request.headers and allows_anonymous_reading():
             return AnonymousUser()
         if isinstance(person := super().__call__(request), Person):
             return person

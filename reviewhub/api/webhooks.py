@@ -10,19 +10,21 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
+from reviewhub.accounts.site import Credential
 from reviewhub.pipeline.sync import webhooks
 
 
 @csrf_exempt
 @require_POST
 def receive(request: HttpRequest) -> JsonResponse:
-    if not settings.WEBHOOK_SECRET:
+    (secret,) = Credential.WEBHOOK.read()
+    if not secret:
         return _answer(HTTPStatus.FORBIDDEN, "Webhooks are off. Set REVIEWHUB_WEBHOOK_SECRET.")
     limit = settings.LIMITS.webhook_bytes
     body = request.read(limit + 1)  # not `request.body`, whose limit is the one for forms
     if len(body) > limit:
         return _answer(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"A webhook may have {limit:,} bytes at most.")
-    if not _is_signed(body, request.headers.get("X-Hub-Signature-256", "")):
+    if not _is_signed(body, secret, request.headers.get("X-Hub-Signature-256", "")):
         detail = "The signature does not match. Give the webhook the secret in REVIEWHUB_WEBHOOK_SECRET."
         return _answer(HTTPStatus.UNAUTHORIZED, detail)
     event = request.headers.get("X-GitHub-Event", "")
@@ -36,8 +38,8 @@ def receive(request: HttpRequest) -> JsonResponse:
     return _answer(HTTPStatus.ACCEPTED, "Noted.")
 
 
-def _is_signed(body: bytes, signature: str) -> bool:
-    expected = "sha256=" + hmac.new(settings.WEBHOOK_SECRET.encode(), body, "sha256").hexdigest()
+def _is_signed(body: bytes, secret: str, signature: str) -> bool:
+    expected = "sha256=" + hmac.new(secret.encode(), body, "sha256").hexdigest()
     return hmac.compare_digest(expected.encode(), signature.encode())
 
 

@@ -11,6 +11,8 @@ from filelock import FileLock
 
 from reviewhub.cli.arguments import Parser, one_line
 from reviewhub.errors import BadInput
+from reviewhub.operations import safety
+from reviewhub.operations.backups.tables import OUR_APPS
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.refusals import Refused
 
@@ -22,6 +24,7 @@ class _CommandParser(Parser, CommandParser):
 class ReviewHubCommand(BaseCommand):
     requires_system_checks = ()
     needs_database = True
+    is_for_production = False
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         """Ours alone: Django's `--settings`, `--pythonpath` and the like would crowd the help."""
@@ -36,6 +39,8 @@ class ReviewHubCommand(BaseCommand):
         return parser
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        if self.is_for_production:
+            safety.refuse_if_unsafe()
         try:
             if self.needs_database:
                 ensure_database()
@@ -53,8 +58,18 @@ def ensure_database() -> None:
     """Create it, or bring it up to date."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
         executor = MigrationExecutor(connection)
+        applied = {key for key in executor.loader.applied_migrations if key[0] in OUR_APPS}
+        if not applied <= executor.loader.graph.nodes.keys():
+            raise BadInput(
+                "A newer version of ReviewHub has used this database. Upgrade, or restore a backup."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def create_database_if_new() -> None:
+    if not connection.introspection.table_names():
+        ensure_database()
 
 
 def choose_repository(name: str | None, *, option: str) -> Repository:

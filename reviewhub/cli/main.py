@@ -24,6 +24,9 @@ usage: reviewhub COMMAND [ARGUMENTS]
   model ACTION         Check a model, or measure it against known defects
   login-link HANDLE    Print a one-use sign-in link
   token ACTION         Create, list or revoke API tokens
+  doctor               Check the installation, and say how to mend it
+  backup FILE          Write all that is stored to one file
+  restore FILE         Read a backup into an empty database
   web, worker, beat    Run one part, for a deployment on PostgreSQL and Redis
   health PART          Check that a part is running
 

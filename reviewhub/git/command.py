@@ -1,6 +1,7 @@
 """Runs git, with nothing in a repository or a stray variable able to steer it."""
 
 import os
+import re
 import subprocess
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -29,6 +30,10 @@ _FIXED_VARIABLES = {
     "LC_ALL": "C",
 }
 _FIXED_OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
+# A search that cannot read an object says so, and then ends as if it had found nothing there.
+_PASSED_OVER_DAMAGE = re.compile(
+    rb"^error: .*(?:unable to (?:read|unpack)|Could not read|corrupt)", re.MULTILINE
+)
 
 
 class GitError(Exception):
@@ -63,6 +68,15 @@ def run_git(
         raise BadInput("git is not installed. Install it and try again.") from None
     except subprocess.TimeoutExpired:
         raise GitTimeout(f"git took more than {timeout:.0f} seconds.") from None
-    if result.returncode not in accept:
+    if result.returncode not in accept or _PASSED_OVER_DAMAGE.search(result.stderr):
         raise GitError(result.stderr.decode(errors="replace").strip())
     return result.stdout
+
+
+def installed_version() -> str:
+    """As in "2.39.5". Empty if git cannot be run."""
+    try:
+        found = re.search(r"\d+(?:\.\d+)+", run_git("version").decode(errors="replace"))
+    except (BadInput, GitError, OSError):
+        return ""
+    return found[0] if found else ""

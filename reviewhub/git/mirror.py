@@ -1,13 +1,15 @@
 """A bare copy of a remote. It is a cache: losing it loses nothing."""
 
+import os
 import re
 import shutil
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from filelock import FileLock
 
-from reviewhub.git.command import run_git
+from reviewhub.git.command import GitError, run_git
 from reviewhub.git.remote import Remote, RemoteError
 from reviewhub.git.repo import Repo
 
@@ -16,6 +18,9 @@ FETCH_SECONDS = 60 * 60
 _ALL_BRANCHES = "+refs/heads/*:refs/heads/*"
 _MISSING_REF = "couldn't find remote ref"
 _REFUSED_COMMIT = re.compile(r"not our ref|unadvertised object|not all necessary objects")
+_ODD_BUT_WHOLE = re.compile(r"(?:error|warning) in (?:blob|commit|tag|tree) ")  # The source has it too.
+_QUICK_CHECK_SECONDS = 2
+_PAUSE_FACTOR = 10
 
 
 class Mirror:
@@ -67,6 +72,39 @@ class Mirror:
     def keep(self, commit: str) -> None:
         """Hold on to a head, which a force-push would leave to the garbage collector."""
         self.repo.run("update-ref", _kept(commit), commit)
+
+    def prune(self, is_obsolete: Callable[[str], bool]) -> None:
+        """Lets go of pull requests and kept heads. It asks about each by its number or its commit."""
+        with self._lock:
+            refs = self.repo.text("for-each-ref", "--format=%(refname)", "refs/pull", "refs/kept").split()
+            if obsolete := [ref for ref in refs if is_obsolete(ref.split("/")[2])]:
+                orders = "".join(f"delete {ref}\n" for ref in obsolete)
+                self.repo.run("update-ref", "--stdin", stdin=orders.encode())
+                self.repo.run("gc", "--quiet", timeout=FETCH_SECONDS)
+
+    def discard_if_damaged(self) -> bool:
+        """Reading every object is slow, so a large mirror that has just passed is not read again at once."""
+        pause = self.repo.path / "sound-until"
+        with self._lock:
+            if pause.exists() and time.time() < pause.stat().st_mtime:
+                return False
+            began = time.time()
+            if self._is_intact() and self._is_sound():
+                if (took := time.time() - began) > _QUICK_CHECK_SECONDS:
+                    pause.touch()
+                    os.utime(pause, (began, began + _PAUSE_FACTOR * took))
+                return False
+            shutil.rmtree(self.repo.path, ignore_errors=True)
+            self._start_afresh()
+            return True
+
+    def _is_sound(self) -> bool:
+        try:
+            self.repo.run("fsck", "--no-dangling", "--no-progress", timeout=FETCH_SECONDS)
+        except GitError as error:
+            complaints = [line for line in str(error).splitlines() if not line.startswith("notice:")]
+            return bool(complaints) and all(map(_ODD_BUT_WHOLE.match, complaints))
+        return True
 
     def _is_intact(self) -> bool:
         """Without any of these, git would look upwards and take an enclosing repository for this one."""

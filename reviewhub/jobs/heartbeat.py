@@ -6,14 +6,15 @@ import time
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from reviewhub.git.command import installed_version
 from reviewhub.jobs.models import Heartbeat
 
 logger = logging.getLogger(__name__)
 
 
-def record(name: str, *, duty: str) -> None:
+def record(name: str, *, duty: str, git_version: str = "") -> None:
     try:
-        Heartbeat.objects.record(name, duty=duty, host=socket.gethostname())
+        Heartbeat.objects.record(name, duty=duty, host=socket.gethostname(), git_version=git_version)
     except DatabaseError as error:
         logger.warning("The heartbeat of %s could not be written: %s", name, error)
     finally:
@@ -24,8 +25,9 @@ def start(name: str, *, duty: str) -> None:
     """Keep recording for as long as this process lives."""
 
     def repeat() -> None:
+        git_version = installed_version()
         while True:
-            record(name, duty=duty)
+            record(name, duty=duty, git_version=git_version)
             time.sleep(Heartbeat.INTERVAL.total_seconds())
 
     threading.Thread(target=repeat, daemon=True).start()

@@ -23,6 +23,9 @@ class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> Self:
         return self.exclude(state=Job.State.FAILED)
 
+    def failed(self) -> Self:
+        return self.filter(state=Job.State.FAILED)
+
     def due(self, lane: Lane) -> Self:
         """What a worker may start now, most urgent first."""
         now = timezone.now()
@@ -61,6 +64,7 @@ class Job(models.Model):
     lease = models.UUIDField(null=True, blank=True)
     lease_ends = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True)
+    failed_at = models.DateTimeField(null=True, blank=True, help_text="When it was last given up.")
 
     objects = JobQuerySet.as_manager()
 
@@ -86,8 +90,8 @@ class HeartbeatQuerySet(models.QuerySet["Heartbeat"]):
     def cover_every_lane(self) -> bool:
         return set(STANDING_LANES) <= set(self.alive().values_list("duty", flat=True))
 
-    def record(self, name: str, *, duty: str, host: str) -> None:
-        self.update_or_create(name=name, defaults={"duty": duty, "host": host, "seen_at": timezone.now()})
+    def record(self, name: str, **facts: str) -> None:
+        self.update_or_create(name=name, defaults={**facts, "seen_at": timezone.now()})
 
 
 class Heartbeat(models.Model):
@@ -99,6 +103,7 @@ class Heartbeat(models.Model):
     name = models.CharField(max_length=200, unique=True)
     duty = models.CharField(max_length=10, help_text="A lane, or the schedule.")
     host = models.CharField(max_length=255)
+    git_version = models.CharField(max_length=40, blank=True, help_text="Empty if it has no git.")
     seen_at = models.DateTimeField()
 
     objects = HeartbeatQuerySet.as_manager()

@@ -1,11 +1,14 @@
 """Claims jobs, runs them under a lease, and recovers those whose worker died."""
 
 import logging
+import os
 import threading
+import time
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db import Error as DatabaseError
@@ -14,7 +17,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from reviewhub.jobs.kinds import KINDS, JobFailed, RunAgain, wake
-from reviewhub.jobs.models import Heartbeat, Job, Lane
+from reviewhub.jobs.models import Heartbeat, Job, JobQuerySet, Lane
 
 logger = logging.getLogger(__name__)
 
@@ -22,11 +25,12 @@ LEASE = timedelta(seconds=30)
 WAKE_UPS_PER_SWEEP = 4
 
 
-def run_next(lane: Lane, worker: str) -> bool:
+def run_next(lane: Lane, worker: str, lease: uuid.UUID | None = None) -> bool:
     """Run the lane's most urgent job. False when there is none."""
-    job = claim(lane, worker)
+    job = claim(lane, worker, lease)
     if job is None:
         return False
+    began, cpu = time.monotonic(), sum(os.times()[:4])
     try:
         with _lease_kept(job):
             KINDS[job.kind].handler(job.subject)
@@ -35,16 +39,21 @@ def run_next(lane: Lane, worker: str) -> bool:
     except JobFailed as failure:
         _fail(job, str(failure), is_permanent=failure.is_permanent)
     except Exception as error:
+        if isinstance(error, DatabaseError) and _is_cut_off():
+            raise  # Nothing can be recorded.
         logger.exception("The job %s crashed", job)
         _fail(job, f"ReviewHub met an unexpected {type(error).__name__}. The worker's log has the details.")
     else:
         _finish(job)
+    logger.info(
+        "Ran %s in %.3f s, with %.2f s of CPU", job, time.monotonic() - began, sum(os.times()[:4]) - cpu
+    )
     return True
 
 
-def claim(lane: Lane, worker: str) -> Job | None:
+def claim(lane: Lane, worker: str, lease: uuid.UUID | None = None) -> Job | None:
+    lease = lease or uuid.uuid4()
     while candidate := Job.objects.due(lane).first():
-        lease = uuid.uuid4()
         try:
             with transaction.atomic():
                 is_ours = Job.objects.filter(
@@ -76,10 +85,28 @@ def sweep() -> None:
     Heartbeat.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
 
 
+def expire(jobs: JobQuerySet) -> None:
+    """For jobs whose process has died. The next sweep counts the attempt, in case the job killed it."""
+    jobs.filter(state=Job.State.RUNNING).update(lease_ends=timezone.now())
+
+
 def release(workers: Collection[str]) -> None:
     """Hand back the jobs of workers that we stopped, without waiting for their leases."""
     _requeue(Job.objects.filter(state=Job.State.RUNNING, worker__in=workers), attempts=F("attempts") - 1)
     Heartbeat.objects.filter(name__in=workers).delete()
+
+
+@transaction.atomic
+def retry(jobs: JobQuerySet) -> int:
+    """Gives the failed ones among them fresh attempts, and says how many."""
+    failed = jobs.failed()
+    for lane in set(failed.values_list("lane", flat=True)):
+        transaction.on_commit(partial(wake, Lane(lane)))
+    return failed.update(state=Job.State.QUEUED, attempts=0, is_wanted=True, run_after=timezone.now())
+
+
+def _is_cut_off() -> bool:
+    return connection.connection is None or not connection.is_usable()
 
 
 def _held(job: Job) -> QuerySet[Job]:
@@ -114,7 +141,7 @@ def _fail(job: Job, reason: str, *, is_permanent: bool = False) -> None:
         except Exception:
             logger.exception("The failure of %s could not be recorded", job)
     _held(job).filter(is_wanted=False).update(
-        state=Job.State.FAILED, error=reason, lease=None, lease_ends=None
+        state=Job.State.FAILED, error=reason, failed_at=timezone.now(), lease=None, lease_ends=None
     )
     # A request that came in meanwhile may be about something new, so it gets attempts of its own.
     _requeue(_held(job), error=reason, attempts=0)

@@ -1,31 +1,64 @@
 """The Celery side of a worker."""
 
+import logging
 import os
 import signal
 import threading
 import time
+from contextlib import closing, suppress
 from typing import Any
+from uuid import UUID
 
 from celery import Task
-from celery.signals import worker_ready
+from celery.exceptions import WorkerLostError
+from celery.signals import task_failure, worker_ready
+from django.db import InterfaceError, OperationalError, connection
 
 from reviewhub.jobs import heartbeat, runner
 from reviewhub.jobs.celery import app
 from reviewhub.jobs.kinds import wake
-from reviewhub.jobs.models import Lane
+from reviewhub.jobs.models import Job, Lane
 from reviewhub.jobs.workers import GRACE_SECONDS, LANE_VARIABLE
+
+logger = logging.getLogger(__name__)
 
 
 @app.task(name="jobs.work", bind=True)
 def work(task: "Task[Any, None]", lane: str) -> None:
     # The message names no job, so urgent work overtakes a backlog on any broker.
-    if runner.run_next(Lane(lane), worker=task.request.hostname or ""):
-        wake(Lane(lane))
+    lease = UUID(task.request.id)
+    try:
+        if runner.run_next(Lane(lane), task.request.hostname or "", lease):
+            wake(Lane(lane))
+    except (InterfaceError, OperationalError) as error:
+        logger.warning("The database is not answering, so jobs wait for it: %s", " ".join(str(error).split()))
+        _hand_back(lease, patience=runner.LEASE.total_seconds())
+
+
+@task_failure.connect
+def recover_from_lost_process(task_id: str, exception: Exception, **kwargs: Any) -> None:
+    """In the worker's main process, when the one that ran a job has been killed."""
+    if isinstance(exception, WorkerLostError):
+        _hand_back(UUID(task_id), patience=0)
+
+
+def _hand_back(lease: UUID, *, patience: float) -> None:
+    """If the database stays away for longer, the lease ends by itself."""
+    deadline = time.monotonic() + patience
+    while True:
+        connection.close()
+        with suppress(InterfaceError, OperationalError), closing(connection):
+            runner.expire(Job.objects.filter(lease=lease))
+            return
+        if time.monotonic() >= deadline:
+            return
+        time.sleep(1)
 
 
 @app.task(name="jobs.sweep")
 def sweep() -> None:
-    runner.sweep()
+    with suppress(InterfaceError, OperationalError):  # The heartbeat logs an outage.
+        runner.sweep()
 
 
 @worker_ready.connect

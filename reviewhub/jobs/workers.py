@@ -12,9 +12,10 @@ from contextlib import suppress
 from typing import Self
 
 from django.conf import settings
+from django.db import Error as DatabaseError
 
-from reviewhub.jobs import runner
-from reviewhub.jobs.models import STANDING_LANES, Job, Lane
+from reviewhub.jobs import lifelines, runner
+from reviewhub.jobs.models import STANDING_LANES, Heartbeat, Job, Lane
 
 logger = logging.getLogger(__name__)
 
@@ -32,22 +33,25 @@ class Worker:
         # -P: the current folder may be somebody's checkout, and must not shadow our imports.
         celery = [sys.executable, "-P", "-m", "reviewhub.jobs", "--quiet", "--app", "reviewhub.jobs.celery"]
         options = [f"--queues={lane}", f"--hostname={self.name}", f"--concurrency={slots}", "--pool=prefork"]
-        self.process = subprocess.Popen(
-            [*celery, "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"],
-            env=os.environ | {LANE_VARIABLE: lane, "PYTHONWARNINGS": "ignore:You're running the worker with"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C reaches only us, and we choose how the workers stop
-        )
+        command = [*celery, "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        variables = {LANE_VARIABLE: lane.value, "PYTHONWARNINGS": "ignore:You're running the worker with"}
+        with lifelines.new(self.name) as lifeline:
+            self.process = subprocess.Popen(
+                command,
+                env=os.environ | variables,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[lifeline.fileno()],
+                start_new_session=True,  # Ctrl-C reaches only us, and we choose how the workers stop
+            )
 
     def finish(self, seconds: float) -> None:
-        """Wait for the worker to exit, then end whatever is left of it and free its jobs."""
+        """Wait for the worker to exit, then end whatever is left of it."""
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(max(seconds, 0))
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.communicate()
-        runner.release([self.name])
 
 
 class Workers:
@@ -62,6 +66,8 @@ class Workers:
             worker.process.terminate()
         for worker in self._workers.values():
             worker.finish(deadline - time.monotonic())
+        with suppress(DatabaseError):  # Their leases then end by themselves.
+            runner.release([worker.name for worker in self._workers.values()])
 
     def tend(self) -> None:
         """For a command that runs until it is stopped."""
@@ -78,3 +84,6 @@ class Workers:
                 logger.warning("The worker %s exited; starting another", worker.name)
                 worker.finish(0)
                 self._workers[lane] = Worker(lane)
+        for name in lifelines.dropped():
+            runner.expire(Job.objects.filter(worker=name))
+            Heartbeat.objects.filter(name=name).delete()

@@ -1,12 +1,16 @@
 """How a worker reaches a repository's code and its API."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 
 from reviewers.models import Person
+from reviewhub.accounts.site import Credential
 from reviewhub.analysis.secrets import mask
 from reviewhub.clients.github.app import App, AppRemote, NotInstalled
 from reviewhub.clients.github.errors import GitHubError, Rejected
@@ -23,21 +27,24 @@ from reviewhub.pulls import readership
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.actions import accounts
 
+logger = logging.getLogger(__name__)
+
 
 def is_app() -> bool:
-    return bool(settings.GITHUB_APP_ID)
+    return _own_credential().app is not None
 
 
 def has_credential() -> bool:
-    return is_app() or bool(settings.GITHUB_TOKEN)
+    return any(_own_credential())
 
 
 def github(full_name: str) -> Transport:
     """In ReviewHub's own name. With an App this may call GitHub, and fail as any request can."""
-    if not is_app():
-        return Transport(settings.GITHUB_URL, settings.GITHUB_TOKEN)
+    token, app = _own_credential()
+    if app is None:
+        return Transport(settings.GITHUB_URL, token)
     try:
-        return _app().transport(full_name)
+        return app.transport(full_name)
     except NotInstalled:
         # We would no longer notice if it became private.
         Repository.objects.filter(source=Repository.Source.GITHUB, full_name=full_name).update(
@@ -48,9 +55,14 @@ def github(full_name: str) -> Transport:
 
 def own_account(full_name: str) -> Account:
     """The account that `github(full_name)` acts as."""
-    if is_app():
-        return _app().account(full_name)
-    return _holder_of(settings.GITHUB_URL, settings.GITHUB_TOKEN)
+    token, app = _own_credential()
+    return app.account(full_name) if app else _holder_of(settings.GITHUB_URL, token)
+
+
+def app_permissions(full_name: str) -> Mapping[str, str] | None:
+    """None with a token, which does not tell its permissions."""
+    app = _own_credential().app
+    return app.permissions(full_name) if app else None
 
 
 def github_as(person: Person) -> Transport:
@@ -81,13 +93,18 @@ def is_on_our_github(repository: Repository) -> bool:
 def remote_of(repository: Repository) -> Remote:
     if not is_on_our_github(repository):
         return Remote(repository.location)
-    if is_app():
-        return AppRemote(repository.location, app=_app(), full_name=repository.full_name)
-    return Remote(repository.location, settings.GITHUB_TOKEN)
+    token, app = _own_credential()
+    if app:
+        return AppRemote(repository.location, app=app, full_name=repository.full_name)
+    return Remote(repository.location, token)
+
+
+def mirrors_folder() -> Path:
+    return settings.DATA_DIR / "mirrors"
 
 
 def mirror_of(repository: Repository) -> Mirror:
-    return Mirror(settings.DATA_DIR / "mirrors" / f"{repository.pk}.git", remote_of(repository))
+    return Mirror(mirrors_folder() / f"{repository.pk}.git", remote_of(repository))
 
 
 @contextmanager
@@ -103,8 +120,32 @@ def explained() -> Iterator[None]:
         raise JobFailed(mask(f"git failed: {error}")) from error
 
 
-def _app() -> App:
-    return _app_with(settings.GITHUB_URL, settings.GITHUB_APP_ID, settings.GITHUB_APP_KEY)
+@contextmanager
+def working_on(repository: Repository) -> Iterator[Mirror]:
+    """Like `explained`. A failure may come from a damaged mirror, and the next try then gets a new one."""
+    with explained():
+        mirror = mirror_of(repository)
+        try:
+            yield mirror
+        except (GitError, JobFailed):
+            check_mirror(mirror)
+            raise
+
+
+def check_mirror(mirror: Mirror) -> None:
+    if mirror.discard_if_damaged():
+        logger.warning("The mirror %s was damaged, and will be fetched anew", mirror.repo.path.name)
+        raise JobFailed("The worker's copy of the code was damaged. It is being fetched anew.")
+
+
+class _OwnCredential(NamedTuple):
+    token: str
+    app: App | None
+
+
+def _own_credential() -> _OwnCredential:
+    token, app_id, key = Credential.GITHUB.read()
+    return _OwnCredential(token, _app_with(settings.GITHUB_URL, app_id, key) if app_id else None)
 
 
 _app_with = cache(App)  # An App holds its tokens, so each process keeps one.

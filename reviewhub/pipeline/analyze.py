@@ -8,7 +8,6 @@ from django.db.models import F
 
 from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
-from reviewhub.analysis.following.moves import Moves
 from reviewhub.analysis.likeness.reading import likeness_of
 from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.git.mirror import Mirror
@@ -32,8 +31,7 @@ def analyse_pull(pull_id: int) -> None:
     is_current = analyses.is_current(pull)
     if is_current and not comparisons.heads_to_compare(pull):
         return
-    with access.explained():
-        mirror = access.mirror_of(pull.repository)
+    with access.working_on(pull.repository) as mirror:
         _fetch(pull, mirror)
         branch, base_tip = _base(pull, mirror)
         base = mirror.repo.merge_base(base_tip, pull.head)
@@ -46,9 +44,7 @@ def analyse_pull(pull_id: int) -> None:
             return
         standards.read_branch_once(pull.repository, mirror.repo, branch, base_tip)
         change = _read_change(pull, pull.revision, mirror, base)
-        _analyse(
-            pull, pull.revision, change, branch, comparisons.moves_to(pull, pull.revision, mirror, change)
-        )
+        _analyse(pull, pull.revision, change, branch, mirror)
     # Only after the commit: whoever changed the standards before it could not see this analysis.
     if (latest := _load(pull_id)).is_analysed and not analyses.is_current(latest):
         raise RunAgain
@@ -58,8 +54,9 @@ def _load(pull_id: int) -> PullRequest:
     return PullRequest.objects.select_related("repository", "revision").get(pk=pull_id)
 
 
-def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str, moves: Moves) -> None:
+def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str, mirror: Mirror) -> None:
     """Earlier findings stay until the new ones replace them."""
+    moves = comparisons.moves_to(pull, revision, mirror, change)
     # Storing the diff may have masked a secret in them.
     pull.refresh_from_db(fields=["title", "body", "masked_in_description"])
     applied = in_force(pull.repository, pull.base_branch)
@@ -67,6 +64,8 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str,
     remarks = () if branch == pull.base_branch else (gone,)
     change = replace(change, description=analyses.description_of(pull), remarks=remarks)
     report = analyze(change, settings.LIMITS, applied.standards)
+    if report.validation.failed:
+        access.check_mirror(mirror)
     report = replace(report, validation=replace(report.validation, standards=applied.source))
     outline = outline_of(change, settings.LIMITS)
     likeness = likeness_of(change, settings.LIMITS)
@@ -132,7 +131,7 @@ def _base(pull: PullRequest, mirror: Mirror) -> tuple[str, str]:
 def _read_change(pull: PullRequest, revision: Revision, mirror: Mirror, base: str) -> Change:
     """The diff is stored at once, so that stage and suggestions do not depend on the rules."""
     change = Change.between(mirror.repo, base, pull.head, settings.LIMITS)
-    if pull.is_analysed and base == revision.base:
+    if pull.is_analysed and base == revision.base and not revision.is_pruned:
         return change  # the same diff as is stored
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)

@@ -20,8 +20,7 @@ BATCH = 50
 def find_conflicts(repository_id: int) -> None:
     repository = Repository.objects.get(pk=repository_id)
     untried = list(_untried(repository).values_list("pk", "tip", "head")[:BATCH])  # type: ignore[misc]
-    with access.explained():
-        mirror = access.mirror_of(repository)
+    with access.working_on(repository) as mirror:
         for pull_id, tip, head in untried:
             _store(pull_id, tip, head, _try_merge(mirror, tip, head))
     if len(untried) == BATCH:

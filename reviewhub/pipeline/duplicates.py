@@ -51,8 +51,7 @@ def _duplicates_of(pull: PullRequest) -> list[Relation]:
 
 def _read_likeness(pull: PullRequest) -> None:
     """For one that gets no analysis: it was reopened as it was, or merged before we could read it."""
-    with access.explained():
-        mirror = access.mirror_of(pull.repository)
+    with access.working_on(pull.repository) as mirror:
         change = _change_of(pull, mirror)
         likeness = likeness_of(change, settings.LIMITS) if change else None
     with transaction.atomic():

@@ -32,8 +32,7 @@ def read_history(repository_id: int) -> None:
     repository = Repository.objects.get(pk=repository_id)
     known_tips = dict(repository.base_branches.values_list("name", "tip"))
     names = {repository.default_branch, *repository.pulls.open().values_list("base_branch", flat=True)}
-    with access.explained():
-        mirror = access.mirror_of(repository)
+    with access.working_on(repository) as mirror:
         mirror.fetch()
         analyze.retry_failures(repository)
         tips = {name: mirror.tip_of(name) for name in names}
@@ -105,8 +104,7 @@ def read_closed_paths(repository_id: int) -> None:
     pulls = list(unread.order_by("-updated_at")[:CLOSED_BATCH])
     if not pulls:
         return
-    with access.explained():
-        mirror = access.mirror_of(repository)
+    with access.working_on(repository) as mirror:
         mirror.fetch(pull.number for pull in pulls if repository.is_on_github or not pull.head_branch)
     stored = 0
     with suppress(RateLimited):  # the end of the next sync asks for this job again

@@ -11,6 +11,7 @@ from django.db.models import Exists, F, Min, OuterRef, Q
 from reviewers.models import Person
 from reviewers.routing.changes import Change, Past
 from reviewhub.pulls.models import Commit, PullRequest, Repository, Review
+from reviewhub.workflow.gathering import machine_handles
 
 Reviews = dict[int, datetime]  # When each person first reviewed it.
 
@@ -22,7 +23,7 @@ def change_of(pull: PullRequest) -> Change:
 
 
 def machines() -> set[int]:
-    named = [Person.objects.with_handle(handle) for handle in settings.MACHINE_USERS]
+    named = [Person.objects.with_handle(handle) for handle in machine_handles()]
     return set(Person.objects.filter(is_bot=True).union(*named).values_list("pk", flat=True))
 
 

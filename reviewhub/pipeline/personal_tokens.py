@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.accounts.models import GitHubToken
+from reviewhub.accounts.site import Credential
 from reviewhub.clients.github import oauth
 from reviewhub.clients.github.errors import GitHubError, Unavailable
 from reviewhub.clients.github.expiring import ExpiringTransport
@@ -38,10 +39,10 @@ def _refreshed(stale: GitHubToken) -> GitHubToken | None:
     token = row.select_for_update().first()
     if token is None or not _is_due(token):
         return token
-    client = settings.GITHUB_CLIENT_ID, settings.GITHUB_CLIENT_SECRET
+    client_id, secret = Credential.SIGN_IN.read()
     try:
         GitHubToken.objects.store(
-            token.person, oauth.refresh(settings.GITHUB_URL, *client, token.decrypted())
+            token.person, oauth.refresh(settings.GITHUB_URL, client_id, secret, token.decrypted())
         )
     except oauth.DeadRefreshToken:
         token.delete()

@@ -17,8 +17,7 @@ def read_roster_files(repository_id: int) -> None:
     files = list(repository.roster_files.all())
     if not files or not repository.default_branch:
         return  # the first sync asks for this job again
-    with access.explained():
-        mirror = access.mirror_of(repository)
+    with access.working_on(repository) as mirror:
         mirror.fetch()  # This worker's mirror may be behind, and would bring an older list back.
         tip = mirror.tip_of(repository.default_branch)
         readings = [reading for file in files if (reading := _read_if_changed(file, mirror.repo, tip))]

@@ -5,12 +5,15 @@ from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pipeline import (  # noqa: F401
     analyze,
     auto_assign,
+    checkups,
     conflicts,
     duplicates,
     history,
     issue_advice,
     issues,
+    pruning,
     readers,
+    removal,
     roster_files,
     route,
     standards,
@@ -19,11 +22,11 @@ from reviewhub.pipeline import (  # noqa: F401
 from reviewhub.pipeline.collisions import finding, moves  # noqa: F401
 from reviewhub.pipeline.deliver import job, upkeep  # noqa: F401
 from reviewhub.pipeline.model import jobs, unasked  # noqa: F401
-from reviewhub.pipeline.slack import job as slack_job
+from reviewhub.pipeline.slack import job as slack_job  # noqa: F401
 from reviewhub.pipeline.sync import issue_job, refresh  # noqa: F401
 from reviewhub.pipeline.sync import job as sync_job
-from reviewhub.pulls import likenesses, model_ledger, readership, work
-from reviewhub.pulls.models import Repository, Upload
+from reviewhub.pulls import likenesses, readership, work
+from reviewhub.pulls.models import Repository
 from reviewhub.workflow import recounting
 from reviewhub.workflow.slack import digests
 from reviewhub.workflow.staging import restage_each
@@ -58,9 +61,12 @@ def follow_the_clock() -> None:
         work.request_restaging(repository)
         work.request_routing_of_all(repository)
     likenesses.follow_the_clock()
-    model_ledger.forget_old_replies()
-    slack_job.forget_old_messages()
-    Upload.objects.expired().delete()
+
+
+@app.task(name="pipeline.keep_house")
+def keep_house() -> None:
+    work.request_checkups()
+    pruning.start()
 
 
 @work.RESTAGE.handles

@@ -34,7 +34,7 @@ def description_fingerprint(pull: PullRequest) -> str:
 
 def is_current(pull: PullRequest) -> bool:
     """Its head was analysed by the standards in force, with its present title and description."""
-    if pull.revision is None or not pull.is_analysed:
+    if pull.revision is None or pull.revision.is_pruned or not pull.is_analysed:
         return False
     wanted = in_force(pull.repository, pull.base_branch).standards.fingerprint, description_fingerprint(pull)
     return (pull.revision.standards_fingerprint, pull.revision.description_fingerprint) == wanted
@@ -75,7 +75,7 @@ def store_report(
     revision.unread_paths = report.validation.unread
     revision.open_questions = [mask(question) for question in report.open_questions]
     revision.commands = [mask(command) for command in report.validation.commands]
-    revision.error, revision.failures = "", 0
+    revision.error, revision.failures, revision.is_pruned = "", 0, False
     revision.save()
     note_return(pull)  # in case its head went back during this analysis
 

@@ -116,11 +116,12 @@ def unrefused(topic: Topic, kinds: Iterable[Event.Kind]) -> QuerySet[Event]:
 
 def is_unheard(event: Event, topic: Topic) -> bool:
     delivery: Delivery | None = getattr(event, "delivery", None)
-    if delivery and delivery.sent_at:
+    if delivery is None:  # On GitHub, it was sent so long ago that its delivery has been pruned.
+        return event.origin == Origin.HERE and not topic.repository.is_on_github
+    if delivery.sent_at:
         # It was read before our write, and stored after.
         return topic.updated_at + _ROUNDING < delivery.sent_at
-    unsent = (Delivery.State.SENDING, Delivery.State.KEPT)
-    return event.origin == Origin.HERE and (delivery is None or delivery.state in unsent)
+    return event.origin == Origin.HERE and delivery.state in (Delivery.State.SENDING, Delivery.State.KEPT)
 
 
 def _set_state(topic: Topic, *, closed_at: datetime | None) -> list[str]:

@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from reviewhub.analysis.report import Severity
 from reviewhub.pulls import coverage, flow, piles, promises
 from reviewhub.pulls.models import (
+    Analysis,
     Assignment,
     Ci,
     Escalation,
@@ -89,6 +90,7 @@ def _with_trait(name: str) -> Q:
         "draft": Q(stage=Stage.DRAFT),
         "conflicting": Q(has_conflict=True),
         "failing": Q(ci=Ci.FAILED),
+        "analysis_failed": Q(analysis=Analysis.FAILED),
         "expedited": piles.has(Expedite.objects.in_force()),
         "overdue": Q(urgency__gte=Urgency.OVERDUE),
         "escalated": piles.has(Escalation.objects.open()),

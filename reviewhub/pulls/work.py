@@ -37,9 +37,17 @@ ADVISE_ON_ISSUES = JobKind("advise-on-issues", Lane.BULK, priority=4)
 READ_CLOSED = JobKind("read-closed", Lane.BULK, priority=4)
 REPLAY = JobKind("replay", Lane.BULK, priority=5)
 RECOUNT = JobKind("recount", Lane.BULK, priority=5)
+CHECK_GITHUB = JobKind("check-github", Lane.BULK, priority=0, max_attempts=1)
+DELETE_REPOSITORY = JobKind("delete-repository", Lane.BULK, priority=5)
+PRUNE = JobKind("prune", Lane.BULK, priority=6)
 CHECK_MODEL = JobKind("check-model", Lane.MODEL, priority=0, max_attempts=1)
 ASK_MODEL = JobKind("ask-model", Lane.MODEL, priority=1, max_attempts=2)
 POST_TO_SLACK = JobKind("post-to-slack", Lane.SLACK, priority=0)
+
+ABOUT_A_PULL = frozenset(
+    kind.name
+    for kind in (ANALYZE, ASK_MODEL, DELIVER, FIND_COLLISIONS, FIND_DUPLICATES, KEEP_IN_STEP, PLACE_UPLOADS)
+)
 
 # GitHub asks for one request at a time from a credential, and a rate limit holds for all of them.
 GITHUB_GROUP = "github"
@@ -189,3 +197,13 @@ def request_upkeep(pull: PullRequest) -> None:
 def request_upkeep_of_all(repository: Repository) -> None:
     """After a change to what may be written."""
     START_UPKEEP.enqueue(repository.pk)
+
+
+def request_checkups() -> None:
+    for repository in Repository.objects.filter(source=Repository.Source.GITHUB):
+        CHECK_GITHUB.enqueue(repository.pk)
+
+
+def request_pruning() -> None:
+    for repository in Repository.objects.all():
+        PRUNE.enqueue(repository.pk)

@@ -4,6 +4,8 @@ from http import HTTPStatus
 from typing import Any
 
 from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
 
 from reviewers.models import Role
 from reviewhub.pulls.models import Label, Repository
@@ -34,6 +36,18 @@ def refusal_shown_on(form: Form, field: str | None = None) -> Iterator[None]:
         yield
     except Refused as refusal:
         form.add_error(field, str(refusal))
+
+
+@contextmanager
+def reported(request: HttpRequest, success: str = "") -> Iterator[None]:
+    """For a button with no form to show a refusal on. The next page says how the block ended."""
+    try:
+        yield
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        if success:
+            messages.success(request, success)
 
 
 class WelcomeForm(Form):

@@ -19,6 +19,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 
+from reviewhub.accounts.site import Credential
 from reviewhub.clients.github.errors import GitHubError, parsing
 from reviewhub.clients.github.transport import Transport
 from reviewhub.clients.github.user_tokens import UserTokens
@@ -27,12 +28,13 @@ from reviewhub.clients.github.values import Account
 from reviewhub.git.remote import is_unsafe_http
 from reviewhub.pipeline import readers
 from reviewhub.pulls.models import Repository
+from reviewhub.web.lookups import public_url
 from reviewhub.workflow.actions.accounts import connect_github
 from reviewhub.workflow.refusals import Refused
 
 
 def is_set_up() -> bool:
-    return bool(settings.GITHUB_CLIENT_ID) and not settings.DEMO and not is_unsafe_http(settings.GITHUB_URL)
+    return all(Credential.SIGN_IN.read()) and not settings.DEMO and not is_unsafe_http(settings.GITHUB_URL)
 
 
 def begin(request: HttpRequest, destination: str) -> str:
@@ -77,10 +79,11 @@ class _Handshake(GitHubOAuth2Adapter):
         self.headers = {"Accept": "application/json"}
 
     def get_provider(self) -> GitHubProvider:
+        client_id, secret = Credential.SIGN_IN.read()
         app = SocialApp(
             provider=self.provider_id,
-            client_id=settings.GITHUB_CLIENT_ID,
-            secret=settings.GITHUB_CLIENT_SECRET,
+            client_id=client_id,
+            secret=secret,
             settings={"oauth_pkce_enabled": True},
         )
         provider = GitHubProvider(self.request, app)
@@ -88,8 +91,7 @@ class _Handshake(GitHubOAuth2Adapter):
         return provider
 
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
-        path = reverse("github-callback")
-        return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        return public_url(request, reverse("github-callback"))
 
     @_as_failure_of_github()
     def get_access_token_data(self, *arguments: Any, **options: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
@@ -10,7 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from reviewers.models import Person
 from reviewhub.pulls import issue_queue, queue
 from reviewhub.pulls.models import Issue, PullRequest, Repository
-from reviewhub.workflow.policy import Policy
+from reviewhub.workflow.policy import Policy, why_not_administer
 
 
 class SignedInRequest(HttpRequest):
@@ -34,6 +35,11 @@ def get_repository_for(
     return repository
 
 
+def require_admin(request: HttpRequest) -> None:
+    if reason := why_not_administer(request.user):
+        raise PermissionDenied(reason)
+
+
 def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:
     pulls = PullRequest.objects.filter(repository=get_repository(request, full_name))
     beside = ("repository__roster", "repository__model_setup", "revision__model_review", "upkeep")
@@ -55,3 +61,8 @@ def go_back(request: HttpRequest, default: str = "home") -> HttpResponseRedirect
 
 def is_our_page(address: str) -> bool:
     return address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    """A proxy may hide the name that people use."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -1,10 +1,39 @@
+import logging
+import time
+from collections.abc import Callable
 from http import HTTPStatus
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
 
+from reviewhub.operations.metrics import REQUEST_SECONDS
 from reviewhub.web.views import errors
+
+logger = logging.getLogger(__name__)
+
+
+class TimingMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        began = time.perf_counter()
+        response = self._get_response(request)
+        view = request.resolver_match.view_name if request.resolver_match else ""
+        REQUEST_SECONDS.labels(view, f"{response.status_code // 100}xx").observe(time.perf_counter() - began)
+        return response
+
+
+class OutageMiddleware(MiddlewareMixin):
+    """A database that is away is no fault of ours, and trying again soon may well work."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, InterfaceError | OperationalError):
+            return None
+        logger.warning("The database did not answer: %s", " ".join(str(exception).split()))
+        return errors.database_away(request)
 
 
 class NearMissMiddleware(MiddlewareMixin):

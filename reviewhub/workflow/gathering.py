@@ -38,7 +38,7 @@ def conventions_of(repository: Repository) -> Conventions:
 
 
 def team_of(roster: Roster) -> Team:
-    members = roster.members.active().filter(person__is_bot=False)
+    members = roster.members.active().filter(person__is_bot=False, person__is_machine_user=False)
     columns = ("person", "person__handle", "role", "accepts_suggestions", "areas", "owned_areas")
     roles, unwilling = {}, set()
     areas: dict[int, set[int]] = defaultdict(set)
@@ -52,7 +52,13 @@ def team_of(roster: Roster) -> Team:
 
 
 def is_machine(person: Person) -> bool:
-    return person.is_bot or person.handle.lower() in settings.MACHINE_USERS
+    return person.is_bot or person.is_machine_user or person.handle.lower() in settings.MACHINE_USERS
+
+
+def machine_handles() -> set[str]:
+    """In lower case: the bots that GitHub takes for people."""
+    marked = Person.objects.filter(is_machine_user=True).values_list("handle", flat=True)
+    return {*settings.MACHINE_USERS, *map(str.lower, marked)}
 
 
 def open_dependencies(pull: PullRequest) -> list[int]:

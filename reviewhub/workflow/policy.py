@@ -263,6 +263,16 @@ ISSUE_POWERS: dict[str, IssueCheck] = {
 }
 
 
+def why_not_administer(viewer: Viewer) -> str | None:
+    return None if isinstance(viewer, Person) and viewer.is_admin else "Only admins can do this."
+
+
+def why_not_change_site(viewer: Viewer) -> str | None:
+    if settings.DEMO:
+        return "The demo holds nothing real, so this cannot be changed. Run `reviewhub serve` without --demo."
+    return why_not_administer(viewer)
+
+
 def why_not_add_repository(viewer: Viewer) -> str | None:
     if settings.DEMO:
         return "The demo holds only sample data. Run `reviewhub serve` without --demo to add a repository."

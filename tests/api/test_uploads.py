@@ -11,7 +11,7 @@ from django.utils import timezone
 from ruff import find_ruff_bin
 
 from reviewhub.accounts.models import ApiToken
-from reviewhub.pipeline.tasks import follow_the_clock
+from reviewhub.pipeline.tasks import keep_house
 from reviewhub.pulls import uploads
 from reviewhub.pulls.models import Event, Hint, Upload
 from tests.support.credentials import GITHUB_TOKEN, PASSWORD
@@ -200,7 +200,7 @@ def test_what_waits_asks_for_a_refresh_and_is_bounded(pull, settings, monkeypatc
     assert waiting_after(1, 1, 2) == sorted(Hint.objects.values_list("number", flat=True)) == [1, 2]
     assert waiting_after(3, 4) == [2, 3, 4]
     Upload.objects.filter(number__lt=4).update(at=timezone.now() - Upload.LIFETIME)
-    follow_the_clock()
+    keep_house()
     assert waiting_after() == [4]
     monkeypatch.setattr(uploads, "LARGEST_UPLOADS_WAITING", 0)
     assert waiting_after(6) == [6]

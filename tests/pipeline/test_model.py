@@ -106,7 +106,7 @@ def test_a_finding_is_advice_until_a_reviewer_confirms_it_and_never_moves_a_stag
     ModelReply.objects.filter(pk=ModelReply.objects.first().pk).update(
         used_at=timezone.now() - CACHE_LIFETIME
     )
-    tasks.follow_the_clock()
+    tasks.keep_house()
     assert ModelReply.objects.count() == 1
 
 

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import requests
@@ -57,6 +58,11 @@ class Installation:
         token = self.output("token", "create", handle)
         return RemoteApi(f"{url}/api/v1/repos/{full_name}", token)
 
+    def browser_of_admin(self):
+        browser = Browser()
+        browser.get(self.output("login-link", "lead", "--admin"))
+        return browser
+
     def close(self):
         for running in self._started:
             running.stop()
@@ -90,9 +96,27 @@ class Running:
             family |= children
         return family - {self.process.pid}
 
+    def workers(self, lane):
+        """The ids of its Celery worker for a lane, and of the processes that run the jobs."""
+        command = ["ps", "-ww", "-o", "pid=,ppid=,args=", "-p", ",".join(map(str, self.descendants()))]
+        rows = map(str.split, subprocess.run(command, capture_output=True, text=True).stdout.splitlines())
+        parents = {int(pid): int(parent) for pid, parent, *words in rows if f"--queues={lane}" in words}
+        (main,) = (pid for pid, parent in parents.items() if parent == self.process.pid)
+        return main, parents.keys() - {main}
+
+    def kill_everything(self):
+        kill(self.process.pid, *self.descendants())
+        self.process.wait()
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         return self.process.wait(60)
+
+
+def kill(*pids):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
 
 
 def still_running(pids):
@@ -104,22 +128,29 @@ def still_running(pids):
     ]
 
 
+class Browser(requests.Session):
+    def __init__(self):
+        super().__init__()
+        self.trust_env = False
+
+    def submit(self, address, **fields):
+        return self.post(address, {"csrfmiddlewaretoken": self.cookies["reviewhub_csrf"], **fields})
+
+
 def http():
-    session = requests.Session()
-    session.trust_env = False
-    return session
+    return Browser()
 
 
 class RemoteApi:
     def __init__(self, base, token):
-        self._base, self._session = base, http()
-        self._session.headers["Authorization"] = f"Bearer {token}"
+        self.base, self.session = base, http()
+        self.session.headers["Authorization"] = f"Bearer {token}"
 
     def get(self, path):
-        return self._session.get(self._base + path, timeout=30).json()
+        return self.session.get(self.base + path, timeout=30).json()
 
     def post(self, path, **body):
-        reply = self._session.post(self._base + path, json=body, timeout=30)
+        reply = self.session.post(self.base + path, json=body, timeout=30)
         assert reply.ok, reply.text
         return reply.json()
 

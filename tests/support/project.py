@@ -85,8 +85,12 @@ class Project:
         return client
 
     def api_of(self, handle):
-        token = ApiToken.objects.issue(self.person(handle)) if handle else None
-        return Api(Client(headers={"Authorization": f"Bearer {token}"} if token else {}))
+        return api_of(handle)
+
+
+def api_of(handle):
+    token = ApiToken.objects.issue(identity.for_handle(handle)) if handle else None
+    return Api(Client(headers={"Authorization": f"Bearer {token}"} if token else {}))
 
 
 class Api:

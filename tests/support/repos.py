@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from reviewhub.git.repo import Repo
+
 AUTHOR = "author <author@users.noreply.github.com>"
 
 
@@ -56,3 +58,27 @@ class GitRepo:
         self.git("update-ref", f"refs/pull/{number}/head", head)
         self.git("checkout", "--quiet", "main")
         return head
+
+
+DAMAGES = ("garbled objects", "lost objects", "one lost blob", "cut pack", "garbled refs", "garbled config")
+
+
+def damage(folder, how):
+    """Harms a bare repository as a full disk or a power cut might."""
+    repo = Repo(folder)
+    if how == "cut pack":
+        repo.run("repack", "-adq")
+    blob = repo.text("rev-parse", "main:widgets/cli.py")
+    patterns = {
+        "one lost blob": f"objects/{blob[:2]}/{blob[2:]}",
+        "cut pack": "objects/pack/*.pack",
+        "garbled refs": "refs/*/**/*",
+        "garbled config": "config",
+    }
+    files = [path for path in folder.glob(patterns.get(how, "objects/*/*")) if path.is_file()]
+    assert files
+    for path in files:
+        content = path.read_bytes()
+        path.unlink()
+        if "lost" not in how:
+            path.write_bytes(content[: len(content) // 2] if how == "cut pack" else b"\0garbage")

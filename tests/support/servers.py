@@ -7,7 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 
@@ -33,6 +36,13 @@ def postgres_programs():
     return next((Path(path).resolve().parent for path in candidates if path), None)
 
 
+@dataclass
+class Server:
+    url: str
+    start: Callable
+    kill: Callable
+
+
 @contextmanager
 def postgres():
     programs, port = postgres_programs(), free_port()
@@ -41,29 +51,42 @@ def postgres():
         if user:
             shutil.chown(folder, user)
 
-        def run(program, *arguments):
+        def run(program, *arguments, check=True):
             command = [programs / program, "--pgdata", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(command, user=user, cwd=folder, check=check, stdout=subprocess.DEVNULL)
 
         run("initdb", "--username=reviewhub", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
         options = f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off"
-        run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "--options", options)
+        server = Server(
+            f"postgres://reviewhub@127.0.0.1:{port}/postgres",
+            start=partial(run, "pg_ctl", "start", "--wait", "--log", f"{folder}/log", "--options", options),
+            kill=partial(run, "pg_ctl", "stop", "--mode=immediate", check=False),
+        )
+        server.start()
         try:
-            yield f"postgres://reviewhub@127.0.0.1:{port}/postgres"
+            yield server
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            server.kill()
 
 
 @contextmanager
 def redis():
-    port = free_port()
+    port, processes = free_port(), []
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--appendonly", "no"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-        try:
-            wait_until(lambda: _is_listening(port), "Redis")
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.terminate()
+
+    def start():
+        processes.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+        wait_until(lambda: _is_listening(port), "Redis")
+
+    def kill():
+        processes[-1].kill()
+        processes[-1].wait()
+
+    try:
+        start()
+        yield Server(f"redis://127.0.0.1:{port}/0", start, kill)
+    finally:
+        kill()
 
 
 def _is_listening(port):
@@ -72,6 +95,6 @@ def _is_listening(port):
 
 
 if __name__ == "__main__":
-    with postgres() as database_url, redis() as redis_url:
-        urls = {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    with postgres() as database, redis() as broker:
+        urls = {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
         sys.exit(subprocess.run(sys.argv[1:], env=os.environ | urls, check=False).returncode)

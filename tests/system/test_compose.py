@@ -1,8 +1,8 @@
 """Runs the compose file's own commands as processes, since a Docker engine is not always at hand."""
 
 import re
+import secrets
 import shutil
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +10,7 @@ import redis
 import yaml
 
 from tests.support import servers
-from tests.support.installation import http
+from tests.support.installation import Installation, http
 from tests.support.needs import need
 from tests.support.project import CLEAN, NAME
 
@@ -29,45 +29,69 @@ def is_healthy(installation, service):
 
 
 @pytest.fixture
-def deployment(unused_installation):
+def deployment(tmp_path):
     need(servers.postgres_programs(), "PostgreSQL's programs")
     need(shutil.which("redis-server"), "redis-server")
-    with servers.postgres() as database_url, servers.redis() as redis_url:
-        values = {"DATABASE_URL": database_url, "REDIS_URL": redis_url, "REVIEWHUB_SECRET_KEY": "for-a-test"}
-        unused_installation.env |= {
-            name: values[name] for name in SERVICES["web"]["environment"] if name in values
+    with servers.postgres() as database, servers.redis() as broker:
+        values = {
+            "DATABASE_URL": database.url,
+            "REDIS_URL": broker.url,
+            "REVIEWHUB_SECRET_KEY": secrets.token_hex(32),
         }
-        unused_installation.env |= {"REVIEWHUB_PORT": str(servers.free_port()), "REVIEWHUB_SYNC_SECONDS": "1"}
-        yield unused_installation
-        unused_installation.close()
+        deployment = Installation(tmp_path / "deployment")
+        deployment.env |= {name: values[name] for name in SERVICES["web"]["environment"] if name in values}
+        deployment.env |= {"REVIEWHUB_PORT": str(servers.free_port()), "REVIEWHUB_SYNC_SECONDS": "1"}
+        deployment.database, deployment.broker = database, broker
+        yield deployment
+        deployment.close()
 
 
-def test_a_pull_request_goes_through_the_services(deployment, source, roster_file):
+def test_the_services_take_over_from_sqlite_and_outlast_redis_and_postgresql(
+    deployment, installation, source, roster_file
+):
+    installation.output("add", source.path, "--name", NAME)
+    installation.output("roster", "import", roster_file)
+    installation.output("backup", backup := installation.folder / "backup.zip")
     deployment.output(*arguments_of(SERVICES["migrate"]["command"]))
-    assert not any(is_healthy(deployment, service) for service in LONG_RUNNING)
+    deployment.output("restore", backup)
+    assert not is_healthy(deployment, "worker")
     running = {name: deployment.start(*arguments_of(SERVICES[name]["command"])) for name in LONG_RUNNING}
     first_link = running["web"].wait_for(r"one-use link: (\S+)")
-    for name in LONG_RUNNING:
-        servers.wait_until(partial(is_healthy, deployment, name), f"the health check of {name}")
-    assert http().get(first_link).url.endswith("/-/welcome")
-
-    deployment.output("add", source.path, "--name", NAME)
-    deployment.output("roster", "import", roster_file)
     url = first_link.partition("/-/")[0]
-    reviewer, committer = (deployment.api(url, NAME, handle) for handle in ("reviewer", "committer"))
+    servers.wait_until(lambda: http().get(f"{url}/readyz").ok, "readiness")
+    assert all(is_healthy(deployment, service) for service in LONG_RUNNING)
+    assert http().get(first_link).url.endswith("/-/welcome")
+    reviewer = deployment.api(url, NAME, "reviewer")
     assert reviewer.settled(1)["findings"]["P0"] == 1
 
-    broker = redis.Redis.from_url(deployment.env["REDIS_URL"])
+    broker = redis.Redis.from_url(deployment.broker.url)
     assert broker.info("commandstats")["cmdstat_lpush"]["calls"] > 0
     broker.flushall()
-    head = source.push_pull(1, CLEAN, "Keep the name", onto="refs/pull/1/head")
-    assert len(reviewer.settled(1, head)["report"]["resolved"]) == 1
-    assert reviewer.post("/pulls/1/ready", head=head)["stage"] == "ready_for_committer"
-    assert committer.post("/pulls/1/reviews", verdict="approve", head=head)["stage"] == "approved"
+    source.push_pull(2, CLEAN, "After the flush")
+    reviewer.settled(2)
 
+    deployment.broker.kill()
+    assert http().get(f"{url}/readyz").json()["checks"]["broker"] == "failure"
+    assert reviewer.post("/pulls/1/reviewers", handle="second-reviewer")["stage"] == "in_review"
+    head = source.push_pull(1, CLEAN, "Keep the name", onto="refs/pull/1/head")
+    deployment.broker.start()
+
+    servers.wait_until(lambda: reviewer.get("/pulls/1")["head"] == head, "the sync, which more jobs follow")
+    deployment.database.kill()
+    assert reviewer.get("/pulls/1") == {
+        "detail": "ReviewHub cannot reach its database. Try again in a moment."
+    }
+    assert http().get(url).status_code == 503
+    assert "FAIL  Database" in deployment.run("doctor").stdout
+    deployment.database.start()
+
+    pull = reviewer.settled(1, head)
+    assert (len(pull["report"]["resolved"]), pull["reviewers"]) == (1, ["second-reviewer"])
+    assert reviewer.post("/pulls/1/ready", head=head)["stage"] == "ready_for_committer"
+    assert deployment.run("doctor").returncode == 0
     assert not list(deployment.folder.rglob("*.sqlite3"))
     assert [service.stop() for service in running.values()] == [0, 0, 0]
-    assert not [service.log for service in running.values() if "Traceback" in service.log]
+    assert not [service.log for service in running.values() if "crashed" in service.log]
 
 
 def test_every_service_waits_for_a_healthy_database():

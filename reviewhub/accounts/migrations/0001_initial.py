@@ -21,10 +21,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(blank=True, max_length=100)),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("last_used_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "person",
                     models.ForeignKey(
@@ -33,6 +29,10 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("last_used_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "uploads_to",
                     models.ForeignKey(
@@ -55,6 +55,14 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "person",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="github_token",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 ("github_id", models.BigIntegerField(help_text="The account that it acts as.")),
                 ("key_id", models.CharField(help_text="Tells which key encrypted it.", max_length=16)),
                 ("encrypted_access", models.TextField()),
@@ -69,14 +77,6 @@ class Migration(migrations.Migration):
                         blank=True, help_text="When it can no longer be refreshed.", null=True
                     ),
                 ),
-                (
-                    "person",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="github_token",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -88,8 +88,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("expires_at", models.DateTimeField()),
                 (
                     "person",
                     models.ForeignKey(
@@ -100,6 +98,29 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="SiteSettings",
+            fields=[
+                ("id", models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
+                ("anonymous_reading", models.BooleanField(default=True)),
+                (
+                    "encrypted_credentials",
+                    models.TextField(blank=True, help_text="JSON, by the name of each setting."),
+                ),
+                (
+                    "key_id",
+                    models.CharField(blank=True, help_text="Tells which key encrypted them.", max_length=16),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "site settings",
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_row_of_site_settings")
+                ],
+            },
         ),
     ]

@@ -13,7 +13,7 @@ from jwt import PyJWTError
 
 from reviewhub.clients.github.errors import GitHubError, NotFound, Rejected, Unavailable, parsing
 from reviewhub.clients.github.expiring import ExpiringTransport
-from reviewhub.clients.github.transport import GraphQLReply, Reply, Transport
+from reviewhub.clients.github.transport import GraphQLReply, Json, Reply, Transport
 from reviewhub.clients.github.users import find_account
 from reviewhub.clients.github.values import Account
 from reviewhub.git.remote import Remote, RemoteError
@@ -53,7 +53,7 @@ class App:
         held = self._tokens.get(full_name)
         if held is None or held.renew_at <= datetime.now(UTC):
             # The installation is looked up each time, as a repository can leave it for another.
-            held = self._tokens[full_name] = self._new_token(self._installation_of(full_name))
+            held = self._tokens[full_name] = self._new_token(full_name)
         return held.secret
 
     @parsing()
@@ -63,21 +63,27 @@ class App:
             self._account = find_account(self.transport(full_name), f"{slug}[bot]")
         return self._account
 
+    @parsing()
+    def permissions(self, full_name: str) -> dict[str, str]:
+        """Each is `read` or `write`, under a name such as `pull_requests`."""
+        return dict(self._installation_of(full_name)["permissions"])
+
     def forget_token(self, full_name: str) -> None:
         self._tokens.pop(full_name, None)
 
     @parsing()
-    def _installation_of(self, full_name: str) -> int:
+    def _installation_of(self, full_name: str) -> Json:
         try:
-            installation = self._as_itself().get(f"/repos/{full_name}/installation").body
+            installation: Json = self._as_itself().get(f"/repos/{full_name}/installation").body
         except NotFound:
             raise NotInstalled(full_name) from None
         if installation.get("suspended_at"):
             raise Rejected(f"The GitHub App is suspended on {full_name}. Its owner can lift that on GitHub.")
-        return int(installation["id"])
+        return installation
 
     @parsing()
-    def _new_token(self, installation: int) -> _Token:
+    def _new_token(self, full_name: str) -> _Token:
+        installation = int(self._installation_of(full_name)["id"])
         reply = self._as_itself().send("POST", f"/app/installations/{installation}/access_tokens")
         now = datetime.now(UTC)
         lifetime = datetime.fromisoformat(reply.body["expires_at"]) - (reply.served_at or now)

@@ -20,6 +20,10 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200, unique=True)),
                 ("duty", models.CharField(help_text="A lane, or the schedule.", max_length=10)),
                 ("host", models.CharField(max_length=255)),
+                (
+                    "git_version",
+                    models.CharField(blank=True, help_text="Empty if it has no git.", max_length=40),
+                ),
                 ("seen_at", models.DateTimeField()),
             ],
         ),
@@ -85,6 +89,10 @@ class Migration(migrations.Migration):
                 ("lease", models.UUIDField(blank=True, null=True)),
                 ("lease_ends", models.DateTimeField(blank=True, null=True)),
                 ("error", models.TextField(blank=True)),
+                (
+                    "failed_at",
+                    models.DateTimeField(blank=True, help_text="When it was last given up.", null=True),
+                ),
             ],
             options={
                 "indexes": [models.Index(fields=["lane", "state", "priority", "order"], name="next_job")],

@@ -31,8 +31,8 @@ def find_collisions(pull_id: int) -> None:
         _withdraw(pull)
     elif pull.is_analysed and pull.revision:  # If not, the end of its analysis asks again.
         try:
-            with access.explained():
-                _relate(pull, pull.revision, access.mirror_of(pull.repository))
+            with access.working_on(pull.repository) as mirror:
+                _relate(pull, pull.revision, mirror)
         except OutOfTime:
             raise JobFailed("It took too long to read what it changes.", is_permanent=True) from None
 

@@ -23,8 +23,8 @@ def follow_bases(repository_id: int) -> None:
     for branch, tip in repository.base_branches.values_list("name", "tip"):
         behind = stored.filter(revision__base_branch=branch).exclude(tip=tip)
         for old_tip in set(behind.values_list("tip", flat=True)):
-            with access.explained():
-                move = _move(access.mirror_of(repository), old_tip, tip)
+            with access.working_on(repository) as mirror:
+                move = _move(mirror, old_tip, tip)
             with transaction.atomic():
                 outdated = set(behind.filter(tip=old_tip).values_list("pk", flat=True))
                 if move is not None:

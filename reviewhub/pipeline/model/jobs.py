@@ -9,6 +9,7 @@ from reviewhub.analysis.change import Change
 from reviewhub.analysis.model.review import Advice, ask_model
 from reviewhub.analysis.report import FindingSource
 from reviewhub.clients.model import ModelError, check_endpoint
+from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
 from reviewhub.pipeline import access
 from reviewhub.pulls import analyses, outside, work
@@ -58,8 +59,8 @@ def review_pull(pull_id: int) -> None:
     except ModelError as error:
         raise JobFailed(str(error), is_permanent=True) from error
     ledger, standards = StoredLedger(setup), in_force(pull.repository, pull.base_branch).standards
-    with access.explained():
-        change = _read_change(pull, pull.revision)
+    with access.working_on(pull.repository) as mirror:
+        change = _read_change(pull, pull.revision, mirror)
         advice = ask_model(change, standards, settings.LIMITS, endpoint, ledger, masker_for(pull))
     if not ledger.is_in_force():
         raise RunAgain  # with the new model, if there is one
@@ -80,8 +81,7 @@ def record_failure(pull_id: int, reason: str) -> None:
             _store(pull_id, revision, setup, advice)
 
 
-def _read_change(pull: PullRequest, revision: Revision) -> Change:
-    mirror = access.mirror_of(pull.repository)
+def _read_change(pull: PullRequest, revision: Revision, mirror: Mirror) -> Change:
     mirror.fetch(() if pull.is_branch else [pull.number], unless_has=revision.head)
     if not (mirror.fetch_commit(revision.head) and mirror.fetch_commit(revision.base)):
         raise JobFailed(f"The source no longer gives the commit {revision.head[:8]}.")

@@ -50,11 +50,11 @@ def without_echoes(pull: PullRequest, discussion: Discussion) -> Discussion:
     """A review stays in, bound to its row by `github_id`."""
     writes = list(pull.writes.exclude(echo_key=""))
     if expected := [write for write in writes if not write.echo_id]:
-        known = {write.echo_id for write in writes}
+        known = {*pull.past_echoes, *(write.echo_id for write in writes)}
         known.update(pull.events.values_list("github_id", flat=True))
         known.update(pull.reviews.values_list("github_id", flat=True))
         _match(expected, [item for item in _items(discussion) if item.id not in known])
-    ours = {write.echo_id for write in writes} | _status_comments(pull, discussion)
+    ours = {*pull.past_echoes, *(write.echo_id for write in writes), *_status_comments(pull, discussion)}
     return replace(discussion, events=[event for event in discussion.events if event.id not in ours])
 
 

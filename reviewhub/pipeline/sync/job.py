@@ -24,7 +24,8 @@ ANONYMOUS_INTERVAL = timedelta(minutes=10)
 def sync(repository_id: int) -> None:
     state = SyncState.objects.select_related("repository__roster").get(pk=repository_id)
     repository = state.repository
-    with access.explained(), pauses.respected(state):
+    reading = access.explained() if repository.is_on_github else access.working_on(repository)
+    with reading, pauses.respected(state):
         is_over = (GitHubPass if repository.is_on_github else GitPass)(repository, state).advance()
     SyncState.objects.filter(pk=repository_id).update(error="", paused_until=None, pauses_in_a_row=0)
     if not is_over:
@@ -42,7 +43,8 @@ def record_failure(repository_id: int, reason: str) -> None:
 def start_due_syncs() -> None:
     now = timezone.now()
     under_way = Job.objects.unfinished().filter(kind=work.SYNC.name).values("subject")
-    for state in SyncState.objects.exclude(pk__in=under_way).select_related("repository"):
+    idle = SyncState.objects.filter(repository__is_removed=False).exclude(pk__in=under_way)
+    for state in idle.select_related("repository"):
         interval = timedelta(seconds=settings.SYNC_SECONDS)
         if state.repository.is_on_github and not access.has_credential():
             interval = max(interval, ANONYMOUS_INTERVAL)

@@ -103,7 +103,8 @@ def _follow_head(pull: PullRequest) -> None:
     is_edited = pull.is_analysed and revision.description_fingerprint != analyses.description_fingerprint(
         pull
     )
-    if pull.is_open and (pull.analysis == Analysis.PENDING or is_edited or heads_to_compare(pull)):
+    is_due = pull.analysis == Analysis.PENDING or is_edited or revision.is_pruned
+    if pull.is_open and (is_due or heads_to_compare(pull)):
         work.request_analysis(pull)
 
 

@@ -33,6 +33,12 @@ class Migration(migrations.Migration):
                 ("default_branch", models.TextField(blank=True)),
                 ("is_public", models.BooleanField(default=False)),
                 (
+                    "is_removed",
+                    models.BooleanField(
+                        default=False, help_text="It is hidden while a job deletes its rows."
+                    ),
+                ),
+                (
                     "reads_reviews",
                     models.BooleanField(default=False, help_text="The source gives reviews and checks."),
                 ),
@@ -140,32 +146,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="WritePace",
-            fields=[
-                (
-                    "holder",
-                    models.BigIntegerField(
-                        help_text="Everyone, or a person with their own token.",
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                (
-                    "recent",
-                    models.JSONField(
-                        blank=True, default=list, help_text="The times of the last hour's writes."
-                    ),
-                ),
-                ("paused_until", models.DateTimeField(blank=True, null=True)),
-                (
-                    "setbacks",
-                    models.PositiveSmallIntegerField(
-                        default=0, help_text="Since the last write that arrived."
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="SlackWebhook",
             fields=[
                 (
@@ -199,7 +179,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ReadAccess",
+            name="WritePace",
+            fields=[
+                (
+                    "holder",
+                    models.BigIntegerField(
+                        help_text="Everyone, or a person with their own token.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "recent",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The times of the last hour's writes."
+                    ),
+                ),
+                ("paused_until", models.DateTimeField(blank=True, null=True)),
+                (
+                    "setbacks",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Since the last write that arrived."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BaseBranch",
             fields=[
                 (
                     "id",
@@ -211,103 +217,55 @@ class Migration(migrations.Migration):
                     "repository",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="readers",
+                        related_name="base_branches",
                         to="pulls.repository",
                     ),
                 ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="read_access",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("can_read", models.BooleanField()),
-                ("checked_at", models.DateTimeField()),
+                ("name", models.TextField()),
+                ("tip", models.CharField(max_length=64)),
+                ("code_owners", models.TextField(blank=True)),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("person", "repository"), name="one_answer_per_reader")
+                    models.UniqueConstraint(fields=("repository", "name"), name="one_branch_per_name")
                 ],
             },
         ),
         migrations.CreateModel(
-            name="SyncState",
+            name="Checkup",
             fields=[
                 (
                     "repository",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
-                        related_name="sync",
+                        related_name="+",
                         serialize=False,
                         to="pulls.repository",
                     ),
                 ),
-                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
+                ("at", models.DateTimeField()),
+                ("error", models.TextField(blank=True, help_text="Why nothing could be found out.")),
                 (
-                    "finished_at",
-                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
-                ),
-                (
-                    "open_total",
-                    models.PositiveIntegerField(
-                        blank=True, help_text="As the source counts them.", null=True
-                    ),
-                ),
-                ("error", models.TextField(blank=True)),
-                ("failed_at", models.DateTimeField(blank=True, null=True)),
-                ("paused_until", models.DateTimeField(blank=True, help_text="By a rate limit.", null=True)),
-                ("pauses_in_a_row", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "history_since",
-                    models.DateTimeField(
-                        blank=True,
-                        help_text="All that ended after it are stored. Empty if all or none are.",
-                        null=True,
+                    "unreadable",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Permissions, as GitHub names them."
                     ),
                 ),
                 (
-                    "has_older_pulls",
-                    models.BooleanField(
-                        blank=True,
-                        help_text="More can be read. Empty until closed ones have been read.",
-                        null=True,
+                    "unwritable",
+                    models.JSONField(blank=True, default=list, help_text="Of those that writing would need."),
+                ),
+                (
+                    "quotas",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Empty if the server sets no limit."
                     ),
-                ),
-                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
-                ("cursor", models.TextField(blank=True)),
-                (
-                    "closed_cursor",
-                    models.TextField(blank=True, help_text="Kept between passes, to read further back."),
-                ),
-                ("read_in_step", models.PositiveIntegerField(default=0)),
-                ("page_size", models.PositiveSmallIntegerField(default=25)),
-                (
-                    "watermark",
-                    models.DateTimeField(
-                        blank=True, help_text="All changes before it are stored.", null=True
-                    ),
-                ),
-                ("next_watermark", models.DateTimeField(blank=True, null=True)),
-                ("swept_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "unread_numbers",
-                    models.JSONField(blank=True, default=list, help_text="Pull requests to ask for again."),
-                ),
-                (
-                    "default_branch_summary",
-                    models.TextField(blank=True, help_text="Of its checks, when they were read."),
-                ),
-                (
-                    "has_merge_refs",
-                    models.BooleanField(default=False, help_text="Stays set when the last one goes."),
                 ),
             ],
         ),
         migrations.CreateModel(
-            name="Label",
+            name="Commit",
             fields=[
                 (
                     "id",
@@ -319,16 +277,67 @@ class Migration(migrations.Migration):
                     "repository",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="labels",
+                        related_name="commits",
                         to="pulls.repository",
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
+                ("sha", models.CharField(max_length=64)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("pull_number", models.PositiveIntegerField(blank=True, null=True)),
+                ("title", models.TextField(blank=True)),
+                ("paths", models.JSONField(default=list)),
+                ("at", models.DateTimeField()),
+                (
+                    "reviewers",
+                    models.ManyToManyField(blank=True, related_name="+", to=settings.AUTH_USER_MODEL),
+                ),
             ],
             options={
-                "ordering": ["name"],
                 "constraints": [
-                    models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name")
+                    models.UniqueConstraint(fields=("repository", "sha"), name="one_commit_per_sha")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="CommittedStandards",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="committed_standards",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("branch", models.TextField()),
+                (
+                    "text",
+                    models.TextField(blank=True, help_text="The last valid version. Empty if there is none."),
+                ),
+                (
+                    "mistake",
+                    models.TextField(blank=True, help_text="What is wrong with the present version."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "committed standards",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("repository", "branch"), name="one_standards_file_per_branch"
+                    )
                 ],
             },
         ),
@@ -424,6 +433,63 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Label",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="labels",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+            ],
+            options={
+                "ordering": ["name"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "name"), name="one_label_per_name")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelReply",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="model_replies",
+                        to="pulls.repository",
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(help_text="A digest of the endpoint and the request.", max_length=64),
+                ),
+                ("text", models.TextField()),
+                ("used_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
+            options={
+                "verbose_name_plural": "model replies",
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "key"), name="one_reply_per_request")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="ModelSetup",
             fields=[
                 (
@@ -498,7 +564,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="ModelReply",
+            name="ReadAccess",
             fields=[
                 (
                     "id",
@@ -510,21 +576,24 @@ class Migration(migrations.Migration):
                     "repository",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="model_replies",
+                        related_name="readers",
                         to="pulls.repository",
                     ),
                 ),
                 (
-                    "key",
-                    models.CharField(help_text="A digest of the endpoint and the request.", max_length=64),
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="read_access",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
                 ),
-                ("text", models.TextField()),
-                ("used_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("can_read", models.BooleanField()),
+                ("checked_at", models.DateTimeField()),
             ],
             options={
-                "verbose_name_plural": "model replies",
                 "constraints": [
-                    models.UniqueConstraint(fields=("repository", "key"), name="one_reply_per_request")
+                    models.UniqueConstraint(fields=("person", "repository"), name="one_answer_per_reader")
                 ],
             },
         ),
@@ -580,101 +649,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="BaseBranch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="base_branches",
-                        to="pulls.repository",
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("tip", models.CharField(max_length=64)),
-                ("code_owners", models.TextField(blank=True)),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("repository", "name"), name="one_branch_per_name")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Commit",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="commits",
-                        to="pulls.repository",
-                    ),
-                ),
-                ("sha", models.CharField(max_length=64)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("pull_number", models.PositiveIntegerField(blank=True, null=True)),
-                ("title", models.TextField(blank=True)),
-                ("paths", models.JSONField(default=list)),
-                ("at", models.DateTimeField()),
-                (
-                    "reviewers",
-                    models.ManyToManyField(blank=True, related_name="+", to=settings.AUTH_USER_MODEL),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("repository", "sha"), name="one_commit_per_sha")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="TrackRecord",
-            fields=[
-                (
-                    "repository",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="pulls.repository",
-                    ),
-                ),
-                ("replayed_at", models.DateTimeField()),
-                ("reviews", models.PositiveIntegerField(help_text="How many were stored then.")),
-                ("weights", models.JSONField(default=dict, help_text="By signal.")),
-                ("scored_from", models.DateTimeField(blank=True, null=True)),
-                (
-                    "figures",
-                    models.JSONField(default=dict, help_text="By method. Empty if nothing could be scored."),
-                ),
-                (
-                    "examples",
-                    models.JSONField(default=list, help_text="The latest changes, with picks and reviewers."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="StandardsChoice",
             fields=[
                 (
@@ -727,40 +701,105 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="CommittedStandards",
+            name="SyncState",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
                     "repository",
-                    models.ForeignKey(
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="committed_standards",
+                        primary_key=True,
+                        related_name="sync",
+                        serialize=False,
                         to="pulls.repository",
                     ),
                 ),
-                ("branch", models.TextField()),
+                ("started_at", models.DateTimeField(blank=True, help_text="Of the latest pass.", null=True)),
                 (
-                    "text",
-                    models.TextField(blank=True, help_text="The last valid version. Empty if there is none."),
+                    "finished_at",
+                    models.DateTimeField(blank=True, help_text="Of the latest whole pass.", null=True),
                 ),
                 (
-                    "mistake",
-                    models.TextField(blank=True, help_text="What is wrong with the present version."),
+                    "open_total",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="As the source counts them.", null=True
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("failed_at", models.DateTimeField(blank=True, null=True)),
+                ("paused_until", models.DateTimeField(blank=True, help_text="By a rate limit.", null=True)),
+                ("pauses_in_a_row", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "history_since",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="All that ended after it are stored. Empty if all or none are.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "has_older_pulls",
+                    models.BooleanField(
+                        blank=True,
+                        help_text="More can be read. Empty until closed ones have been read.",
+                        null=True,
+                    ),
+                ),
+                ("steps", models.JSONField(blank=True, default=list, help_text="What remains of this pass.")),
+                ("cursor", models.TextField(blank=True)),
+                (
+                    "closed_cursor",
+                    models.TextField(blank=True, help_text="Kept between passes, to read further back."),
+                ),
+                ("read_in_step", models.PositiveIntegerField(default=0)),
+                ("page_size", models.PositiveSmallIntegerField(default=25)),
+                (
+                    "watermark",
+                    models.DateTimeField(
+                        blank=True, help_text="All changes before it are stored.", null=True
+                    ),
+                ),
+                ("next_watermark", models.DateTimeField(blank=True, null=True)),
+                ("swept_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "unread_numbers",
+                    models.JSONField(blank=True, default=list, help_text="Pull requests to ask for again."),
+                ),
+                (
+                    "default_branch_summary",
+                    models.TextField(blank=True, help_text="Of its checks, when they were read."),
+                ),
+                (
+                    "has_merge_refs",
+                    models.BooleanField(default=False, help_text="Stays set when the last one goes."),
                 ),
             ],
-            options={
-                "verbose_name_plural": "committed standards",
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("repository", "branch"), name="one_standards_file_per_branch"
-                    )
-                ],
-            },
+        ),
+        migrations.CreateModel(
+            name="TrackRecord",
+            fields=[
+                (
+                    "repository",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.repository",
+                    ),
+                ),
+                ("replayed_at", models.DateTimeField()),
+                ("reviews", models.PositiveIntegerField(help_text="How many were stored then.")),
+                ("weights", models.JSONField(default=dict, help_text="By signal.")),
+                ("scored_from", models.DateTimeField(blank=True, null=True)),
+                (
+                    "figures",
+                    models.JSONField(default=dict, help_text="By method. Empty if nothing could be scored."),
+                ),
+                (
+                    "examples",
+                    models.JSONField(default=list, help_text="The latest changes, with picks and reviewers."),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Upload",
@@ -860,6 +899,143 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="FileList",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "branch",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.basebranch"
+                    ),
+                ),
+                ("paths", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Issue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issues",
+                        to="pulls.repository",
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "github_id",
+                    models.BigIntegerField(
+                        blank=True, help_text="Names the original of a duplicate.", null=True
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("body", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty if deleted.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="issues",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Open"), ("closed", "Closed"), ("gone", "Deleted or moved")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "comment_count",
+                    models.PositiveIntegerField(blank=True, help_text="Empty if unknown.", null=True),
+                ),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "closing_reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("completed", "Completed"),
+                            ("not_planned", "Not planned"),
+                            ("duplicate", "Duplicate"),
+                        ],
+                        help_text="Empty if it is open, or gives none.",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "last_seen_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When its source last gave it."
+                    ),
+                ),
+                (
+                    "advised_at",
+                    models.DateTimeField(blank=True, help_text="Empty until it has had advice.", null=True),
+                ),
+                (
+                    "needs_indexing",
+                    models.BooleanField(default=True, help_text="Its text has changed since."),
+                ),
+                (
+                    "needs_advice",
+                    models.BooleanField(default=True, help_text="Counts only while it is open."),
+                ),
+                (
+                    "advice_basis",
+                    models.CharField(
+                        blank=True, help_text="A digest of what else it rests on.", max_length=64
+                    ),
+                ),
+                ("labels", models.ManyToManyField(blank=True, related_name="issues", to="pulls.label")),
+                (
+                    "assignees",
+                    models.ManyToManyField(
+                        blank=True, related_name="assigned_issues", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=[
+                            "repository",
+                            "state",
+                            "created_at",
+                            "number",
+                            "updated_at",
+                            "closed_at",
+                            "advised_at",
+                            "comment_count",
+                            "id",
+                        ],
+                        name="issue_queue",
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("repository", "number"), name="one_issue_per_number")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="PullRequest",
             fields=[
                 (
@@ -937,6 +1113,12 @@ class Migration(migrations.Migration):
                 (
                     "secret_digests",
                     models.JSONField(blank=True, default=dict, help_text="With each secret's length."),
+                ),
+                (
+                    "past_echoes",
+                    models.JSONField(
+                        blank=True, default=list, help_text="GitHub's ids of our pruned writes."
+                    ),
                 ),
                 ("sync_problem", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField()),
@@ -1104,7 +1286,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Issue",
+            name="IssueArea",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="areas", to="pulls.issue"
+                    ),
+                ),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issues",
+                        to="reviewers.area",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="IssueTerm",
             fields=[
                 (
                     "id",
@@ -1115,115 +1326,133 @@ class Migration(migrations.Migration):
                 (
                     "repository",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="issues",
+                        related_name="+",
                         to="pulls.repository",
                     ),
                 ),
-                ("number", models.PositiveIntegerField()),
                 (
-                    "github_id",
-                    models.BigIntegerField(
-                        blank=True, help_text="Names the original of a duplicate.", null=True
-                    ),
-                ),
-                ("title", models.TextField()),
-                ("body", models.TextField(blank=True)),
-                (
-                    "author",
+                    "issue",
                     models.ForeignKey(
-                        blank=True,
-                        help_text="Empty if deleted.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="issues",
-                        to=settings.AUTH_USER_MODEL,
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.issue"
+                    ),
+                ),
+                ("term", models.TextField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["repository", "term", "issue"], name="issues_by_term")],
+            },
+        ),
+        migrations.CreateModel(
+            name="LabelSuggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggested_labels",
+                        to="pulls.issue",
                     ),
                 ),
                 (
-                    "state",
-                    models.CharField(
-                        choices=[("open", "Open"), ("closed", "Closed"), ("gone", "Deleted or moved")],
-                        default="open",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "comment_count",
-                    models.PositiveIntegerField(blank=True, help_text="Empty if unknown.", null=True),
-                ),
-                ("created_at", models.DateTimeField()),
-                ("updated_at", models.DateTimeField()),
-                ("closed_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "closing_reason",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("completed", "Completed"),
-                            ("not_planned", "Not planned"),
-                            ("duplicate", "Duplicate"),
-                        ],
-                        help_text="Empty if it is open, or gives none.",
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "last_seen_at",
-                    models.DateTimeField(
-                        default=django.utils.timezone.now, help_text="When its source last gave it."
-                    ),
-                ),
-                (
-                    "advised_at",
-                    models.DateTimeField(blank=True, help_text="Empty until it has had advice.", null=True),
-                ),
-                (
-                    "needs_indexing",
-                    models.BooleanField(default=True, help_text="Its text has changed since."),
-                ),
-                (
-                    "needs_advice",
-                    models.BooleanField(default=True, help_text="Counts only while it is open."),
-                ),
-                (
-                    "advice_basis",
-                    models.CharField(
-                        blank=True, help_text="A digest of what else it rests on.", max_length=64
-                    ),
-                ),
-                ("labels", models.ManyToManyField(blank=True, related_name="issues", to="pulls.label")),
-                (
-                    "assignees",
-                    models.ManyToManyField(
-                        blank=True, related_name="assigned_issues", to=settings.AUTH_USER_MODEL
+                    "label",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.label"
                     ),
                 ),
             ],
             options={
-                "indexes": [
-                    models.Index(
-                        fields=[
-                            "repository",
-                            "state",
-                            "created_at",
-                            "number",
-                            "updated_at",
-                            "closed_at",
-                            "advised_at",
-                            "comment_count",
-                            "id",
-                        ],
-                        name="issue_queue",
-                    )
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("repository", "number"), name="one_issue_per_number")
-                ],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name="FileList",
+            name="LikelyOriginal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="likely_originals",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
+                    "original",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="likely_repeats",
+                        to="pulls.issue",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="PersonSuggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="suggested_people",
+                        to="pulls.issue",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredGist",
+            fields=[
+                (
+                    "issue",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.issue",
+                    ),
+                ),
+                ("content", models.JSONField(help_text="A `Gist`.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
             fields=[
                 (
                     "id",
@@ -1232,13 +1461,302 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "branch",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.basebranch"
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="pulls.pullrequest",
                     ),
                 ),
-                ("paths", models.JSONField(default=list)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("request", "Request"), ("claim", "Claim"), ("code_owner", "Code Owner")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("here", "ReviewHub"),
+                            ("source", "GitHub or git"),
+                            ("command", "The command line"),
+                            ("automatic", "ReviewHub itself"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
             ],
+            options={
+                "ordering": ["at", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "person", "origin"), name="one_assignment_per_origin"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Dismissal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissals",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_dismissal_per_finding")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="HeadChecks",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checks",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("head", models.CharField(max_length=64)),
+                (
+                    "summary",
+                    models.TextField(blank=True, help_text="GitHub's, as it was when the runs were read."),
+                ),
+                ("stored_runs", models.JSONField(blank=True, default=list)),
+            ],
+            options={
+                "verbose_name_plural": "head checks",
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "head"), name="one_set_of_checks_per_head")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="IndexEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("family", models.CharField(max_length=10)),
+                ("key", models.BigIntegerField(help_text="A hash, of the repository and the family too.")),
+            ],
+            options={
+                "verbose_name_plural": "index entries",
+                "indexes": [models.Index(fields=["key", "pull"], name="holders_of_a_key")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("pull", "family", "key"), name="one_entry_per_key")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="IssueLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issue_links",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "other_repository",
+                    models.CharField(blank=True, help_text="Empty for its own.", max_length=250),
+                ),
+                ("number", models.PositiveIntegerField(db_index=True)),
+                ("position", models.PositiveSmallIntegerField()),
+                ("closes", models.BooleanField(default=False)),
+                (
+                    "is_linked",
+                    models.BooleanField(default=False, help_text="On GitHub, whatever the description says."),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="links",
+                        to="pulls.issue",
+                    ),
+                ),
+                ("is_pull", models.BooleanField(default=False)),
+                ("problem", models.TextField(blank=True)),
+                (
+                    "checked_at",
+                    models.DateTimeField(blank=True, help_text="Empty while it waits to be read.", null=True),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "other_repository", "number"), name="one_link_per_issue"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="LinkSearch",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="link_search",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                ("in_text_at", models.DateTimeField()),
+                ("on_github_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "has_more",
+                    models.BooleanField(default=False, help_text="It names more issues than are kept."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PullArea",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="areas",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "area",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="matches",
+                        to="reviewers.area",
+                    ),
+                ),
+                ("evidence", models.TextField()),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Relation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("duplicate", "Duplicate"), ("conflict", "Conflict"), ("breaks", "Breaks")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.JSONField(
+                        help_text="Sentences that read alike from either side, the strongest first."
+                    ),
+                ),
+                (
+                    "paths",
+                    models.JSONField(blank=True, default=list, help_text="The files where the two meet."),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("first", "second", "kind"), name="one_relation_per_pair"),
+                    models.CheckConstraint(
+                        condition=models.Q(("first", models.F("second")), _negated=True),
+                        name="relation_of_two",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Review",
@@ -1356,7 +1874,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Assignment",
+            name="ReviewThread",
             fields=[
                 (
                     "id",
@@ -1368,148 +1886,33 @@ class Migration(migrations.Migration):
                     "pull",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
+                        related_name="threads",
                         to="pulls.pullrequest",
                     ),
                 ),
+                ("path", models.TextField()),
+                ("line", models.PositiveIntegerField(blank=True, null=True)),
+                ("opened_by", models.TextField()),
+                ("text", models.TextField(blank=True)),
+                ("comments", models.PositiveIntegerField()),
+                ("people", models.JSONField(default=list)),
                 (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("request", "Request"), ("claim", "Claim"), ("code_owner", "Code Owner")],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "origin",
+                    "state",
                     models.CharField(
                         choices=[
-                            ("here", "ReviewHub"),
-                            ("source", "GitHub or git"),
-                            ("command", "The command line"),
-                            ("automatic", "ReviewHub itself"),
+                            ("unanswered", "unanswered"),
+                            ("answered", "answered"),
+                            ("resolved", "resolved"),
                         ],
                         max_length=10,
                     ),
                 ),
+                ("url", models.TextField(blank=True)),
                 ("at", models.DateTimeField()),
             ],
             options={
-                "ordering": ["at", "pk"],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("pull", "person", "origin"), name="one_assignment_per_origin"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="PullArea",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="areas",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "area",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="matches",
-                        to="reviewers.area",
-                    ),
-                ),
-                ("evidence", models.TextField()),
-            ],
-            options={
                 "ordering": ["pk"],
-                "constraints": [models.UniqueConstraint(fields=("pull", "area"), name="one_match_per_area")],
             },
-        ),
-        migrations.CreateModel(
-            name="HeadChecks",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="checks",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                ("head", models.CharField(max_length=64)),
-                (
-                    "summary",
-                    models.TextField(blank=True, help_text="GitHub's, as it was when the runs were read."),
-                ),
-                ("stored_runs", models.JSONField(blank=True, default=list)),
-            ],
-            options={
-                "verbose_name_plural": "head checks",
-                "constraints": [
-                    models.UniqueConstraint(fields=("pull", "head"), name="one_set_of_checks_per_head")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Upkeep",
-            fields=[
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="upkeep",
-                        serialize=False,
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "label",
-                    models.CharField(blank=True, help_text="The one that we put there.", max_length=50),
-                ),
-                (
-                    "label_digest",
-                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
-                ),
-                ("label_problem", models.TextField(blank=True)),
-                (
-                    "report_place",
-                    models.CharField(blank=True, help_text="The comment, or a head's check.", max_length=80),
-                ),
-                ("report_id", models.BigIntegerField(blank=True, null=True)),
-                (
-                    "report_digest",
-                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
-                ),
-                ("report_problem", models.TextField(blank=True)),
-                (
-                    "commenter_ids",
-                    models.JSONField(blank=True, default=list, help_text="Our accounts, past and present."),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Revision",
@@ -1589,6 +1992,7 @@ class Migration(migrations.Migration):
                 ("commands", models.JSONField(blank=True, default=list)),
                 ("error", models.TextField(blank=True)),
                 ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("is_pruned", models.BooleanField(default=False, help_text="Its diff is no longer stored.")),
             ],
             options={
                 "constraints": [
@@ -1599,7 +2003,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Dismissal",
+            name="Snooze",
             fields=[
                 (
                     "id",
@@ -1611,26 +2015,25 @@ class Migration(migrations.Migration):
                     "pull",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="dismissals",
+                        related_name="snoozes",
                         to="pulls.pullrequest",
                     ),
                 ),
-                ("fingerprint", models.CharField(max_length=64)),
-                ("place_keys", models.JSONField(default=list, help_text="The places that were shown.")),
                 (
-                    "by",
+                    "person",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snoozes",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                ("reason", models.TextField()),
+                ("head", models.CharField(max_length=64)),
                 ("at", models.DateTimeField()),
+                ("until", models.DateTimeField()),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_dismissal_per_finding")
+                    models.UniqueConstraint(fields=("pull", "person"), name="one_snooze_per_person")
                 ],
             },
         ),
@@ -1767,175 +2170,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="LinkSearch",
-            fields=[
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="link_search",
-                        serialize=False,
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                ("in_text_at", models.DateTimeField()),
-                ("on_github_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "has_more",
-                    models.BooleanField(default=False, help_text="It names more issues than are kept."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Snooze",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="snoozes",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="snoozes",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("head", models.CharField(max_length=64)),
-                ("at", models.DateTimeField()),
-                ("until", models.DateTimeField()),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("pull", "person"), name="one_snooze_per_person")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="ViewedFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="viewed_files",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("pull", "person", "fingerprint"), name="one_view_per_file"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Relation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "first",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
-                    ),
-                ),
-                (
-                    "second",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("duplicate", "Duplicate"), ("conflict", "Conflict"), ("breaks", "Breaks")],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "evidence",
-                    models.JSONField(
-                        help_text="Sentences that read alike from either side, the strongest first."
-                    ),
-                ),
-                (
-                    "paths",
-                    models.JSONField(blank=True, default=list, help_text="The files where the two meet."),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("first", "second", "kind"), name="one_relation_per_pair"),
-                    models.CheckConstraint(
-                        condition=models.Q(("first", models.F("second")), _negated=True),
-                        name="relation_of_two",
-                    ),
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="IndexEntry",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                ("family", models.CharField(max_length=10)),
-                ("key", models.BigIntegerField(help_text="A hash, of the repository and the family too.")),
-            ],
-            options={
-                "verbose_name_plural": "index entries",
-                "indexes": [models.Index(fields=["key", "pull"], name="holders_of_a_key")],
-                "constraints": [
-                    models.UniqueConstraint(fields=("pull", "family", "key"), name="one_entry_per_key")
-                ],
-            },
-        ),
-        migrations.CreateModel(
             name="Suggestion",
             fields=[
                 (
@@ -1996,7 +2230,45 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="ReviewThread",
+            name="Upkeep",
+            fields=[
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="upkeep",
+                        serialize=False,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "label",
+                    models.CharField(blank=True, help_text="The one that we put there.", max_length=50),
+                ),
+                (
+                    "label_digest",
+                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
+                ),
+                ("label_problem", models.TextField(blank=True)),
+                (
+                    "report_place",
+                    models.CharField(blank=True, help_text="The comment, or a head's check.", max_length=80),
+                ),
+                ("report_id", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "report_digest",
+                    models.CharField(blank=True, help_text="Of what was last settled.", max_length=32),
+                ),
+                ("report_problem", models.TextField(blank=True)),
+                (
+                    "commenter_ids",
+                    models.JSONField(blank=True, default=list, help_text="Our accounts, past and present."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ViewedFile",
             fields=[
                 (
                     "id",
@@ -2008,108 +2280,8 @@ class Migration(migrations.Migration):
                     "pull",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="threads",
+                        related_name="viewed_files",
                         to="pulls.pullrequest",
-                    ),
-                ),
-                ("path", models.TextField()),
-                ("line", models.PositiveIntegerField(blank=True, null=True)),
-                ("opened_by", models.TextField()),
-                ("text", models.TextField(blank=True)),
-                ("comments", models.PositiveIntegerField()),
-                ("people", models.JSONField(default=list)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("unanswered", "unanswered"),
-                            ("answered", "answered"),
-                            ("resolved", "resolved"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("url", models.TextField(blank=True)),
-                ("at", models.DateTimeField()),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="IssueArea",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                (
-                    "issue",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="areas", to="pulls.issue"
-                    ),
-                ),
-                (
-                    "area",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="issues",
-                        to="reviewers.area",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="LabelSuggestion",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                (
-                    "issue",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="suggested_labels",
-                        to="pulls.issue",
-                    ),
-                ),
-                (
-                    "label",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.label"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="PersonSuggestion",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                (
-                    "issue",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="suggested_people",
-                        to="pulls.issue",
                     ),
                 ),
                 (
@@ -2120,60 +2292,18 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("fingerprint", models.CharField(max_length=64)),
             ],
             options={
-                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("pull", "person", "fingerprint"), name="one_view_per_file"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name="LikelyOriginal",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("reason", models.TextField()),
-                (
-                    "issue",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="likely_originals",
-                        to="pulls.issue",
-                    ),
-                ),
-                (
-                    "original",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="likely_repeats",
-                        to="pulls.issue",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="StoredGist",
-            fields=[
-                (
-                    "issue",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="pulls.issue",
-                    ),
-                ),
-                ("content", models.JSONField(help_text="A `Gist`.")),
-            ],
-        ),
-        migrations.CreateModel(
-            name="IssueTerm",
+            name="FindingOutcome",
             fields=[
                 (
                     "id",
@@ -2191,68 +2321,75 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "issue",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.issue"
-                    ),
-                ),
-                ("term", models.TextField()),
-            ],
-            options={
-                "indexes": [models.Index(fields=["repository", "term", "issue"], name="issues_by_term")],
-            },
-        ),
-        migrations.CreateModel(
-            name="IssueLink",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
                     "pull",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="issue_links",
+                        related_name="outcomes",
                         to="pulls.pullrequest",
                     ),
                 ),
+                ("fingerprint", models.CharField(max_length=64)),
                 (
-                    "other_repository",
-                    models.CharField(blank=True, help_text="Empty for its own.", max_length=250),
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("reviewer", "reviewer"),
+                            ("tool", "tool"),
+                            ("model", "model"),
+                        ],
+                        max_length=10,
+                    ),
                 ),
-                ("number", models.PositiveIntegerField(db_index=True)),
-                ("position", models.PositiveSmallIntegerField()),
-                ("closes", models.BooleanField(default=False)),
                 (
-                    "is_linked",
-                    models.BooleanField(default=False, help_text="On GitHub, whatever the description says."),
+                    "source_name",
+                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
+                ),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "search",
+                    models.CharField(
+                        blank=True, help_text="What its rule looked for, and where.", max_length=64
+                    ),
+                ),
+                ("title", models.TextField()),
+                (
+                    "fate",
+                    models.CharField(
+                        choices=[
+                            ("open", "Still open"),
+                            ("fixed", "Fixed"),
+                            ("dismissed", "Dismissed"),
+                            ("merged", "Merged unfixed"),
+                            ("ended", "Closed, or merged at a head that was not analysed"),
+                            ("dropped", "Gone, but not known to be fixed"),
+                            ("hidden", "Its rule is switched off"),
+                        ],
+                        max_length=10,
+                    ),
                 ),
                 (
-                    "issue",
+                    "dismissal",
                     models.ForeignKey(
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="links",
-                        to="pulls.issue",
+                        related_name="+",
+                        to="pulls.dismissal",
                     ),
                 ),
-                ("is_pull", models.BooleanField(default=False)),
-                ("problem", models.TextField(blank=True)),
-                (
-                    "checked_at",
-                    models.DateTimeField(blank=True, help_text="Empty while it waits to be read.", null=True),
-                ),
+                ("at", models.DateTimeField(help_text="When it met this fate.")),
             ],
             options={
-                "ordering": ["position"],
+                "indexes": [
+                    models.Index(
+                        fields=["repository", "rule", "source", "fate", "at"], name="outcomes_by_rule"
+                    ),
+                    models.Index(fields=["repository", "fate", "at"], name="latest_outcomes"),
+                ],
                 "constraints": [
-                    models.UniqueConstraint(
-                        fields=("pull", "other_repository", "number"), name="one_link_per_issue"
-                    )
+                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_outcome_per_finding")
                 ],
             },
         ),
@@ -2424,21 +2561,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="SpentApproval",
-            fields=[
-                (
-                    "review",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="pulls.review",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="InlineComment",
             fields=[
                 (
@@ -2494,6 +2616,21 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("review", "fingerprint"), name="one_comment_per_finding")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="SpentApproval",
+            fields=[
+                (
+                    "review",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="pulls.review",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Stance",
@@ -2619,6 +2756,115 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "own_fingerprint",
+                    models.CharField(blank=True, help_text="If it inherited the other.", max_length=64),
+                ),
+                ("rule", models.CharField(max_length=100)),
+                (
+                    "search",
+                    models.CharField(
+                        blank=True, help_text="What its rule looked for, and where.", max_length=64
+                    ),
+                ),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[("P0", "Critical"), ("P1", "High"), ("P2", "Medium"), ("P3", "Low")],
+                        max_length=2,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("stored_places", models.JSONField(default=list)),
+                ("what", models.TextField()),
+                ("why", models.TextField()),
+                ("how", models.TextField()),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("rule", "rule"),
+                            ("reviewer", "reviewer"),
+                            ("tool", "tool"),
+                            ("model", "model"),
+                        ],
+                        default="rule",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "source_name",
+                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
+                ),
+                (
+                    "is_outdated",
+                    models.BooleanField(default=False, help_text="Its lines have changed since it was made."),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="findings",
+                        to="pulls.revision",
+                    ),
+                ),
+                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
+                (
+                    "places_fixed",
+                    models.PositiveIntegerField(default=0, help_text="Since the revision before."),
+                ),
+                (
+                    "dismissal",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="findings",
+                        to="pulls.dismissal",
+                    ),
+                ),
+                (
+                    "vouched_by",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Wrote or confirmed it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "fixed_by",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Said that it is fixed.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["severity", "pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="FormerFinding",
             fields=[
                 (
@@ -2685,6 +2931,38 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["severity", "pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="ModelReview",
+            fields=[
+                (
+                    "revision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="model_review",
+                        serialize=False,
+                        to="pulls.revision",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("done", "Done"), ("cut_short", "Cut Short")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("tokens", models.PositiveBigIntegerField(default=0, help_text="Of all its runs.")),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "retry_at",
+                    models.DateTimeField(
+                        blank=True, help_text="In a chosen stage. Empty for never.", null=True
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="OutsideRun",
@@ -2795,38 +3073,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ModelReview",
-            fields=[
-                (
-                    "revision",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="model_review",
-                        serialize=False,
-                        to="pulls.revision",
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("waiting", "Waiting"), ("done", "Done"), ("cut_short", "Cut Short")],
-                        default="waiting",
-                        max_length=10,
-                    ),
-                ),
-                ("note", models.TextField(blank=True)),
-                ("tokens", models.PositiveBigIntegerField(default=0, help_text="Of all its runs.")),
-                ("failures", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "retry_at",
-                    models.DateTimeField(
-                        blank=True, help_text="In a chosen stage. Empty for never.", null=True
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="StoredOutline",
             fields=[
                 (
@@ -2841,206 +3087,6 @@ class Migration(migrations.Migration):
                 ),
                 ("content", models.JSONField()),
             ],
-        ),
-        migrations.CreateModel(
-            name="Finding",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-                (
-                    "own_fingerprint",
-                    models.CharField(blank=True, help_text="If it inherited the other.", max_length=64),
-                ),
-                ("rule", models.CharField(max_length=100)),
-                (
-                    "search",
-                    models.CharField(
-                        blank=True, help_text="What its rule looked for, and where.", max_length=64
-                    ),
-                ),
-                (
-                    "severity",
-                    models.CharField(
-                        choices=[("P0", "Critical"), ("P1", "High"), ("P2", "Medium"), ("P3", "Low")],
-                        max_length=2,
-                    ),
-                ),
-                ("title", models.TextField()),
-                ("stored_places", models.JSONField(default=list)),
-                ("what", models.TextField()),
-                ("why", models.TextField()),
-                ("how", models.TextField()),
-                (
-                    "source",
-                    models.CharField(
-                        choices=[
-                            ("rule", "rule"),
-                            ("reviewer", "reviewer"),
-                            ("tool", "tool"),
-                            ("model", "model"),
-                        ],
-                        default="rule",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "source_name",
-                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
-                ),
-                (
-                    "is_outdated",
-                    models.BooleanField(default=False, help_text="Its lines have changed since it was made."),
-                ),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="findings",
-                        to="pulls.revision",
-                    ),
-                ),
-                ("is_new", models.BooleanField(help_text="The revision before did not have it.")),
-                (
-                    "places_fixed",
-                    models.PositiveIntegerField(default=0, help_text="Since the revision before."),
-                ),
-                (
-                    "dismissal",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="findings",
-                        to="pulls.dismissal",
-                    ),
-                ),
-                (
-                    "vouched_by",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Wrote or confirmed it.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "fixed_by",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Said that it is fixed.",
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["severity", "pk"],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("revision", "fingerprint"), name="one_finding_per_fingerprint"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="FindingOutcome",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "repository",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.repository",
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="outcomes",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                ("fingerprint", models.CharField(max_length=64)),
-                (
-                    "source",
-                    models.CharField(
-                        choices=[
-                            ("rule", "rule"),
-                            ("reviewer", "reviewer"),
-                            ("tool", "tool"),
-                            ("model", "model"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "source_name",
-                    models.CharField(blank=True, help_text="Of the tool or the model.", max_length=200),
-                ),
-                ("rule", models.CharField(max_length=100)),
-                (
-                    "search",
-                    models.CharField(
-                        blank=True, help_text="What its rule looked for, and where.", max_length=64
-                    ),
-                ),
-                ("title", models.TextField()),
-                (
-                    "fate",
-                    models.CharField(
-                        choices=[
-                            ("open", "Still open"),
-                            ("fixed", "Fixed"),
-                            ("dismissed", "Dismissed"),
-                            ("merged", "Merged unfixed"),
-                            ("ended", "Closed, or merged at a head that was not analysed"),
-                            ("dropped", "Gone, but not known to be fixed"),
-                            ("hidden", "Its rule is switched off"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "dismissal",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="pulls.dismissal",
-                    ),
-                ),
-                ("at", models.DateTimeField(help_text="When it met this fate.")),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        fields=["repository", "rule", "source", "fate", "at"], name="outcomes_by_rule"
-                    ),
-                    models.Index(fields=["repository", "fate", "at"], name="latest_outcomes"),
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("pull", "fingerprint"), name="one_outcome_per_finding")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="AreaCorrection",
@@ -3141,6 +3187,149 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Distinction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        help_text="Who said so, and why.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("first", "second"), name="one_distinction_per_pair")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Escalation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="pulls.issue"
+                    ),
+                ),
+                (
+                    "question",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
+                    ),
+                ),
+                (
+                    "committer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "sig",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewers.sig",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.OneToOneField(
+                        blank=True,
+                        help_text="Its answer or withdrawal.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "default_related_name": "escalations",
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("pull", None), ("issue", None), _connector="XOR"),
+                        name="one_topic_per_escalation",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("committer", None), ("sig", None), _connector="OR"),
+                        name="one_addressee_at_most",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Expedite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="expedite",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        help_text="Who asked, and why.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+                ("until", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="FindingAnswer",
             fields=[
                 (
@@ -3234,6 +3423,48 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="pulls.pullrequest",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("text", models.TextField()),
+                (
+                    "evidence",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="pulls.event",
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="RoadmapCorrection",
             fields=[
                 (
@@ -3284,149 +3515,6 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(
                         fields=("pull", "issue_number", "item_key"), name="one_correction_per_item"
                     )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Distinction",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "first",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
-                    ),
-                ),
-                (
-                    "second",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.pullrequest"
-                    ),
-                ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        help_text="Who said so, and why.",
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("first", "second"), name="one_distinction_per_pair")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Expedite",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="expedite",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "event",
-                    models.OneToOneField(
-                        help_text="Who asked, and why.",
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-                ("until", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Escalation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "issue",
-                    models.ForeignKey(
-                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="pulls.issue"
-                    ),
-                ),
-                (
-                    "question",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="pulls.event"
-                    ),
-                ),
-                (
-                    "committer",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "sig",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="reviewers.sig",
-                    ),
-                ),
-                (
-                    "outcome",
-                    models.OneToOneField(
-                        blank=True,
-                        help_text="Its answer or withdrawal.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-                "default_related_name": "escalations",
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("pull", None), ("issue", None), _connector="XOR"),
-                        name="one_topic_per_escalation",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("committer", None), ("sig", None), _connector="OR"),
-                        name="one_addressee_at_most",
-                    ),
                 ],
             },
         ),
@@ -3512,48 +3600,6 @@ class Migration(migrations.Migration):
                         name="turn_of_a_person_or_a_pool",
                     )
                 ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Notice",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "pull",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="notices",
-                        to="pulls.pullrequest",
-                    ),
-                ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="notices",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("text", models.TextField()),
-                (
-                    "evidence",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="pulls.event",
-                    ),
-                ),
-                ("at", models.DateTimeField()),
-            ],
-            options={
-                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(

@@ -1,6 +1,7 @@
 from reviewhub.pulls.models.activity import Assignment, Event, Origin, Review
 from reviewhub.pulls.models.areas import AreaCorrection, PullArea
 from reviewhub.pulls.models.checks import CheckRun, HeadChecks, RunState
+from reviewhub.pulls.models.checkups import Checkup
 from reviewhub.pulls.models.deliveries import Delivery, Upkeep, Write, WritePace
 from reviewhub.pulls.models.findings import (
     Dismissal,
@@ -46,6 +47,7 @@ __all__ = [
     "BaseBranch",
     "ChangedFile",
     "CheckRun",
+    "Checkup",
     "Ci",
     "Commit",
     "CommittedStandards",

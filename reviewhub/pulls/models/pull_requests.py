@@ -128,6 +128,7 @@ class PullRequest(models.Model):
     has_all_reviews = models.BooleanField(default=False, help_text="They were once fetched completely.")
     masked_in_description = models.JSONField(default=list, blank=True, help_text="The kinds of credential.")
     secret_digests = models.JSONField(default=dict, blank=True, help_text="With each secret's length.")
+    past_echoes = models.JSONField(default=list, blank=True, help_text="GitHub's ids of our pruned writes.")
     sync_problem = models.TextField(blank=True)
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()

@@ -1,6 +1,5 @@
 from typing import Self
 
-from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.db.models import Q
@@ -8,6 +7,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from reviewers.models import Member, Person, Roster
+from reviewhub.accounts.site import allows_anonymous_reading
 from reviewhub.pulls.models.readers import ReadAccess
 
 Viewer = Person | AnonymousUser
@@ -16,7 +16,7 @@ Viewer = Person | AnonymousUser
 class RepositoryQuerySet(models.QuerySet["Repository"]):
     def visible_to(self, viewer: Viewer) -> Self:
         if not isinstance(viewer, Person):
-            return self.filter(is_public=True) if settings.ANONYMOUS_READING else self.none()
+            return self.filter(is_public=True) if allows_anonymous_reading() else self.none()
         if viewer.is_admin:
             return self
         rosters = Member.objects.active().filter(person=viewer).values("roster")
@@ -32,6 +32,11 @@ class RepositoryQuerySet(models.QuerySet["Repository"]):
             return None
         current = self.filter(full_name__iexact=full_name).first()
         return current or self.filter(former_name__iexact=full_name).exclude(former_name="").first()
+
+
+class RepositoryManager(models.Manager["Repository"]):
+    def get_queryset(self) -> models.QuerySet["Repository"]:
+        return super().get_queryset().filter(is_removed=False)
 
 
 class Repository(models.Model):
@@ -59,6 +64,7 @@ class Repository(models.Model):
     github_id = models.BigIntegerField(null=True, blank=True, unique=True)
     default_branch = models.TextField(blank=True)
     is_public = models.BooleanField(default=False)
+    is_removed = models.BooleanField(default=False, help_text="It is hidden while a job deletes its rows.")
     reads_reviews = models.BooleanField(default=False, help_text="The source gives reviews and checks.")
     default_branch_checks = models.JSONField(default=dict, blank=True, help_text="Each one's state, by name.")
     roster = models.ForeignKey(Roster, models.PROTECT, related_name="repositories")
@@ -86,7 +92,7 @@ class Repository(models.Model):
     ready_label = models.CharField(max_length=50, blank=True, help_text="Kept in step with the stage.")
     status_report = models.CharField(max_length=10, choices=StatusReport, blank=True)
 
-    objects = RepositoryQuerySet.as_manager()
+    objects = RepositoryManager.from_queryset(RepositoryQuerySet)()
 
     class Meta:
         verbose_name_plural = "repositories"

@@ -42,6 +42,7 @@ class Revision(models.Model):
     commands = models.JSONField(default=list, blank=True)
     error = models.TextField(blank=True)
     failures = models.PositiveSmallIntegerField(default=0)
+    is_pruned = models.BooleanField(default=False, help_text="Its diff is no longer stored.")
 
     objects = RevisionQuerySet.as_manager()
 

@@ -16,7 +16,7 @@ from reviewhub.workflow import outbox
 @dataclass(frozen=True)
 class Sending:
     comment: InlineComment
-    delivery: Delivery | None  # None with a source that takes no writes.
+    delivery: Delivery | None  # None once it is pruned, and with a source that takes no writes.
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ repository_patterns: list[URLPattern | URLResolver] = [
     path("settings", settings.edit, name="settings"),
     path("settings/model", model_settings.edit, name="model-settings"),
     path("settings/model/off", model_settings.switch_off, name="switch-model-off"),
+    path("settings/remove", settings.remove, name="remove-repository"),
     path("settings/log", settings.log, name="log"),
 ]
 
@@ -57,6 +58,8 @@ repository_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", repositories.home, name="home"),
     path("healthz", site.health, name="health"),
+    path("readyz", site.readiness, name="readiness"),
+    path("metrics", site.prometheus, name="metrics"),
     path("-/inbox", inbox.inbox, name="inbox"),
     path("-/find", matches.find, name="find"),
     path("-/authors", inbox.find_author, name="find-author"),
@@ -67,6 +70,7 @@ urlpatterns = [
     path("-/rules", rules.built_in, name="rules"),
     path("-/theme", site.choose_theme, name="theme"),
     path("-/", include("reviewhub.web.urls.accounts")),
+    path("-/", include("reviewhub.web.urls.admin")),
     path("<repository:full_name>", repositories.overview, name="repository"),
     path("<repository:full_name>/", include(repository_patterns)),
 ]

@@ -1,8 +1,9 @@
 from http import HTTPStatus
 
 from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from reviewhub.errors import BadInput
 
@@ -42,6 +43,15 @@ def form_only(request: HttpRequest, *, allowed: str) -> HttpResponse:
     response = explain(request, HTTPStatus.METHOD_NOT_ALLOWED, "Not a page", detail)
     response["Allow"] = allowed
     return response
+
+
+def database_away(request: HttpRequest) -> HttpResponse:
+    detail = "ReviewHub cannot reach its database. Try again in a moment."
+    status, headers = HTTPStatus.SERVICE_UNAVAILABLE, {"Retry-After": "5"}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": detail}, status=status, headers=headers)
+    page = render_to_string("500.html", {"title": "Back soon", "detail": detail})
+    return HttpResponse(page, status=status, headers=headers)
 
 
 def explain(request: HttpRequest, status: HTTPStatus, title: str, detail: str) -> HttpResponse:

@@ -1,5 +1,7 @@
 """The account page: a person's profiles, their connection to GitHub, and their API tokens."""
 
+from typing import Any
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -13,10 +15,15 @@ from reviewers.models import Person
 from reviewhub.accounts.models import ApiToken, GitHubToken
 from reviewhub.pulls.models.repositories import Repository, RepositoryQuerySet
 from reviewhub.web import github_sign_in
-from reviewhub.web.forms import Form
+from reviewhub.web.forms import Form, refusal_shown_on
 from reviewhub.web.lookups import SignedInRequest
 from reviewhub.workflow.actions import accounts
-from reviewhub.workflow.refusals import Missing, Refused
+from reviewhub.workflow.refusals import Missing
+
+
+class _UploadTarget(forms.ModelChoiceField[Repository]):
+    def label_from_instance(self, repository: Repository) -> str:
+        return f"Only upload results to {repository}"
 
 
 class TokenForm(Form):
@@ -25,6 +32,14 @@ class TokenForm(Form):
         max_length=ApiToken.LONGEST_NAME,
         widget=forms.TextInput({"placeholder": "What will use it", "autocomplete": "off"}),
     )
+    uploads_to = _UploadTarget(
+        Repository.objects.all(), required=False, label="What it may do", empty_label="All that you can"
+    )
+
+    def __init__(self, *args: Any, owner: Person) -> None:
+        super().__init__(*args)
+        if not owner.is_admin:
+            del self.fields["uploads_to"]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -32,13 +47,11 @@ class TokenForm(Form):
 @never_cache
 def account(request: SignedInRequest) -> HttpResponse:
     person, secret = request.user, None
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    form = TokenForm(request.POST if request.method == "POST" else None, owner=person)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "name"):
             # Shown in this reply: to survive a redirect, it would have to be stored.
-            secret, form = accounts.create_token(person, form.cleaned_data["name"]), TokenForm()
-        except Refused as refusal:
-            form.add_error("name", str(refusal))
+            secret, form = accounts.create_token(person, **form.cleaned_data), TokenForm(owner=person)
     tokens = (
         ApiToken.objects.revocable_by(person).select_related("person", "uploads_to").order_by("-created_at")
     )

@@ -7,15 +7,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewers.models import Person
+from reviewhub.pipeline import access
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, Stage
 from reviewhub.pulls.progress import Progress
-from reviewhub.web.forms import SourceForm
+from reviewhub.web.forms import SourceForm, refusal_shown_on
 from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for, go_back
 from reviewhub.workflow.inbox import has_inbox
 from reviewhub.workflow.policy import Policy, why_not_add_repository
-from reviewhub.workflow.refusals import Refused
 
 
 @require_safe
@@ -71,16 +71,12 @@ def add(request: SignedInRequest) -> HttpResponse:
         raise PermissionDenied(reason)
     form = SourceForm(request.POST or None)
     if form.is_valid():
-        try:
+        source, name = form.cleaned_data["source"], form.cleaned_data["name"]
+        with refusal_shown_on(form, "source"):
             # The one request that waits on the network: a typing mistake is best caught in the form.
-            return redirect(
-                add_repository(
-                    form.cleaned_data["source"], actor=request.user, name=form.cleaned_data["name"]
-                )
-            )
-        except Refused as refusal:
-            form.add_error("source", str(refusal))
-    return render(request, "repositories/add.html", {"form": form}, status=form.status)
+            return redirect(add_repository(source, actor=request.user, name=name))
+    context = {"form": form, "has_credential": access.has_credential()}
+    return render(request, "repositories/add.html", context, status=form.status)
 
 
 @require_POST

@@ -5,15 +5,15 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewhub.pipeline import access
 from reviewhub.pulls.models import Delivery, Repository, Upkeep
-from reviewhub.web.forms import SettingsForm
-from reviewhub.web.lookups import SignedInRequest, get_repository_for
-from reviewhub.workflow.actions import settings
+from reviewhub.web.forms import SettingsForm, reported
+from reviewhub.web.lookups import SignedInRequest, get_repository_for, public_url
+from reviewhub.workflow.actions import settings, site
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Invalid
 from reviewhub.workflow.slack.choice import ChannelState
 from reviewhub.workflow.write_settings import Credential, WriteSettings, why_not_write
 
@@ -50,7 +50,7 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
         "why_not_write": why_not_write(repository, credential),
         "why_not_assign_automatically": settings.why_not_assign_automatically(repository),
         "slack_channels": ChannelState.of_each(repository),
-        "webhook_url": request.build_absolute_uri("/-/webhook"),
+        "webhook_url": public_url(request, reverse("webhook")),
         "refused": refused[:MOST_REFUSALS],
         "refused_upkeep": upkeep.select_related("pull__repository").order_by("-pk")[:MOST_REFUSALS],
     }
@@ -61,12 +61,18 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
 @login_required
 def switch_automatic_assignment(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository, is_on = _administered(request, full_name), request.POST.get("switch") == "on"
-    try:
+    with reported(request, f"Automatic assignment is {'on' if is_on else 'off'}."):
         settings.switch_automatic_assignment(repository, actor=request.user, is_on=is_on)
-    except Invalid as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"Automatic assignment is {'on' if is_on else 'off'}.")
+    return redirect("settings", repository.full_name)
+
+
+@require_POST
+@login_required
+def remove(request: SignedInRequest, full_name: str) -> HttpResponse:
+    repository = _administered(request, full_name)
+    with reported(request, f"Removed {repository} from ReviewHub."):
+        site.remove_repository(repository, actor=request.user, typed_name=request.POST.get("name", ""))
+        return redirect("repositories")
     return redirect("settings", repository.full_name)
 
 

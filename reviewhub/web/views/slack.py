@@ -1,5 +1,4 @@
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import UTC
 
 from django.conf import settings
@@ -13,12 +12,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from reviewhub.pipeline.slack.links import Links
 from reviewhub.pipeline.slack.previews import previews
 from reviewhub.pulls.models import Repository
-from reviewhub.web.forms import refusal_shown_on
+from reviewhub.web.forms import refusal_shown_on, reported
 from reviewhub.web.lookups import SignedInRequest, get_repository_for
 from reviewhub.web.slack_form import ChannelForm, time_zones
 from reviewhub.workflow.actions import slack_channels
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Refused
 from reviewhub.workflow.slack import addresses
 from reviewhub.workflow.slack.choice import ChannelChoice, ChannelState, Feed
 
@@ -81,7 +79,7 @@ def edit(request: SignedInRequest, full_name: str, channel_id: int | None = None
 @login_required
 def remove(request: SignedInRequest, full_name: str, channel_id: int) -> HttpResponse:
     repository = _administered(request, full_name)
-    with _reported(request, "Removed the channel. The webhook itself works until you revoke it in Slack."):
+    with reported(request, "Removed the channel. The webhook itself works until you revoke it in Slack."):
         slack_channels.remove(repository, channel_id, actor=request.user)
     return redirect("slack", repository.full_name)
 
@@ -90,7 +88,7 @@ def remove(request: SignedInRequest, full_name: str, channel_id: int) -> HttpRes
 @login_required
 def send_test(request: SignedInRequest, full_name: str, channel_id: int) -> HttpResponse:
     repository = _administered(request, full_name)
-    with _reported(request, "Queued a test. Recent messages shows how it went."):
+    with reported(request, "Queued a test. Recent messages shows how it went."):
         slack_channels.send_test(repository, channel_id, actor=request.user)
     return redirect("slack", repository.full_name)
 
@@ -99,23 +97,13 @@ def send_test(request: SignedInRequest, full_name: str, channel_id: int) -> Http
 @login_required
 def retry(request: SignedInRequest, full_name: str, message_id: int) -> HttpResponse:
     repository = _administered(request, full_name)
-    with _reported(request, "Queued it again."):
+    with reported(request, "Queued it again."):
         slack_channels.retry(repository, message_id, actor=request.user)
     return redirect("slack", repository.full_name)
 
 
 def _administered(request: HttpRequest, full_name: str) -> Repository:
     return get_repository_for(request, full_name, Policy.why_not_change_settings)
-
-
-@contextmanager
-def _reported(request: HttpRequest, success: str) -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, success)
 
 
 def _page(

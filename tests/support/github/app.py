@@ -27,6 +27,7 @@ class App:
         self.bot = Account(2, "reviewhub", "Bot")
         self.token_lifetime = timedelta(hours=1)
         self.installations = {}  # The id for each repository.
+        self.permissions = dict.fromkeys(["pull_requests", "issues", "checks", "actions"], "write")
         self.tokens = {}  # When each expires.
 
     @property
@@ -79,7 +80,11 @@ def get_app(app):
 @app_route("GET", "/repos/(?P<full_name>[^/]+/[^/]+)/installation", "installation")
 def get_installation(app, full_name):
     found = app.installations.get(app.site.find(full_name))
-    return Response.json({"id": found, "suspended_at": None}) if found else not_found()
+    return (
+        Response.json({"id": found, "suspended_at": None, "permissions": app.permissions})
+        if found
+        else not_found()
+    )
 
 
 @app_route("POST", r"/app/installations/(?P<number>\d+)/access_tokens", "installation_token")

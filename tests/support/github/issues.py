@@ -137,7 +137,9 @@ def list_issues(repository, request):
         if item.state in states[query.get("state", "open")]
         and ("since" not in query or item.updated_at >= datetime.fromisoformat(query["since"]))
     ]
-    items.sort(key=lambda item: item.position(query["sort"]), reverse=query["direction"] == "desc")
+    items.sort(
+        key=lambda item: item.position(query["sort"]), reverse=query.get("direction", "desc") == "desc"
+    )
     return paged(repository.site, request, items, as_issue)
 
 

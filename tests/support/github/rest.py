@@ -4,7 +4,7 @@ import math
 from urllib.parse import urlencode
 
 from tests.support.github.messages import Response, timestamp
-from tests.support.github.routes import not_found, repository_route
+from tests.support.github.routes import not_found, repository_route, route
 
 _STATES = {"open": {"OPEN"}, "closed": {"CLOSED", "MERGED"}, "all": {"OPEN", "CLOSED", "MERGED"}}
 _GHOST = {"id": 10137, "login": "ghost", "type": "User"}
@@ -13,7 +13,14 @@ _GHOST = {"id": 10137, "login": "ghost", "type": "User"}
 @repository_route("GET", "", "repository")
 def get_repository(repository, request):
     fields = ("id", "full_name", "default_branch", "private", "has_issues")
-    return Response.json({name: getattr(repository, name) for name in fields})
+    rights = {"permissions": {"pull": True, "triage": repository.site.may_triage}} if request.account else {}
+    return Response.json({name: getattr(repository, name) for name in fields} | rights)
+
+
+@route("GET", "/api/v3/rate_limit", "rate_limit")
+def get_rate_limit(site, request):
+    quota = {"limit": 5000, "remaining": site.quota_left, "reset": int(site.now().timestamp()) + 600}
+    return Response.json({"resources": {"core": quota, "graphql": quota, "search": quota}})
 
 
 @repository_route("GET", "/labels", "labels")

@@ -35,6 +35,7 @@ class GitHub:
     """Serves on a free loopback port until it is stopped."""
 
     def __init__(self, folder):
+        self.may_triage, self.quota_left = True, 5000
         self.folder = folder
         self.token = "stand-in-token-5c1f"
         self.largest_page = 100  # Lower it to have short lists paged.

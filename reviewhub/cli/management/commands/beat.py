@@ -9,6 +9,7 @@ from reviewhub.jobs import schedule
 
 class Command(ReviewHubCommand):
     help = "Run the schedule, which starts syncs and recovers lost jobs. Run one."
+    is_for_production = True
 
     def handle(self, **options: Any) -> None:
         stop = hosting.Stop()

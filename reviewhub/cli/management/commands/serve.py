@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandParser
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from filelock import FileLock, Timeout
 
 from reviewers.models import Person
@@ -21,6 +21,8 @@ from reviewhub.demo.story import Story
 from reviewhub.errors import BadInput
 from reviewhub.jobs import schedule
 from reviewhub.jobs.workers import STOPPING, Workers
+from reviewhub.operations import safety
+from reviewhub.pipeline import mirror_pruning, pruning
 from reviewhub.pipeline.sources import add_repository
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Origin, Repository
@@ -47,11 +49,15 @@ class Command(ReviewHubCommand):
             )
         if name and not source:
             raise BadInput("--name needs a SOURCE to name.")
+        if (settings.PUBLIC_URL or connection.vendor != "sqlite") and not settings.DEMO:
+            safety.refuse_if_unsafe()  # It is meant for other people too.
         site = hosting.Site(options["host"], options["port"])
         with _data_folder_to_ourselves():
             ensure_database()
             self._take_in(source, name, roster)
             links.remember_site(site.url)
+            pruning.start()  # On a laptop, it may never run for the hour that the schedule waits.
+            mirror_pruning.start()
             stop, bars = hosting.Stop(), ProgressBars()
             for repository in Repository.objects.all():
                 bars.expect(repository)

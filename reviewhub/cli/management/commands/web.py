@@ -9,6 +9,7 @@ from reviewhub.cli.base import ReviewHubCommand
 
 class Command(ReviewHubCommand):
     help = "Serve the pages and the API, and nothing else."
+    is_for_production = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         hosting.add_address_options(parser)

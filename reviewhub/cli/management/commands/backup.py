@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from reviewhub.cli.base import ReviewHubCommand, create_database_if_new
+from reviewhub.operations.backups.saving import back_up
+
+
+class Command(ReviewHubCommand):
+    help = "Write all that is stored to one file. ReviewHub may be running. The secret key is left out."
+    needs_database = False  # A backup comes before an upgrade, so it must not migrate.
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="such as reviewhub.zip")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        create_database_if_new()
+        manifest = back_up(file)
+        self.stderr.write(f"Wrote {manifest.rows:,} rows to {file}.", style_func=str)

@@ -1,0 +1,88 @@
+"""Writes a backup from one moment of the database, while others go on writing to it."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from reviewhub.errors import BadInput
+from reviewhub.operations.backups import tables
+from reviewhub.operations.backups.manifest import (
+    FORMAT,
+    MANIFEST,
+    Manifest,
+    StoredTable,
+    file_of,
+    manifest_of,
+)
+
+
+def back_up(path: Path) -> Manifest:
+    """An earlier backup at `path` is replaced only by a whole one. Only its owner can read the file."""
+    try:
+        if path.exists() and not _may_be_replaced(path):
+            raise BadInput(f"{path} exists, and is no backup. Choose another name.")
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".reviewhub-") as folder:
+            draft = Path(folder, "backup")
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, _snapshot():
+                    manifest = _fill(archive)
+                os.fsync(file)
+            draft.replace(path)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from error
+    return manifest
+
+
+def _may_be_replaced(path: Path) -> bool:
+    try:
+        if path.is_file() and path.stat().st_size:
+            with ZipFile(path) as archive:
+                manifest_of(archive)
+    except (BadZipFile, KeyError, ValueError):
+        return False
+    return path.is_file()
+
+
+def _fill(archive: ZipFile) -> Manifest:
+    made_at, loader, stored = timezone.now(), MigrationLoader(connection), {}
+    latest = _latest_applied(loader)
+    for label, table in tables.tables_in(loader.project_state(list(latest.items())).apps).items():
+        stored[label] = StoredTable(columns=tables.columns_of(table), rows=0)
+        with archive.open(file_of(label), "w", force_zip64=True) as file:
+            for line in tables.read_rows(table):
+                file.write(line)
+                stored[label].rows += 1
+    manifest = Manifest(product="reviewhub", format=FORMAT, made_at=made_at, migrations=latest, tables=stored)
+    archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    return manifest
+
+
+def _latest_applied(loader: MigrationLoader) -> dict[str, str]:
+    """The database may be older than the code, if an upgrade is about to begin."""
+    applied = sorted(key for key in loader.applied_migrations if key[0] in tables.OUR_APPS)
+    if not set(applied) <= loader.graph.nodes.keys():
+        raise BadInput("A newer version of ReviewHub has used this database. Back it up with that one.")
+    return dict(applied)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("BEGIN DEFERRED")  # Ours take the write lock at once, which would stop the site.
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+        else:
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                yield

@@ -1,0 +1,1 @@
+"""The checks behind `reviewhub doctor`, the status page and `/readyz`."""

@@ -1,0 +1,29 @@
+"""Deletes the rows of a repository that an admin has removed, a few at a time."""
+
+from django.db import transaction
+
+from reviewers.models import Roster
+from reviewhub.jobs.kinds import RunAgain
+from reviewhub.jobs.models import Job
+from reviewhub.pulls import work
+from reviewhub.pulls.models import Repository
+
+BATCH = 50
+
+
+@work.DELETE_REPOSITORY.handles
+def delete_repository(repository_id: int) -> None:
+    everything = Repository._base_manager
+    if (repository := everything.filter(pk=repository_id).first()) is None:
+        return
+    Job.objects.filter(scope=repository.job_scope).delete()
+    Job.objects.filter(kind__in=work.ABOUT_A_PULL, subject__in=repository.pulls.values("pk")).delete()
+    for rows in (repository.pulls, repository.issues):
+        if batch := list(rows.values_list("pk", flat=True)[:BATCH]):
+            rows.filter(pk__in=batch).delete()
+            raise RunAgain
+    with transaction.atomic():
+        repository.delete()
+        # Or the next repository to be added would take it over, with all its members.
+        if not everything.filter(roster=repository.roster_id).exists():
+            Roster.objects.filter(pk=repository.roster_id).delete()
