@@ -56,11 +56,12 @@ DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "reviewhub.sqlite3",
-        # Without all three, concurrent workers meet "database is locked".
+        "CONN_MAX_AGE": None,  # A new connection reads the schema again, and has nothing cached.
         "OPTIONS": {
+            # Without these and WAL, concurrent workers meet "database is locked".
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA mmap_size=2000000000",
         },
     }
 }

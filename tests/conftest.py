@@ -1,10 +1,10 @@
-import atexit
-import gc
 import logging
 
 import pytest
+from _pytest import runner
 from hypothesis import settings as hypothesis_settings
 
+from reviewhub import interpreter
 from tests.support.project import Project
 from tests.support.repos import GitRepo
 
@@ -20,8 +20,14 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the test provokes a crash that the product logs")
-    gc.set_threshold(50_000)  # As the command does.
-    atexit.register(gc.freeze)
+    interpreter.collect_less_garbage()
+
+
+@pytest.hookimpl(tryfirst=True)
+@interpreter.with_room_for_calls
+def pytest_runtest_protocol(item, nextitem):
+    """As pytest does it, with the interpreter tuned as the command has it."""
+    return runner.pytest_runtest_protocol(item, nextitem)
 
 
 def pytest_collection_modifyitems(items):

@@ -48,9 +48,13 @@ class MemberQuerySet(models.QuerySet["Member"]):
     def active(self) -> Self:
         return self.exclude(role=Role.EMERITUS)
 
+    def names(self) -> list[str]:
+        """For a list to choose from, without the cost of the rows."""
+        return list(self.by_name().values_list("shown_name", flat=True))
+
     def by_name(self) -> Self:
         shown_name = Coalesce(NullIf("person__handle", Value("")), "person__name")
-        return self.select_related("person").order_by(Lower(shown_name))
+        return self.select_related("person").annotate(shown_name=shown_name).order_by(Lower("shown_name"))
 
 
 class Member(models.Model):

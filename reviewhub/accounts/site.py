@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from enum import Enum
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from reviewhub import logs
 from reviewhub.accounts import encryption
@@ -51,7 +52,12 @@ def are_credentials_lost() -> bool:
 
 
 def allows_anonymous_reading() -> bool:
-    return settings.ANONYMOUS_READING and not SiteSettings.objects.filter(anonymous_reading=False).exists()
+    return settings.ANONYMOUS_READING and not closed_by_an_admin().exists()
+
+
+def closed_by_an_admin() -> QuerySet[SiteSettings]:
+    """Not empty if everyone must sign in. For use within another query."""
+    return SiteSettings.objects.filter(anonymous_reading=False)
 
 
 def store_anonymous_reading(is_allowed: bool) -> None:

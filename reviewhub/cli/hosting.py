@@ -1,20 +1,23 @@
 """The parts of a long-running command."""
 
 import errno
+import gc
 import signal
 import socket
 import threading
 import time
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from waitress.server import create_server
 
-from reviewhub import environment
+from reviewhub import environment, interpreter
 from reviewhub.errors import BadInput
 
 TICK_SECONDS = 0.25
@@ -35,6 +38,17 @@ def _port(text: str) -> int:
 def reachable(host: str) -> str:
     """An address at which this machine reaches a server that listens on `host`."""
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def _application() -> WSGIApplication:
+    django = get_wsgi_application()
+    import_module(settings.ROOT_URLCONF)  # Or else the first visitor would wait for it.
+
+    @interpreter.with_room_for_calls
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return django(environ, start_response)
+
+    return application
 
 
 class Site:
@@ -59,7 +73,7 @@ class Site:
     @contextmanager
     def serving(self) -> Iterator[None]:
         server = create_server(
-            get_wsgi_application(),
+            _application(),
             sockets=[self._socket],
             threads=8,
             ident="ReviewHub",
@@ -70,6 +84,7 @@ class Site:
                 settings.LIMITS.sarif_bytes,
             ),
         )
+        gc.freeze()  # Or else each full collection would walk all that was imported, and stall a page.
         threading.Thread(target=server.run, daemon=True).start()
         try:
             yield

@@ -1,10 +1,9 @@
 """The entry point shared by `reviewhub` and `manage.py`."""
 
-import atexit
-import gc
 import os
 import sys
 
+from reviewhub import interpreter
 from reviewhub.errors import BadInput
 
 BAD_INPUT = 2
@@ -34,10 +33,9 @@ usage: reviewhub COMMAND [ARGUMENTS]
 """
 
 
+@interpreter.with_room_for_calls
 def main() -> int:
-    # What importing makes lasts to the end, and searching it for garbage is a tenth of the start-up.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)  # Python would search it all again on the way out.
+    interpreter.collect_less_garbage()
     try:
         return _dispatch(sys.argv[1:])
     except BadInput as error:

@@ -1,12 +1,16 @@
-"""Celery's own command, with as little garbage collection as `reviewhub` has, to start and stop sooner."""
+"""Celery's own command, with the interpreter tuned as `reviewhub` has it."""
 
-import atexit
-import gc
+from reviewhub import interpreter
+
+
+@interpreter.with_room_for_calls
+def main() -> None:
+    interpreter.collect_less_garbage()
+
+    from celery.__main__ import main as celery
+
+    celery()
+
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-
-    from celery.__main__ import main
-
     main()

@@ -1,7 +1,7 @@
 """How a roster meets the work that is open."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -102,14 +102,17 @@ def _worst_first(cover: Cover) -> tuple[bool, float, int, str]:
     return not cover.is_gap, -each, -cover.demand.unclaimed, cover.area.name.casefold()
 
 
-def review_load(roster: Roster) -> Counter[int]:
-    return Counter(person for person, _ in held_reviews(roster))
+def review_load(roster: Roster, *, of: Collection[int] | None = None) -> Counter[int]:
+    return Counter(person for person, _ in held_reviews(roster, of=of))
 
 
-def held_reviews(roster: Roster) -> set[tuple[int, int]]:
+def held_reviews(roster: Roster, *, of: Collection[int] | None = None) -> set[tuple[int, int]]:
     """Each person's id with each open pull request that they are assigned or owe a look. Not suggestions."""
-    pulls = PullRequest.objects.open().filter(repository__roster=roster)
-    return {pair for rows in _holds() for pair in rows.filter(pull__in=pulls).values_list("person", "pull")}
+    wanted = Q(pull__state=PullRequest.State.OPEN, pull__repository__in=roster.repositories.values("pk"))
+    wanted &= Q() if of is None else Q(person__in=of)
+    return {
+        pair for rows in _holds() for pair in rows.filter(wanted).order_by().values_list("person", "pull")
+    }
 
 
 def is_held_by(people: QuerySet[Person]) -> Q:

@@ -1,7 +1,7 @@
 """Which part of a person's inbox a pull request belongs in, as conditions for the database."""
 
 from django.db import models
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.db.models.lookups import Exact
 
 from reviewers.models import Member, Person, Role
@@ -77,9 +77,9 @@ def side_piles(person: Person) -> dict[Pile, Q]:
     is_awake = ~is_snoozed(person)
     may_act = is_awake & _has_role(person) & ~Q(author=person)
     return {
-        Pile.ANSWERS: may_act & has(waiting_answers()) & _is_involved(person),
-        Pile.NOTICES: is_awake & has(Notice.objects.filter(person=person)),
-        Pile.CI_PERMISSION: may_act & Q(ci=Ci.NEEDS_PERMISSION) & ~Q(stage=Stage.DRAFT),
+        Pile.ANSWERS: has(waiting_answers()) & may_act & _is_involved(person),
+        Pile.NOTICES: has(Notice.objects.filter(person=person)) & is_awake,
+        Pile.CI_PERMISSION: Q(ci=Ci.NEEDS_PERMISSION) & may_act & ~Q(stage=Stage.DRAFT),
     }
 
 
@@ -103,8 +103,7 @@ def is_turn_of(person: Person) -> Q:
 
 def is_with_project() -> Q:
     """Red CI or a hand-over can leave it with the author alone, whatever its stage."""
-    turns = Turn.objects.exclude(task__in=[Task.FIX_CI, Task.REBASE])
-    return has(turns.exclude(person=F("pull__author")))
+    return Q(owed_since__isnull=False)
 
 
 def waiting_answers() -> QuerySet[FindingAnswer]:
@@ -130,7 +129,7 @@ def _authors_piles(author: Person) -> dict[Pile, Q]:
 
 def _has_role(person: Person, role: Role | None = None) -> Q:
     members = Member.objects.active().filter(person=person)
-    return Q(repository__roster__in=(members.filter(role=role) if role else members).values("roster"))
+    return Q(repository__in=(members.filter(role=role) if role else members).values("roster__repositories"))
 
 
 def _is_involved(person: Person) -> Q:
@@ -149,17 +148,24 @@ def _is_held_up() -> Q:
         | has(Stance.objects.filter(kind=Stance.Kind.OBJECTION))
         | (Q(stage=Stage.APPROVED) & ~has(Turn.objects.filter(task=Task.MERGE)))
     )
-    return is_vouched_for & is_blocked & ~Q(stage=Stage.DRAFT)
+    return is_blocked & is_vouched_for & ~Q(stage=Stage.DRAFT)
 
 
 def _is_with_a_committer() -> Q:
     """One has approved it, objected to it or taken it on, so the others need not watch it."""
-    of_a_committer = Q(
-        person__memberships__roster=F("pull__repository__roster"), person__memberships__role=Role.COMMITTER
+    committers = Member.objects.filter(
+        role=Role.COMMITTER, roster__repositories=OuterRef(OuterRef("repository"))
     )
-    verdicts = Stance.objects.filter(kind__in=[Stance.Kind.FINAL_APPROVAL, Stance.Kind.OBJECTION])
+    of_a_committer = Q(person__in=committers.values("person"))
+    objections = Stance.objects.filter(kind=Stance.Kind.OBJECTION)
     return (
-        has(verdicts.filter(of_a_committer))
-        | has(Assignment.objects.filter(of_a_committer).exclude(kind=Assignment.Kind.CODE_OWNER))
-        | has(Turn.objects.filter(task=Task.FINAL_LOOK, person__isnull=False))
+        has(Stance.objects.filter(kind=Stance.Kind.FINAL_APPROVAL))
+        | has(Turn.objects.filter(task=Task.FINAL_LOOK, pool=""))
+        | _has_own(objections.filter(of_a_committer))
+        | _has_own(Assignment.objects.filter(of_a_committer).exclude(kind=Assignment.Kind.CODE_OWNER))
     )
+
+
+def _has_own(rows: QuerySet[models.Model]) -> Q:
+    """Like `has`, for rows that are many when few pull requests get this far."""
+    return Q(Exists(rows.filter(pull=OuterRef("pk"))))

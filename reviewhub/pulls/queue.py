@@ -1,12 +1,11 @@
 """Orders and groups pull requests for the queue."""
 
 from django.db import models
-from django.db.models import Case, Count, Expression, F, OrderBy, Prefetch, Q, Value, When
-from django.utils import timezone
+from django.db.models import Case, Count, Expression, F, OrderBy, Prefetch, Q, When
 
 from reviewers.models import Person
 from reviewhub.pulls import piles
-from reviewhub.pulls.models import Assignment, PullArea, Review, Stage, Stance, Suggestion, Turn
+from reviewhub.pulls.models import Assignment, Expedite, PullArea, Review, Stage, Stance, Suggestion, Turn
 from reviewhub.pulls.models.pull_requests import PullRequestQuerySet
 from reviewhub.pulls.models.repositories import Viewer
 
@@ -43,23 +42,21 @@ def sorted_by(pulls: PullRequestQuerySet, sort: Sort) -> PullRequestQuerySet:
 def most_pressing_first(since: F | Expression) -> list[OrderBy]:
     """Expedited ones lead and conflicting ones trail. Otherwise the longest wait comes first."""
     return [
-        Case(When(expedite__until__gt=timezone.now(), then=0), default=1).asc(),
+        Case(When(piles.has(Expedite.objects.in_force()), then=0), default=1).asc(),
         Case(When(has_conflict=True, then=1), default=0).asc(),
         since.asc(nulls_last=True),
         F("number").asc(),
     ]
 
 
-def in_sections(pulls: PullRequestQuerySet, viewer: Viewer) -> PullRequestQuerySet:
-    """Each row gains `section`. Rows come section by section, the most pressing first."""
+def section_for(viewer: Viewer) -> Case:
     cases = [
-        When(Q(stage=Stage.READY_FOR_COMMITTER) & piles.is_with_project(), then=Value(Section.READY)),
-        When(Q(stage=Stage.NEEDS_REVIEWER) & piles.is_with_project(), then=Value(Section.NEEDS_REVIEWER)),
+        When(Q(stage=Stage.READY_FOR_COMMITTER) & piles.is_with_project(), then=Section.READY.value),
+        When(Q(stage=Stage.NEEDS_REVIEWER) & piles.is_with_project(), then=Section.NEEDS_REVIEWER.value),
     ]
     if isinstance(viewer, Person):
-        cases.insert(0, When(piles.is_turn_of(viewer), then=Value(Section.YOUR_TURN)))
-    section = Case(*cases, default=Value(Section.WAITING), output_field=models.IntegerField())
-    return pulls.annotate(section=section).order_by("section", *most_pressing_first(F("waiting_since")))
+        cases.insert(0, When(piles.is_turn_of(viewer), then=Section.YOUR_TURN.value))
+    return Case(*cases, default=Section.WAITING.value)
 
 
 def count_by(pulls: PullRequestQuerySet, column: str) -> dict[str | int, int]:
@@ -71,13 +68,18 @@ def with_turns(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
     return pulls.select_related("author", "expedite__event__actor").prefetch_related(turns)
 
 
-def with_people(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
-    """All that a row or a side column shows, in a fixed number of queries."""
+def with_verdicts(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
     return with_turns(pulls).prefetch_related(
-        "labels",
-        Prefetch("areas", PullArea.objects.select_related("area")),
         Prefetch("assignments", Assignment.objects.select_related("person")),
         Prefetch("reviews", Review.objects.select_related("reviewer")),
         Prefetch("stances", Stance.objects.select_related("person", "review")),
+    )
+
+
+def with_people(pulls: PullRequestQuerySet) -> PullRequestQuerySet:
+    """All that a pull request's side column shows, in a fixed number of queries."""
+    return with_verdicts(pulls).prefetch_related(
+        "labels",
+        Prefetch("areas", PullArea.objects.select_related("area")),
         Prefetch("suggestions", Suggestion.objects.select_related("person")),
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Prefetch, prefetch_related_objects
 from django.utils import timezone
@@ -54,6 +55,12 @@ _ICONS = {
     Pile.WAITING: "hourglass",
     Pile.SNOOZED: "alarm-clock",
 }
+
+
+class Colleague(NamedTuple):
+    person_id: int
+    name: str
+    role: Role
 
 
 @dataclass(frozen=True)
@@ -181,12 +188,14 @@ class InboxPage:
         return [group for group in self.groups if group.section.key in _AT_REST]
 
     @cached_property
-    def colleagues(self) -> dict[int, list[Member]]:
+    def colleagues(self) -> dict[int, list[Colleague]]:
         """By roster id."""
         rosters = defaultdict(list)
         members = Member.objects.active().filter(roster__in={p.repository.roster_id for p in self._pulls})
-        for member in members.by_name():
-            rosters[member.roster_id].append(member)
+        for roster_id, person_id, name, role in members.by_name().values_list(
+            "roster", "person", "shown_name", "role"
+        ):
+            rosters[roster_id].append(Colleague(person_id, name, Role(role)))
         return dict(rosters)
 
     def _details(self) -> list[Prefetch]:  # type: ignore[type-arg]
@@ -216,5 +225,5 @@ class InboxPage:
 
     def _policy(self, pull: PullRequest) -> Policy:
         members = self.colleagues.get(pull.repository.roster_id, ())
-        roles = (Role(member.role) for member in members if member.person_id == self._person.pk)
+        roles = (member.role for member in members if member.person_id == self._person.pk)
         return Policy(self._person, next(roles, None))

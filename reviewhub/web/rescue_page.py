@@ -89,7 +89,14 @@ class RescuePage:
             pull.repository = scope.repository
         return [
             RescueRow(
-                pull, Panel(pull, team), scope.viewer, warnings[pull.pk], rescue=each, policy=self.policy
+                pull,
+                Panel(pull, team),
+                scope.viewer,
+                warnings[pull.pk],
+                [label.name for label in pull.labels.all()],
+                pull.expedite_in_force,
+                rescue=each,
+                policy=self.policy,
             )
             for pull, each in zip(pulls, rescue.rescues(scope, pulls), strict=True)
         ]

@@ -31,7 +31,7 @@ class Obstacle:
 
 
 class Briefing:
-    """Reads only what `queue.with_people` has prefetched. `comparisons` are by the older head."""
+    """Reads only what `queue.with_verdicts` has prefetched. `comparisons` are by the older head."""
 
     def __init__(self, pull: PullRequest, comparisons: Mapping[str, Comparison]) -> None:
         self.pull, self._comparisons = pull, comparisons

@@ -1,22 +1,32 @@
 """A person's pull requests across repositories, in sections."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
-from django.db.models import Case, OuterRef, Q, Subquery, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, OuterRef, Prefetch, Q, Subquery, When
 
 from reviewers.models import Member, Person
 from reviewhub.pulls import piles, queue
-from reviewhub.pulls.models import PullRequest, Repository, Turn
+from reviewhub.pulls.models import PullRequest, Repository, Suggestion, Turn
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.piles import Pile
 
-MOST_OF_ONES_OWN = 25
+MOST_ON_A_PAGE = 12  # Shared out among the sections.
 MOST_ON_OFFER = 5
+MOST_IN_FOCUS = 50
 ON_OFFER = (Pile.SUGGESTED, Pile.CI_PERMISSION, Pile.FOR_REVIEWERS)
+_NOT_SHOWN = (
+    "body",
+    "paths",
+    "past_conflicts",
+    "past_echoes",
+    "masked_in_description",
+    "secret_digests",
+    "code_owners",
+)
 
 
 @dataclass(frozen=True)
@@ -41,15 +51,24 @@ class _Entry(NamedTuple):
     is_owed: bool
 
 
-def sections_for(person: Person, viewer: Viewer) -> list[Section]:
-    """Every section, empty ones too. Anyone but the person themselves gets only the author's two."""
+def sections_for(person: Person, viewer: Viewer, *, focus: Pile | None = None) -> list[Section]:
+    """Every section, empty ones too. Anyone but the person themselves gets only the author's two.
+
+    With a `focus`, only that section lists its pull requests, and more of them.
+    """
     if viewer != person:
         return authors_sections(person, viewer)
-    return _sections(person, viewer, list(Pile), piles.main_pile(person), piles.side_piles(person))
+    repositories = _repositories_of(viewer)
+    entries = _sort_out(person, list(repositories), piles.main_pile(person), piles.side_piles(person))
+    return _sections(person, repositories, entries, {focus: MOST_IN_FOCUS} if focus else _shared_out(entries))
 
 
 def authors_sections(author: Person, viewer: Viewer) -> list[Section]:
-    return _sections(author, viewer, [Pile.TO_DO, Pile.WAITING], piles.public_pile(author), {})
+    repositories, keys = _repositories_of(viewer), (Pile.TO_DO, Pile.WAITING)
+    entries = _sort_out(author, list(repositories), piles.public_pile(author), {}, Q(author=author))
+    return _sections(
+        author, repositories, {key: entries[key] for key in keys}, dict.fromkeys(keys, MOST_IN_FOCUS)
+    )
 
 
 def has_inbox(person: Person) -> bool:
@@ -61,47 +80,64 @@ def has_inbox(person: Person) -> bool:
     )
 
 
+def _repositories_of(viewer: Viewer) -> dict[int, Repository]:
+    return Repository.objects.visible_to(viewer).select_related("roster").in_bulk()
+
+
+def _shared_out(entries: Mapping[Pile, Sequence[_Entry]]) -> Counter[Pile]:
+    """One for each section in turn, until the page is full."""
+    turns = sorted(
+        (place, order, key)
+        for order, (key, each) in enumerate(entries.items())
+        for place in range(min(len(each), MOST_ON_OFFER if key in ON_OFFER else MOST_ON_A_PAGE))
+    )
+    return Counter(key for *_, key in turns[:MOST_ON_A_PAGE])
+
+
 def _sections(
-    person: Person, viewer: Viewer, keys: Sequence[Pile], main: Case, sides: dict[Pile, Q]
+    person: Person,
+    repositories: Mapping[int, Repository],
+    entries: Mapping[Pile, Sequence[_Entry]],
+    room: Mapping[Pile, int],
 ) -> list[Section]:
-    repositories = Repository.objects.visible_to(viewer).select_related("roster").in_bulk()
-    entries = _sort_out(person, list(repositories), main, sides)
-    shown = {key: entries[key][: MOST_ON_OFFER if key in ON_OFFER else MOST_OF_ONES_OWN] for key in keys}
+    shown = {key: each[: room.get(key, 0)] for key, each in entries.items()}
     wanted = PullRequest.objects.filter(pk__in={entry.pull_id for first in shown.values() for entry in first})
-    pulls = queue.with_people(wanted).defer("body", "paths").in_bulk()
-    for pull in pulls.values():
+    pulls = queue.with_verdicts(wanted).defer(*_NOT_SHOWN)
+    own_suggestions = Prefetch("suggestions", Suggestion.objects.filter(person=person))
+    by_id = pulls.prefetch_related(own_suggestions).in_bulk()
+    for pull in by_id.values():
         pull.repository = repositories[pull.repository_id]
     return [
         Section(
             key,
-            pulls=[pulls[entry.pull_id] for entry in shown[key]],
-            counts=Counter(repositories[entry.repository_id] for entry in entries[key]),
+            pulls=[by_id[entry.pull_id] for entry in shown[key]],
+            counts={repositories[pk]: n for pk, n in Counter(e.repository_id for e in entries[key]).items()},
             owed=frozenset(entry.pull_id for entry in entries[key] if entry.is_owed),
         )
-        for key in keys
+        for key in entries
     ]
 
 
 def _sort_out(
-    person: Person, repository_ids: list[int], main: Case, sides: dict[Pile, Q]
+    person: Person, repository_ids: list[int], main: Case, sides: dict[Pile, Q], *conditions: Q
 ) -> dict[Pile, list[_Entry]]:
     """One pass over the open pull requests, which reads only their ids."""
-    turns = Turn.objects.filter(pull=OuterRef("pk"), person=person).order_by("since")
+    turns = Turn.objects.filter(person=person)
+    own_ids = set(turns.values_list("pull", flat=True))
+    own_since = Subquery(turns.filter(pull=OuterRef("pk")).order_by("since").values("since")[:1])
+    since = Case(When(piles.has(turns), then=own_since), default="waiting_since")
     rows = (
         PullRequest.objects.open()
-        .filter(repository__in=repository_ids)
-        .annotate(own_since=Subquery(turns.values("since")[:1]))
-        .order_by(*queue.most_pressing_first(Coalesce("own_since", "waiting_since")), "repository_id")
+        .filter(*conditions, repository__in=repository_ids)
+        .order_by(*queue.most_pressing_first(since), "repository_id")
     )
-    flags = (Case(When(condition, then=True), default=False) for condition in sides.values())
+    flags = (Case(When(condition, then=1)) for condition in sides.values())
     entries: dict[Pile, list[_Entry]] = {pile: [] for pile in Pile}
-    for pull_id, repository_id, own_since, pile, *fits in rows.values_list(
-        "pk", "repository_id", "own_since", main, *flags
-    ):
+    for pull_id, repository_id, pile, *fits in rows.values_list("pk", "repository_id", main, *flags):
         if pile:
-            is_owed = pile == Pile.TO_DO or (own_since is not None and pile != Pile.SNOOZED)
+            is_owed = pile == Pile.TO_DO or (pull_id in own_ids and pile != Pile.SNOOZED)
             entries[pile].append(_Entry(pull_id, repository_id, is_owed))
-        for side, is_in in zip(sides, fits, strict=True):
-            if is_in:
+        if any(fits):
+            for side in compress(sides, fits):
                 entries[side].append(_Entry(pull_id, repository_id, side == Pile.ANSWERS))
     return entries

@@ -9,6 +9,7 @@ from functools import cached_property
 from reviewers.models import Person, Role
 from reviewers.picks import MOST_OF_A_KIND, Standing
 from reviewhub.analysis.wording import in_words
+from reviewhub.pulls.circles import Circle
 from reviewhub.pulls.models import Assignment, Origin, PullRequest, Review, Stage, Suggestion
 from reviewhub.workflow.turns.facts import Team
 
@@ -35,10 +36,8 @@ class Seat:
 
 
 class Panel:
-    """Reads only what `queue.with_people` has prefetched."""
-
-    def __init__(self, pull: PullRequest, team: Team) -> None:
-        self.pull, self.team = pull, team
+    def __init__(self, pull: PullRequest, team: Team, circle: Circle | None = None) -> None:
+        self.pull, self.team, self.circle = pull, team, circle or Circle.of(pull)
 
     @cached_property
     def seats(self) -> list[Seat]:
@@ -48,10 +47,10 @@ class Panel:
         def seat_of(person: Person) -> Seat:
             return seats.setdefault(person.pk, Seat(person, self.team.roles.get(person.pk)))
 
-        for assignment in self.pull.assignments.all():
+        for assignment in self.circle.assignments:
             if assignment.kind != Assignment.Kind.CODE_OWNER:
                 seat_of(assignment.person).assignment = assignment
-        for review in self.pull.reviews.all():
+        for review in self.circle.reviews:
             if review.reviewer:
                 seat = seat_of(review.reviewer)
                 holds_verdict = seat.review and seat.review.verdict != Review.Verdict.COMMENT
@@ -59,7 +58,7 @@ class Panel:
                     seat.review = review
         return [s for s in seats.values() if s.person.pk != self.pull.author_id and not s.person.is_bot]
 
-    @property
+    @cached_property
     def reviewers(self) -> list[Person]:
         return [seat.person for seat in self.seats if seat.assignment or seat.role]
 
@@ -67,7 +66,7 @@ class Panel:
     def suggested(self) -> list[Suggestion]:
         """For the next look: reviewers and then committers at first, and only committers at the last."""
         rows, fallbacks = self._for_this_look(Standing.SUGGESTED), self._for_this_look(Standing.FALLBACK)
-        if self._on_this_look and not any(turn.pool for turn in self.pull.turns.all()):
+        if self._on_this_look and not any(turn.pool for turn in self.circle.turns):
             fallbacks = []
         if rows:  # Reviewers stay on offer even when only committers know the code.
             fallbacks = [row for row in fallbacks if self.team.roles.get(row.person_id) == Role.REVIEWER]
@@ -83,16 +82,14 @@ class Panel:
         """Whoever covers most of the areas that its reviewers, or else the first pick, do not."""
         backed = self._for_this_look(Standing.SUGGESTED, Standing.RESERVE)
         leads = self._on_this_look or [row.person for row in backed[:1]]
-        worked_in = {row.person_id: row.areas for row in self.pull.suggestions.all()}
+        worked_in = {row.person_id: row.areas for row in self.circle.suggestions}
         known = {
             area
             for lead in leads
             for areas in (worked_in, self.team.areas)
             for area in areas.get(lead.pk, ())
         }
-        gaps = {
-            match.area_id: match.area.name for match in self.pull.areas.all() if match.area_id not in known
-        }
+        gaps = {match.area_id: match.area.name for match in self.circle.areas if match.area_id not in known}
         best = max(backed, key=lambda row: len(gaps.keys() & row.areas), default=None)
         if best is None or self.pull.stage == Stage.APPROVED:
             return None
@@ -141,6 +138,6 @@ class Panel:
         if not self.pull.is_open or self.pull.stage == Stage.DRAFT:
             return
         seated = {person.pk for person in self.reviewers}
-        for suggestion in self.pull.suggestions.all():
+        for suggestion in self.circle.suggestions:
             if suggestion.standing in standings and suggestion.person_id not in seated:
                 yield suggestion

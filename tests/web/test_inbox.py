@@ -365,3 +365,18 @@ def test_more_pull_requests_and_repositories_cost_no_more_queries(site):
 
     assert [cost(browser) for browser in browsers] == few
     assert max(few) <= 37
+
+
+def test_a_full_inbox_shares_its_page_out_and_opens_one_section_at_a_time(site, monkeypatch):
+    monkeypatch.setattr(inbox, "MOST_ON_A_PAGE", 4)
+    reviewer, browser = person("reviewer"), browser_of("reviewer")
+    for number in range(1, 6):
+        assignments.assign(site.open(number).pk, actor=reviewer, handle="reviewer")
+    site.open(6)
+
+    assert sections(browser.get(INBOX)) == {"review": [1, 2, 3], "for_reviewers": [6]}
+    opened = browser.get(f"{INBOX}?section=review")
+    assert sections(opened)["review"] == [1, 2, 3, 4, 5]
+    assert "Change 6" not in opened.text
+    snoozed = submit(browser, opened, 2, "snooze", days=1)
+    assert (sections(snoozed)["review"], snoozed.context["just_snoozed"].number) == ([1, 3, 4, 5], 2)

@@ -1271,9 +1271,32 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(
-                        fields=["repository", "state", "waiting_since", "number"], name="longest_wait"
+                        fields=[
+                            "repository",
+                            "state",
+                            "stage",
+                            "number",
+                            "author",
+                            "has_conflict",
+                            "ci",
+                            "waiting_since",
+                            "owed_since",
+                            "urgency",
+                            "analysis",
+                            "routed_epoch",
+                            "p0",
+                            "p1",
+                            "p2",
+                            "p3",
+                            "added",
+                            "removed",
+                            "created_at",
+                            "updated_at",
+                        ],
+                        name="pulls_at_a_glance",
                     ),
-                    models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+                    models.Index(fields=["repository", "state", "author"], name="pulls_by_author"),
+                    models.Index(fields=["repository", "concluded_at"], name="pulls_lately_changed"),
                     models.Index(
                         condition=models.Q(("awaits_recount", True)),
                         fields=["repository", "closed_at"],
@@ -1779,6 +1802,7 @@ class Migration(migrations.Migration):
                     "reviewer",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="reviews",
@@ -1862,7 +1886,8 @@ class Migration(migrations.Migration):
                         condition=models.Q(("is_substantive", True)),
                         fields=["pull", "reviewer"],
                         name="substantive_reviews",
-                    )
+                    ),
+                    models.Index(fields=["reviewer", "pull"], name="reviews_by_person"),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
@@ -2189,6 +2214,7 @@ class Migration(migrations.Migration):
                 (
                     "person",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="suggestions",
                         to=settings.AUTH_USER_MODEL,
@@ -2224,6 +2250,9 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "indexes": [
+                    models.Index(fields=["person", "standing", "pull"], name="suggestions_by_person")
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("pull", "person"), name="one_suggestion_per_person")
                 ],
@@ -2683,6 +2712,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "indexes": [models.Index(fields=["kind", "pull"], name="stances_by_kind")],
             },
         ),
         migrations.CreateModel(
@@ -3539,6 +3569,7 @@ class Migration(migrations.Migration):
                     "person",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="turns",
@@ -3594,6 +3625,11 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+                "indexes": [
+                    models.Index(fields=["person", "pull", "task", "since"], name="turns_by_person"),
+                    models.Index(fields=["pool", "pull"], name="turns_by_pool"),
+                    models.Index(fields=["task", "pool", "pull"], name="turns_by_task"),
+                ],
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(("person__isnull", True), ("pool", ""), _connector="XOR"),

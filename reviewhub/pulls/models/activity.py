@@ -30,7 +30,9 @@ class Review(models.Model):
         DISMISSED = "dismissed", "Review dismissed"
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="reviews")
-    reviewer = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="reviews")
+    reviewer = models.ForeignKey(
+        Person, models.PROTECT, null=True, blank=True, related_name="reviews", db_index=False
+    )
     verdict = models.CharField(max_length=20, choices=Verdict)
     is_hand_off = models.BooleanField(
         default=False, help_text="Counts at the reviewer tier, whoever gave it."
@@ -59,7 +61,8 @@ class Review(models.Model):
         indexes = [
             models.Index(
                 fields=["pull", "reviewer"], condition=Q(is_substantive=True), name="substantive_reviews"
-            )
+            ),
+            models.Index(fields=["reviewer", "pull"], name="reviews_by_person"),
         ]
 
     def __str__(self) -> str:

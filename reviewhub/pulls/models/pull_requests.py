@@ -11,6 +11,7 @@ from reviewhub.analysis.report import Severity
 from reviewhub.pulls.models.repositories import Repository
 
 if TYPE_CHECKING:
+    from reviewhub.pulls.models.triage import Expedite
     from reviewhub.pulls.models.uploads import Upload
 
 
@@ -76,6 +77,12 @@ class Label(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+_AT_A_GLANCE = (
+    *("number", "author", "has_conflict", "ci", "waiting_since", "owed_since", "urgency", "analysis"),
+    *("routed_epoch", "p0", "p1", "p2", "p3", "added", "removed", "created_at", "updated_at"),
+)
 
 
 class PullRequestQuerySet(models.QuerySet["PullRequest"]):
@@ -178,8 +185,10 @@ class PullRequest(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["repository", "number"], name="one_pull_per_number")]
         indexes = [
-            models.Index(fields=["repository", "state", "waiting_since", "number"], name="longest_wait"),
-            models.Index(fields=["repository", "state", "stage"], name="stage_counts"),
+            # The rows are wide. Lists are counted and ordered from this alone.
+            models.Index(fields=["repository", "state", "stage", *_AT_A_GLANCE], name="pulls_at_a_glance"),
+            models.Index(fields=["repository", "state", "author"], name="pulls_by_author"),
+            models.Index(fields=["repository", "concluded_at"], name="pulls_lately_changed"),
             models.Index(
                 fields=["repository", "closed_at"], condition=models.Q(awaits_recount=True), name="recounts"
             ),
@@ -206,6 +215,11 @@ class PullRequest(models.Model):
     def uploads(self) -> "models.QuerySet[Upload]":
         """By number, because they may have come before the pull request did."""
         return self.repository.uploads.filter(number=self.number)
+
+    @property
+    def expedite_in_force(self) -> "Expedite | None":
+        expedite: Expedite | None = getattr(self, "expedite", None)
+        return expedite if expedite and expedite.is_in_force else None
 
     @property
     def is_branch(self) -> bool:

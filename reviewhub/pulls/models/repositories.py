@@ -1,13 +1,14 @@
 from typing import Self
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
 from reviewers.models import Member, Person, Roster
-from reviewhub.accounts.site import allows_anonymous_reading
+from reviewhub.accounts.site import closed_by_an_admin
 from reviewhub.pulls.models.readers import ReadAccess
 
 Viewer = Person | AnonymousUser
@@ -16,7 +17,8 @@ Viewer = Person | AnonymousUser
 class RepositoryQuerySet(models.QuerySet["Repository"]):
     def visible_to(self, viewer: Viewer) -> Self:
         if not isinstance(viewer, Person):
-            return self.filter(is_public=True) if allows_anonymous_reading() else self.none()
+            public = self.filter(~Exists(closed_by_an_admin()), is_public=True)
+            return public if settings.ANONYMOUS_READING else self.none()
         if viewer.is_admin:
             return self
         rosters = Member.objects.active().filter(person=viewer).values("roster")

@@ -44,7 +44,7 @@ class Suggestion(models.Model):
     """What the ranker said about one person. Rows are written best first."""
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="suggestions")
-    person = models.ForeignKey(Person, models.CASCADE, related_name="suggestions")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="suggestions", db_index=False)
     standing = models.CharField(max_length=20, choices=Standing)
     fit = models.FloatField(default=0, help_text="From 0 to 1: the evidence alone, with no account of load.")
     reasons = models.JSONField(default=list)
@@ -54,6 +54,7 @@ class Suggestion(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["pull", "person"], name="one_suggestion_per_person")]
+        indexes = [models.Index(fields=["person", "standing", "pull"], name="suggestions_by_person")]
 
     def __str__(self) -> str:
         return str(self.person)

@@ -39,7 +39,9 @@ class Turn(models.Model):
     """A person or a pool that a pull request is waiting for."""
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="turns")
-    person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="turns")
+    person = models.ForeignKey(
+        Person, models.CASCADE, null=True, blank=True, related_name="turns", db_index=False
+    )
     pool = models.CharField(max_length=10, choices=Pool, blank=True)
     task = models.CharField(max_length=20, choices=Task)
     reason = models.TextField()
@@ -53,6 +55,11 @@ class Turn(models.Model):
             models.CheckConstraint(
                 condition=Q(person__isnull=True) ^ Q(pool=""), name="turn_of_a_person_or_a_pool"
             )
+        ]
+        indexes = [
+            models.Index(fields=["person", "pull", "task", "since"], name="turns_by_person"),
+            models.Index(fields=["pool", "pull"], name="turns_by_pool"),
+            models.Index(fields=["task", "pool", "pull"], name="turns_by_task"),
         ]
 
     def __str__(self) -> str:
@@ -84,6 +91,7 @@ class Stance(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["kind", "pull"], name="stances_by_kind")]
 
     def __str__(self) -> str:
         return f"{self.person}: {self.get_kind_display()}"

@@ -99,4 +99,5 @@ class People:
 
     @cached_property
     def _load(self) -> Counter[int]:
-        return review_load(self.pull.repository.roster)
+        shown = [each.person_id for each in (*self.panel.suggested, *self.panel.off_roster)]
+        return review_load(self.pull.repository.roster, of=shown)

@@ -1,12 +1,14 @@
 """Small pieces that many pages draw. Available in every template."""
 
+import calendar
+import html
 import re
 import zlib
 from datetime import datetime
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
 
 from django import template
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import escape, format_html
@@ -16,7 +18,20 @@ from lucide.templatetags.lucide import lucide
 
 from reviewers.models import Person
 from reviewhub.analysis.report import Place, Severity
-from reviewhub.pulls.models import Ci, Issue, PullRequest, Repository, Stage, Topic, Urgency
+from reviewhub.pulls.models import (
+    Ci,
+    Comparison,
+    Issue,
+    Pool,
+    PullRequest,
+    Repository,
+    Stage,
+    Topic,
+    Turn,
+    Urgency,
+)
+from reviewhub.pulls.models.repositories import Viewer
+from reviewhub.pulls.models.revisions import StoredDiff
 from reviewhub.pulls.search_terms import term
 from reviewhub.web import markdown
 from reviewhub.web.forms import HANDLE
@@ -54,6 +69,8 @@ _URGENCY_WORDS = {
     Urgency.STALE: "going stale,",
     Urgency.CLOSING: "long stale,",
 }
+_ESTIMATED = mark_safe('<abbr title="Estimated from the date of a commit">≈</abbr>')
+_MONTHS = tuple(calendar.month_name)
 _AGE_UNITS = (("y", 365 * 86_400, 2), ("d", 86_400, 1), ("h", 3_600, 1), ("m", 60, 1))
 
 
@@ -64,30 +81,78 @@ def icon(name: str, size: int = 16) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def stage_icon(stage: str) -> SafeString:
     return format_html('<span class="stage-icon stage-{}">{}</span>', stage, icon(_STAGE_ICONS[Stage(stage)]))
 
 
 @register.simple_tag
 def ci_state(pull: PullRequest) -> SafeString:
-    tone, name = _CI_LOOKS[Ci(pull.ci)] if pull.ci else ("muted", "circle-dashed")
-    words = pull.get_ci_display() or "CI unknown"
-    return format_html('<span class="{}">{} {}</span>', tone, icon(name, 14), words)
+    return _ci_state(pull.ci)
 
 
-@register.filter
-def urgency_word(urgency: Urgency) -> str:
-    return _URGENCY_WORDS[urgency]
+@cache
+def _ci_state(ci: str) -> SafeString:
+    tone, name = _CI_LOOKS[Ci(ci)] if ci else ("muted", "circle-dashed")
+    return format_html(
+        '<span class="{}">{} {}</span>', tone, icon(name, 14), Ci(ci).label if ci else "CI unknown"
+    )
 
 
-@register.inclusion_tag("parts/severity.html")
-def severity_badge(severity: str, count: int | None = None) -> dict[str, Any]:
-    return {"severity": Severity(severity), "icon_name": _SEVERITY_ICONS[severity], "count": count}
+@register.simple_tag
+@lru_cache(maxsize=1_000)
+def severity_badge(severity: str, count: int | None = None) -> SafeString:
+    context = {"severity": Severity(severity), "icon_name": _SEVERITY_ICONS[severity], "count": count}
+    return render_to_string("parts/severity.html", context)
+
+
+@register.simple_tag
+def findings_of(pull: PullRequest) -> SafeString:
+    return _findings(tuple((pull.finding_counts or {}).items()), pull.analysis, pull.is_open)
+
+
+@lru_cache(maxsize=1_000)
+def _findings(counts: tuple[tuple[Severity, int], ...], analysis: str, is_open: bool) -> SafeString:
+    context = {
+        "counts": counts,
+        "total": sum(dict(counts).values()),
+        "analysis": analysis,
+        "is_open": is_open,
+    }
+    return render_to_string("queue/findings.html", context)
+
+
+@register.simple_tag
+def size_of(change: PullRequest | StoredDiff | Comparison) -> SafeString:
+    added, removed = f"{change.added:,}", f"{change.removed:,}"
+    return format_html('<span class="plus">+{}</span> <span class="minus">−{}</span>', added, removed)
+
+
+@register.simple_tag
+def turn_holder(turn: Turn, viewer: Viewer) -> SafeString:
+    if turn.person is None:
+        return format_html('<span class="holder">{}’ turn</span>', Pool(turn.pool).label)
+    if turn.person_id == viewer.pk:
+        return mark_safe('<strong class="mine">Your turn</strong>')
+    return format_html('<span class="holder"><bdi>{}</bdi>’s turn</span>', turn.person)
+
+
+@register.simple_tag
+def waiting(since: datetime, is_estimate: bool, urgency: Urgency) -> SafeString:
+    title = format_html(' title="{}"', urgency.label) if urgency else ""
+    words, about = _URGENCY_WORDS[urgency], _ESTIMATED if is_estimate else ""
+    return format_html(
+        '<small class="urgency-{}"{}>{} {}{}</small>', urgency.value, title, words, about, wait(since)
+    )
 
 
 @register.simple_tag
 def avatar(person: Person | None) -> SafeString:
-    name = str(person) if person else "?"
+    return _avatar(str(person) if person else "?")
+
+
+@lru_cache(maxsize=2_000)
+def _avatar(name: str) -> SafeString:
     words = re.findall(r"[^\W_]+", name) or ["?"]
     initials = words[0][0] + words[1][0] if len(words) > 1 else words[0][:2]
     initials = initials if initials.isascii() else initials[0]
@@ -108,8 +173,14 @@ def author_link(person: Person | None) -> SafeString:
     """Their name, which leads to their to-do list if they have a handle."""
     if person is None or not re.fullmatch(HANDLE, person.handle):
         return format_html("<bdi>{}</bdi>", who(person))
-    url = reverse("author", args=[person.handle])
-    return format_html('<a class="author" href="{}"><bdi>{}</bdi></a>', url, person)
+    return _author_link(person.handle)
+
+
+@lru_cache(maxsize=2_000)
+def _author_link(handle: str) -> SafeString:
+    return format_html(
+        '<a class="author" href="{}"><bdi>{}</bdi></a>', reverse("author", args=[handle]), handle
+    )
 
 
 @register.simple_tag
@@ -130,8 +201,8 @@ def _span_since(moment: datetime) -> str | None:
 
 
 def _time(moment: datetime, text: str) -> SafeString:
-    title = f"{moment.day} {moment:%B %Y, %H:%M} UTC"
-    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), title, text)
+    title = f"{moment.day} {_MONTHS[moment.month]} {moment.year}, {moment.hour:02}:{moment.minute:02} UTC"
+    return mark_safe(f'<time datetime="{moment.isoformat()}" title="{title}">{html.escape(text)}</time>')
 
 
 @register.filter
@@ -154,7 +225,7 @@ def code_spans(text: str) -> SafeString:
 def excerpt_rows(place: Place) -> list[tuple[int, SafeString, bool]]:
     code = highlight([text for _, text in place.excerpt], place.path)
     numbers = [number for number, _ in place.excerpt]
-    return [(n, html, place.line <= n <= place.end_line) for n, html in zip(numbers, code, strict=True)]
+    return [(n, line, place.line <= n <= place.end_line) for n, line in zip(numbers, code, strict=True)]
 
 
 @register.filter

@@ -1,9 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from reviewers.models import Person
 from reviewhub.pulls.models import PullRequest, Repository
+from reviewhub.pulls.piles import Pile
 from reviewhub.web.forms import AuthorForm
 from reviewhub.web.inbox_page import SNOOZE_DAYS, InboxPage
 from reviewhub.workflow.candidates import nominations_awaiting
@@ -18,8 +20,11 @@ def inbox(request: HttpRequest) -> HttpResponse:
     if not isinstance(person, Person):
         return redirect("find-author")
     repositories = Repository.objects.visible_to(person)
+    focus = next((pile for pile in Pile if pile == request.GET.get("section")), None)
     context = {
-        "inbox": InboxPage(person, sections_for(person, person), is_personal=True),
+        "inbox": InboxPage(person, sections_for(person, person, focus=focus), is_personal=True),
+        "focus": focus,
+        "back_to": reverse("inbox", query={"section": focus} if focus else None),
         "issue_questions": questions_for(person),
         "may_find": not why_not_find(person),
         "nominations": nominations_awaiting(person),

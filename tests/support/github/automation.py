@@ -130,6 +130,6 @@ def edit_check(repository, by, sent, check_id):
 
 @repository_route("GET", r"/commits/(?P<head>\w+)/check-runs", "check_runs")
 def list_checks(repository, request, head):
-    wanted = head, request.query["check_name"]
+    wanted = head, request.query.get("check_name")
     checks = [each for each in automation_of(repository).checks if (each["head_sha"], each["name"]) == wanted]
     return Response.json({"total_count": len(checks), "check_runs": checks})
