@@ -21,6 +21,7 @@ from reviewhub import environment, interpreter
 from reviewhub.errors import BadInput
 
 TICK_SECONDS = 0.25
+LONGEST_WAIT_FOR_TURN = 0.5  # Seconds. One slow page must not hold up the rest.
 
 
 def add_address_options(parser: ArgumentParser) -> None:
@@ -43,10 +44,17 @@ def reachable(host: str) -> str:
 def _application() -> WSGIApplication:
     django = get_wsgi_application()
     import_module(settings.ROOT_URLCONF)  # Or else the first visitor would wait for it.
+    turn = threading.Lock()
 
     @interpreter.with_room_for_calls
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        return django(environ, start_response)
+        # Threads share one interpreter, so pages that take turns are all done sooner than side by side.
+        has_turn = environ["REQUEST_METHOD"] == "GET" and turn.acquire(timeout=LONGEST_WAIT_FOR_TURN)
+        try:
+            return django(environ, start_response)
+        finally:
+            if has_turn:
+                turn.release()
 
     return application
 

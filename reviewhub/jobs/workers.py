@@ -9,6 +9,7 @@ import sys
 import time
 import uuid
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 from django.conf import settings
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 LANE_VARIABLE = "REVIEWHUB_WORKER_LANE"
 GRACE_SECONDS = 5
+NICENESS = 15
 RESTART_SECONDS = 2
 STOPPING = f"Stopping… The workers get up to {GRACE_SECONDS} seconds to finish."
 
@@ -44,6 +46,8 @@ class Worker:
                 pass_fds=[lifeline.fileno()],
                 start_new_session=True,  # Ctrl-C reaches only us, and we choose how the workers stop
             )
+        if lane == Lane.BULK and settings.ANALYSES_YIELD:
+            _lower_priority(self.process.pid)
 
     def finish(self, seconds: float) -> None:
         """Wait for the worker to exit, then end whatever is left of it."""
@@ -87,3 +91,11 @@ class Workers:
         for name in lifelines.dropped():
             runner.expire(Job.objects.filter(worker=name))
             Heartbeat.objects.filter(name=name).delete()
+
+
+def _lower_priority(pid: int) -> None:
+    """On a small machine, a backlog of analyses must not slow down what people wait for."""
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PGRP, pid, NICENESS)
+        # Linux may share the processor out by session first, and then it is the session's that counts.
+        Path(f"/proc/{pid}/autogroup").write_text(str(NICENESS))

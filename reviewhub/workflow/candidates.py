@@ -60,7 +60,9 @@ class Candidacy:
             contributions.merged_counts(self.roster),
             contributions.reviewed_counts(self.roster),
         )
-        people = Person.objects.only("handle", "name", "is_bot").in_bulk(merged.keys() | reviewed.keys())
+        people = Person.objects.only("handle", "name", "is_bot", "is_machine_user").in_bulk(
+            merged.keys() | reviewed.keys()
+        )
         found = [
             Candidate(person, self._progress(merged[pk], reviewed[pk]))
             for pk, person in people.items()

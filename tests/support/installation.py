@@ -22,6 +22,7 @@ class Installation:
         folder.mkdir(parents=True, exist_ok=True)
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
         self.env |= {"REVIEWHUB_DATA_DIR": str(folder / "data"), "REVIEWHUB_GITHUB_URL": "http://127.0.0.1:9"}
+        self.env["REVIEWHUB_ANALYSES_YIELD"] = "false"  # Or else other tests would starve them.
         self._started = []
 
     def run(self, *arguments, **variables):

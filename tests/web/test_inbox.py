@@ -21,7 +21,7 @@ from reviewhub.pulls.models import (
     SyncState,
 )
 from reviewhub.workflow import inbox
-from reviewhub.workflow.actions import attention, escalations, findings, reviews, triage
+from reviewhub.workflow.actions import assignments, attention, escalations, findings, reviews, triage
 from tests.support.project import NAME
 from tests.support.repos import noreply
 from tests.support.stored import StoredRepository, assign, browser_of, hand_off, person, review

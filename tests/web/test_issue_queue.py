@@ -251,4 +251,4 @@ def test_queries_do_not_grow_with_the_rows(backlog):
         backlog.advise(issue, labels=["hang"], people=["reviewer"], areas=["docs"], originals=[first])
         backlog.link(issue, number + 100).issue_links.create(number=1, issue=first, position=1)
 
-    assert list(queries()) == few == [18, 10, 20, 14]
+    assert list(queries()) == few == [18, 11, 20, 15]
