@@ -24,7 +24,7 @@ class SectionOut(Schema):
     key: Pile
     title: str
     count: int
-    items: list[ItemOut] = Field(description="The most pressing ones, where `count` is large.")
+    items: list[ItemOut] = Field(description="The 50 most pressing, where there are more.")
 
 
 class IssueQuestionOut(parts.EscalationOut):
@@ -36,7 +36,7 @@ class IssueQuestionOut(parts.EscalationOut):
 @router.get("/inbox", response={200: list[SectionOut]} | REFUSALS)
 def get_inbox(request: ViewerRequest) -> list[Json]:
     person = _owner(request)
-    return [_fields_of(section) for section in inbox.sections_for(person, person)]
+    return [_fields_of(section) for section in inbox.sections_for(person, person, in_full=Pile)]
 
 
 @router.get("/inbox/issues", response={200: list[IssueQuestionOut]} | REFUSALS)

@@ -109,11 +109,11 @@ class Stop:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # respect nohup
                 signal.signal(number, self._request)
 
-    def ticks(self) -> Iterator[None]:
+    def ticks(self, seconds: float = TICK_SECONDS) -> Iterator[None]:
         while not self.is_requested:
             close_old_connections()
             yield
-            time.sleep(TICK_SECONDS)
+            time.sleep(seconds)
 
     def _request(self, *signal_details: object) -> None:
         self.is_requested = True

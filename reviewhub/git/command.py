@@ -53,13 +53,12 @@ def run_git(
     accept: Collection[int] = (0,),
 ) -> bytes:
     """git's standard output. Raises `GitError` unless its exit status is in `accept`."""
-    inherited = {name: value for name, value in os.environ.items() if name not in _STRAY_VARIABLES}
     place = ("-C", str(cwd)) if cwd else ()
     try:
         result = subprocess.run(
             ["git", *place, *_FIXED_OPTIONS, *arguments],
             input=stdin,
-            env=inherited | _FIXED_VARIABLES | dict(env or {}),
+            env=_environment() | dict(env or {}),
             capture_output=True,
             timeout=timeout,
             check=False,
@@ -73,6 +72,15 @@ def run_git(
     return result.stdout
 
 
+def first_bytes(count: int, *arguments: str, cwd: Path) -> bytes:
+    """The start of git's output. git ends when it finds that nobody reads the rest."""
+    command = ["git", "-C", str(cwd), *_FIXED_OPTIONS, *arguments]
+    with subprocess.Popen(
+        command, env=_environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as git:
+        return git.stdout.read(count) if git.stdout else b""
+
+
 def installed_version() -> str:
     """As in "2.39.5". Empty if git cannot be run."""
     try:
@@ -80,3 +88,9 @@ def installed_version() -> str:
     except (BadInput, GitError, OSError):
         return ""
     return found[0] if found else ""
+
+
+def _environment() -> dict[str, str]:
+    return {
+        name: value for name, value in os.environ.items() if name not in _STRAY_VARIABLES
+    } | _FIXED_VARIABLES

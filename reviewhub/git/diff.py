@@ -14,13 +14,14 @@ from unidiff.patch import PatchSet
 from reviewhub.git.repo import Repo
 from reviewhub.git.scratch import Scratch, empty_scratch, scratch_for
 from reviewhub.git.text import decode_path, decode_text
-from reviewhub.git.tree import Entry, blob_sizes
+from reviewhub.git.tree import Entry, blob_sizes, starts_as_text
 from reviewhub.limits import Limits
 
 LineKind = Literal["+", "-", " "]
 
 # Line counts alone would let in thousands of huge one-line files.
 _LARGEST_FILES_PER_CHANGE = 100
+_COUNTED_UP_TO = 4  # Times the limit on a file.
 _RENAME_CANDIDATES = 3_000
 _AS_MERGED = ("--histogram", "--no-indent-heuristic")
 _FILE_HEADER = re.compile(rb"(?:\A|(?<=\n))diff --git a/(\d+) b/\d+\n")
@@ -151,7 +152,8 @@ def diff_commits(
     `only` keeps those with one of these paths, before or after. `as_merged` aligns lines as a merge does.
     """
     with scratch_for(repo, base, head) as scratch:
-        files = _list_files(scratch, base, head)
+        files = _list_files(scratch, base, head, most_bytes := _COUNTED_UP_TO * limits.file_bytes)
+        files = _with_huge_texts_restored(repo, files, most_bytes)
         if only is not None:
             files = [file for file in files if file.path in only or file.base_path in only]
         sizes = blob_sizes(repo, {blob for file in files for blob in _text_blobs(file)})
@@ -169,9 +171,11 @@ def diff_blobs(files: Sequence[FileDiff], blobs: Mapping[str, bytes]) -> list[Fi
     return [replace(file, patch=patches.get(index, "")) for index, file in enumerate(files)]
 
 
-def _list_files(scratch: Scratch, base: str, head: str) -> list[FileDiff]:
+def _list_files(scratch: Scratch, base: str, head: str, most_bytes: int) -> list[FileDiff]:
+    """A larger file is taken for binary: counting its lines would cost git ten times its size in memory."""
+    command = ("-c", f"core.bigFileThreshold={most_bytes}", "diff-tree")
     options = ("-r", "-z", "--raw", "--numstat", "--find-renames", f"-l{_RENAME_CANDIDATES}")
-    fields = iter(scratch.run("diff-tree", *options, "--end-of-options", base, head).split(b"\0")[:-1])
+    fields = iter(scratch.run(*command, *options, "--end-of-options", base, head).split(b"\0")[:-1])
     files: list[FileDiff] = []
     counts: list[tuple[bytes, bytes]] = []
     # All the raw records come first, then the line counts in the same order.
@@ -189,6 +193,20 @@ def _list_files(scratch: Scratch, base: str, head: str) -> list[FileDiff]:
         else replace(file, added=int(added), removed=int(removed))
         for file, (added, removed) in zip(files, counts, strict=True)
     ]
+
+
+def _with_huge_texts_restored(repo: Repo, files: list[FileDiff], most_bytes: int) -> list[FileDiff]:
+    """So that they are named as too large. Their lines stay uncounted."""
+    blobs = {file: _text_blobs(replace(file, is_binary=False)) for file in files if file.is_binary}
+    sizes = blob_sizes(repo, {blob for each in blobs.values() for blob in each})
+
+    def is_huge_text(file: FileDiff) -> bool:
+        own = blobs.get(file, [])
+        return any(sizes[blob] > most_bytes for blob in own) and all(
+            starts_as_text(repo, blob) for blob in own
+        )
+
+    return [replace(file, is_binary=False) if is_huge_text(file) else file for file in files]
 
 
 def _parse_raw_record(record: str, paths: Iterator[bytes]) -> FileDiff:

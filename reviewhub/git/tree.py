@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from reviewhub.git.command import GitError
+from reviewhub.git.command import GitError, first_bytes
 from reviewhub.git.repo import Repo
 from reviewhub.git.text import decode_path, storable
 
+_SNIFFED_BYTES = 8_000
 _EMPTY_BLOBS = {hashlib.new(kind, b"blob 0\0").hexdigest() for kind in ("sha1", "sha256")}
 
 
@@ -80,6 +81,11 @@ def read_sized_blobs(repo: Repo, sizes: Mapping[str, int]) -> dict[str, bytes]:
         contents[blob_id] = output.read(size)
         output.readline()
     return contents
+
+
+def starts_as_text(repo: Repo, blob_id: str) -> bool:
+    """By git's own test, without reading the rest."""
+    return b"\0" not in first_bytes(_SNIFFED_BYTES, "cat-file", "blob", blob_id, cwd=repo.path)
 
 
 def paths_mentioning(

@@ -15,7 +15,7 @@ from reviewhub.pulls.models import Pool, Stage, Task, Turn
 from reviewhub.pulls.progress import Progress
 from reviewhub.pulls.promises import Promise
 from reviewhub.pulls.related import warnings_for
-from reviewhub.web.queue_page import Row
+from reviewhub.web.queue_rows import Row
 from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
 from reviewhub.workflow.policy import Policy

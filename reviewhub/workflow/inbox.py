@@ -1,7 +1,7 @@
 """A person's pull requests across repositories, in sections."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from reviewhub.pulls.piles import Pile
 
 MOST_ON_A_PAGE = 12  # Shared out among the sections.
 MOST_ON_OFFER = 5
-MOST_IN_FOCUS = 50
+MOST_IN_FULL = 50
 ON_OFFER = (Pile.SUGGESTED, Pile.CI_PERMISSION, Pile.FOR_REVIEWERS)
 _NOT_SHOWN = (
     "body",
@@ -51,23 +51,25 @@ class _Entry(NamedTuple):
     is_owed: bool
 
 
-def sections_for(person: Person, viewer: Viewer, *, focus: Pile | None = None) -> list[Section]:
+def sections_for(person: Person, viewer: Viewer, *, in_full: Collection[Pile] = ()) -> list[Section]:
     """Every section, empty ones too. Anyone but the person themselves gets only the author's two.
 
-    With a `focus`, only that section lists its pull requests, and more of them.
+    With `in_full`, only those sections list their pull requests, and more of them.
     """
     if viewer != person:
         return authors_sections(person, viewer)
     repositories = _repositories_of(viewer)
     entries = _sort_out(person, list(repositories), piles.main_pile(person), piles.side_piles(person))
-    return _sections(person, repositories, entries, {focus: MOST_IN_FOCUS} if focus else _shared_out(entries))
+    return _sections(
+        person, repositories, entries, dict.fromkeys(in_full, MOST_IN_FULL) or _shared_out(entries)
+    )
 
 
 def authors_sections(author: Person, viewer: Viewer) -> list[Section]:
     repositories, keys = _repositories_of(viewer), (Pile.TO_DO, Pile.WAITING)
     entries = _sort_out(author, list(repositories), piles.public_pile(author), {}, Q(author=author))
     return _sections(
-        author, repositories, {key: entries[key] for key in keys}, dict.fromkeys(keys, MOST_IN_FOCUS)
+        author, repositories, {key: entries[key] for key in keys}, dict.fromkeys(keys, MOST_IN_FULL)
     )
 
 

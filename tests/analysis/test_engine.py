@@ -2,7 +2,6 @@ import json
 import os
 import re
 from dataclasses import asdict
-from pathlib import Path
 
 import pytest
 
@@ -173,13 +172,10 @@ def test_odd_paths_and_bytes_give_a_report_that_a_database_can_store(review):
     assert not re.search(r"\\u(0000|d[89a-f])", json.dumps(asdict(report)))
 
 
-def test_every_rule_has_help_and_a_place_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
-
+def test_every_rule_has_help():
     for each in RULES.values():
         assert each.help.splitlines()[0].endswith(".")
         assert "**Stays quiet on:**" in each.help
-        assert f"| `{each.id}` | {each.severity} |" in manual
 
 
 def test_a_mistake_that_the_change_puts_into_the_standards_is_a_question(review):

@@ -23,12 +23,19 @@ class Installation:
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
         self.env |= {"REVIEWHUB_DATA_DIR": str(folder / "data"), "REVIEWHUB_GITHUB_URL": "http://127.0.0.1:9"}
         self.env["REVIEWHUB_ANALYSES_YIELD"] = "false"  # Or else other tests would starve them.
+        self.before_start = None  # Called in each new process.
         self._started = []
 
     def run(self, *arguments, **variables):
         command = [COMMAND, *map(str, arguments)]
         return subprocess.run(
-            command, env=self.env | variables, cwd=self.folder, capture_output=True, text=True, timeout=180
+            command,
+            env=self.env | variables,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=180,
+            preexec_fn=self.before_start,
         )
 
     def output(self, *arguments):
@@ -44,7 +51,10 @@ class Installation:
 
     def start(self, *arguments):
         running = Running(
-            [COMMAND, *map(str, arguments)], self.env, self.folder / f"{len(self._started)}.log"
+            [COMMAND, *map(str, arguments)],
+            self.env,
+            self.folder / f"{len(self._started)}.log",
+            self.before_start,
         )
         self._started.append(running)
         return running
@@ -70,11 +80,17 @@ class Installation:
 
 
 class Running:
-    def __init__(self, command, env, log):
+    def __init__(self, command, env, log, before_start=None):
         self._log = log
         with log.open("w") as file:
             self.process = subprocess.Popen(
-                command, env=env, cwd=log.parent, stdin=subprocess.DEVNULL, stdout=file, stderr=file
+                command,
+                env=env,
+                cwd=log.parent,
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=file,
+                preexec_fn=before_start,
             )
 
     @property

@@ -86,8 +86,9 @@ def _load(archive: ZipFile, manifest: Manifest, apps: Apps) -> None:
     for label, table in ours.items():
         stored = manifest.tables[label]
         with archive.open(file_of(label)) as lines:
-            if tables.write_rows(table, stored.columns, lines) != stored.rows:
-                raise ValueError(f"rows of {label} are missing")
+            tables.write_rows(table, stored.columns, lines)
+        if table._base_manager.count() != stored.rows:
+            raise ValueError(f"rows of {label} are missing")
     connection.check_constraints()
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(ours.values())):

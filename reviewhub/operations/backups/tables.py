@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
-from itertools import islice
 from typing import Any
 from uuid import UUID
 
 from django.apps.registry import Apps
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.utils.duration import duration_iso_string
 
 Table = type[models.Model]
@@ -37,27 +36,26 @@ def read_rows(table: Table) -> Iterator[bytes]:
         yield json.dumps(row, default=_as_text, separators=(",", ":"), sort_keys=True).encode() + b"\n"
 
 
-def write_rows(table: Table, columns: Sequence[str], lines: Iterable[bytes]) -> int:
-    """In SQL, since saving would stamp new times on them. Returns how many there were."""
-    by_name = {field.attname: field for field in table._meta.concrete_fields}
-    fields, quote = [by_name[name] for name in columns], connection.ops.quote_name
-    names = ", ".join(quote(str(field.column)) for field in fields)
-    statement = (
-        f"INSERT INTO {quote(table._meta.db_table)} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    )
+def write_rows(table: Table, columns: Sequence[str], lines: Iterable[bytes]) -> None:
+    """In SQL, since saving would stamp new times on them."""
+    database = connections[DEFAULT_DB_ALIAS]
+    by_name, quote = {field.attname: field for field in table._meta.concrete_fields}, database.ops.quote_name
+    fields = [by_name[name] for name in columns]
+    target = f"{quote(table._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     rows = (
         [
-            field.get_db_prep_save(field.to_python(value), connection)
+            field.get_db_prep_save(field.to_python(value), database)
             for field, value in zip(fields, json.loads(line), strict=True)
         ]
         for line in lines
     )
-    written = 0
-    with connection.cursor() as cursor:
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
-            cursor.executemany(statement, batch)
-            written += len(batch)
-    return written
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if database.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
 
 
 def _as_text(value: Any) -> str:

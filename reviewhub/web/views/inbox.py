@@ -22,7 +22,9 @@ def inbox(request: HttpRequest) -> HttpResponse:
     repositories = Repository.objects.visible_to(person)
     focus = next((pile for pile in Pile if pile == request.GET.get("section")), None)
     context = {
-        "inbox": InboxPage(person, sections_for(person, person, focus=focus), is_personal=True),
+        "inbox": InboxPage(
+            person, sections_for(person, person, in_full=[focus] if focus else []), is_personal=True
+        ),
         "focus": focus,
         "back_to": reverse("inbox", query={"section": focus} if focus else None),
         "issue_questions": questions_for(person),

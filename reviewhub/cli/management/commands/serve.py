@@ -29,6 +29,8 @@ from reviewhub.pulls.models import Origin, Repository
 from reviewhub.pulls.progress import Progress
 from reviewhub.workflow.actions import roster_imports
 
+WATCH_SECONDS = 0.5
+
 
 class Command(ReviewHubCommand):
     help = "Run the pages, the workers and the schedule, until Ctrl-C."
@@ -108,7 +110,7 @@ class Command(ReviewHubCommand):
 
 def _watch(stop: hosting.Stop, workers: Workers, bars: ProgressBars) -> None:
     with bars:
-        for _ in stop.ticks():
+        for _ in stop.ticks(WATCH_SECONDS):
             with suppress(OperationalError):  # the workers log it, and it may pass
                 workers.tend()
                 for repository in Repository.objects.all():
