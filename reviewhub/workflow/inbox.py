@@ -18,6 +18,7 @@ MOST_ON_A_PAGE = 12  # Shared out among the sections.
 MOST_ON_OFFER = 5
 MOST_IN_FULL = 50
 ON_OFFER = (Pile.SUGGESTED, Pile.CI_PERMISSION, Pile.FOR_REVIEWERS)
+_ROUNDS_PER_OFFER = 4
 _NOT_SHOWN = (
     "body",
     "paths",
@@ -87,9 +88,9 @@ def _repositories_of(viewer: Viewer) -> dict[int, Repository]:
 
 
 def _shared_out(entries: Mapping[Pile, Sequence[_Entry]]) -> Counter[Pile]:
-    """One for each section in turn, until the page is full."""
+    """One for each section in turn, until the page is full. One that is only on offer sits rounds out."""
     turns = sorted(
-        (place, order, key)
+        (place * (_ROUNDS_PER_OFFER if key in ON_OFFER else 1), order, key)
         for order, (key, each) in enumerate(entries.items())
         for place in range(min(len(each), MOST_ON_OFFER if key in ON_OFFER else MOST_ON_A_PAGE))
     )

@@ -208,7 +208,15 @@ def test_pages_are_accessible_and_fit_the_screen(browser, site, scheme, width):
     paths += ("/-/inbox", "/-/authors/felix", "settings", "settings/log", "roster/sigs/add")
     paths += ("roster/coverage", "roster/track-record", "roster/candidates", "/-/find", "/-/profile")
     paths += ("pull/214/package/REVIEW.md", "pull/214/roadmap", "pull/216", "settings/model")
-    paths += ("pulls/related", "issues", "issues/244", "insights", "insights/rules", "settings/slack")
+    paths += (
+        "pulls/related",
+        "issues",
+        "issues/244",
+        "insights",
+        "insights/rules",
+        "settings/slack",
+        "/-/status",
+    )
     screen = {"color_scheme": scheme, "viewport": {"width": width, "height": 900}}
     with browser.new_context(bypass_csp=True, **screen) as context:
         page = context.new_page()

@@ -30,7 +30,7 @@ def test_an_endless_file_is_refused(capped, source):
     assert "at most" in capped.refusal("roster", "import", ENDLESS, "--dry-run")
     with (large := capped.folder / "large.toml").open("wb") as file:
         file.truncate(4 * MEMORY)
-    assert "larger" in capped.refusal(
+    assert "more than" in capped.refusal(
         "review", "main..refs/pull/1/head", "-C", source.path, "--standards", large
     )
 

@@ -24,7 +24,7 @@ class Module:
 
 
 # By blob id, shared by all changes. An entry weighs its names and imports, at some 200 bytes each.
-_recent_modules: Recent[Module] = Recent(capacity=120_000)
+_recent_modules: Recent[Module] = Recent(capacity=30_000)  # About 500 modules, or 12 MB.
 
 
 @dataclass(frozen=True)

@@ -233,6 +233,15 @@ def anchor(path: str) -> str:
     return f"file-{zlib.crc32(path.encode()):08x}"
 
 
+@register.simple_tag(takes_context=True)
+def repository_in_view(context: template.Context) -> Repository | None:
+    """The page's own, or else the only one that the viewer has. Its sections are then always at hand."""
+    if isinstance(repository := context.get("repository"), Repository):
+        return repository
+    visible = Repository.objects.visible_to(context["user"]).only("full_name")[:2]
+    return visible[0] if len(visible) == 1 else None
+
+
 @register.simple_tag
 def pull_url(name: str, pull: PullRequest, *arguments: int) -> str:
     return reverse(name, args=[pull.repository.full_name, pull.number, *arguments])
