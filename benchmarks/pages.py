@@ -35,19 +35,20 @@ Pages = dict[str, Callable[[Random], str]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--requests", type=int, default=100, help="for each kind of page")
+    parser.add_argument(
+        "--requests", type=int, default=100, help="for each everyday page; a fifth for the rest"
+    )
     options = parser.parse_args()
     installing.use(options.folder)
     with installing.serving("web", log=options.folder / "web.log") as site:
         browsers = [installing.browser_of(handle, site) for handle in visitors(VISITORS)]
         print(f"{'Milliseconds':28} median   p95")
-        for name, address_of in (everyday_pages() | rare_pages()).items():
-            random = Random(0)
-            visits = [
-                (random.choice(browsers), site + address_of(random)) for _ in range(options.requests + 1)
-            ]
-            _, *times = (milliseconds_for(*visit) for visit in visits)  # The first compiles its templates.
-            print(f"{name:28} {median(times):6.0f} {installing.p95(times):5.0f}", flush=True)
+        for pages, count in (everyday_pages(), options.requests), (rare_pages(), options.requests // 5):
+            for name, address_of in pages.items():
+                random = Random(0)
+                visits = [(random.choice(browsers), site + address_of(random)) for _ in range(count + 1)]
+                _, *times = (milliseconds_for(*visit) for visit in visits)  # The first compiles templates.
+                print(f"{name:28} {median(times):6.0f} {installing.p95(times):5.0f}", flush=True)
 
 
 def visitors(count: int) -> list[str]:

@@ -115,7 +115,7 @@ def held_reviews(roster: Roster, *, of: Collection[int] | None = None) -> set[tu
     }
 
 
-def is_held_by(people: QuerySet[Person]) -> Q:
+def is_held_by(people: Collection[int]) -> Q:
     assigned, owed = (piles.has(rows.filter(person__in=people)) for rows in _holds())
     return assigned | owed
 

@@ -2,49 +2,72 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Self
 
 from django.db.models import Count, Q
 from django.utils import timezone
 
 from reviewhub.jobs.models import Job
-from reviewhub.pulls.models import Analysis, Repository, SyncState
+from reviewhub.pulls.models import Analysis, PullRequest, Repository, SyncState
 
 
 @dataclass(frozen=True)
 class Progress:
     is_busy: bool
-    is_first_sync: bool
-    stored: int
-    analysed: int  # And routed.
-    failed: int
-    total: int | None
-    finished_at: datetime | None
-    paused_until: datetime | None
-    error: str
+    _sync: SyncState
 
     @classmethod
     def of(cls, repository: Repository) -> Self:
         # Jobs are read first: if none is left, everything after it is final.
         is_busy = Job.objects.unfinished().filter(scope=repository.job_scope).exists()
-        sync = SyncState.objects.get(repository=repository)
-        counts = repository.pulls.open().aggregate(
-            stored=Count("pk"),
-            analysed=Count("pk", filter=~Q(analysis=Analysis.PENDING) & ~Q(routed_epoch=0)),
-            failed=Count("pk", filter=Q(analysis=Analysis.FAILED)),
-        )
-        is_first_sync = sync.finished_at is None
-        expected = sync.open_total if is_first_sync else counts["stored"]
-        return cls(
-            is_busy=is_busy,
-            is_first_sync=is_first_sync,
-            total=None if expected is None else max(expected, counts["stored"]),
-            finished_at=sync.finished_at,
-            paused_until=sync.paused_until
-            if sync.paused_until and sync.paused_until > timezone.now()
-            else None,
-            error=sync.error,
-            **counts,
+        return cls(is_busy, SyncState.objects.get(repository=repository))
+
+    @property
+    def is_first_sync(self) -> bool:
+        return self.finished_at is None
+
+    @property
+    def finished_at(self) -> datetime | None:
+        return self._sync.finished_at
+
+    @property
+    def paused_until(self) -> datetime | None:
+        until = self._sync.paused_until
+        return until if until and until > timezone.now() else None
+
+    @property
+    def error(self) -> str:
+        return self._sync.error
+
+    @property
+    def stored(self) -> int:
+        return self._counts["stored"]
+
+    @property
+    def analysed(self) -> int:
+        """And routed."""
+        return self._counts["analysed"]
+
+    @property
+    def failed(self) -> int:
+        return self._counts["failed"]
+
+    @property
+    def total(self) -> int | None:
+        expected = self._sync.open_total if self.is_first_sync else self.stored
+        return None if expected is None else max(expected, self.stored)
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        return (
+            PullRequest.objects.open()
+            .filter(repository=self._sync.pk)
+            .aggregate(
+                stored=Count("*"),
+                analysed=Count("pk", filter=~Q(analysis=Analysis.PENDING) & ~Q(routed_epoch=0)),
+                failed=Count("pk", filter=Q(analysis=Analysis.FAILED)),
+            )
         )
 
     @property

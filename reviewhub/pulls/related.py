@@ -55,7 +55,8 @@ def related_to_each(pulls: Collection[PullRequest], among: RelationQuerySet) -> 
     """By id, the most pressing first. Any id may be looked up."""
     ids = [pull.pk for pull in pulls]
     found: dict[int, list[Related]] = defaultdict(list)
-    for relation in among.standing().filter(Q(first__in=ids) | Q(second__in=ids)).with_pulls():
+    theirs = among.filter(Q(first__in=ids) | Q(second__in=ids))
+    for relation in theirs.standing().with_pulls() if theirs.exists() else ():
         for own, other in ((relation.first, relation.second), (relation.second, relation.first)):
             found[own.pk].append(Related(other, Bearing.of(relation.kind, own.state, other.state), relation))
     for each in found.values():

@@ -2,6 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q
 
+from reviewers.models import Area
 from reviewhub.analysis.report import Severity
 from reviewhub.pulls import coverage, flow, piles, promises
 from reviewhub.pulls.models import (
@@ -121,8 +122,8 @@ def _with_label(name: str) -> Q:
 
 
 def _in_area(name: str) -> Q:
-    is_named = Q(area__slug__iexact=name) | Q(area__name__iexact=name)
-    return Q(Exists(PullArea.objects.filter(is_named, pull=OuterRef("pk"))))
+    areas = Area.objects.filter(Q(slug__iexact=name) | Q(name__iexact=name))
+    return piles.has(PullArea.objects.filter(area__in=list(areas.values_list("pk", flat=True))))
 
 
 def _without(name: str) -> Q:

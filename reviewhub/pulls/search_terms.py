@@ -7,9 +7,13 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import F, Q
+from django.db.models.lookups import IContains
+from django.db.models.sql.compiler import SQLCompiler
 
 from reviewers.models import Person
 from reviewhub.errors import BadInput
@@ -33,6 +37,15 @@ class Term:
     values: tuple[str, ...]
 
 
+class _Mentions(IContains):
+    def as_postgresql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, list[Any]]:
+        """Plain letters need no locale to be folded, and without one that takes half the time."""
+        if not self.rhs.isascii():
+            return self.as_sql(compiler, connection)
+        text, parameters = compiler.compile(self.lhs)
+        return f'STRPOS(LOWER({text} COLLATE "C"), %s) > 0', [*parameters, self.rhs.lower()]
+
+
 class BaseSearch(ABC):
     """Terms must all hold; the comma-separated values of one term are alternatives."""
 
@@ -52,10 +65,11 @@ class BaseSearch(ABC):
     @abstractmethod
     def filters(self) -> Filters: ...
 
-    def people(self, name: str) -> QuerySet[Person]:
-        if name.lower() != "@me":
-            return Person.objects.called(name)
-        return Person.objects.filter(pk=self.me().pk)
+    def people(self, name: str) -> list[int]:
+        """By id. With a subquery in their place, the database would not see how few they are."""
+        if name.lower() == "@me":
+            return [self.me().pk]
+        return list(Person.objects.called(name).values_list("pk", flat=True))
 
     def me(self, refusal: str = "Sign in to search for `@me`, or give a handle.") -> Person:
         if not isinstance(self.viewer, Person):
@@ -93,7 +107,7 @@ def _with_words(words: str) -> Q:
     number = re.fullmatch(r"(#?)([0-9]{1,9})", words)
     if number and number[1]:
         return Q(number=int(number[2]))
-    in_text = Q(title__icontains=words) | Q(body__icontains=words)
+    in_text = Q(_Mentions(F("title"), words)) | Q(_Mentions(F("body"), words))
     return in_text | Q(number=int(number[2])) if number else in_text
 
 

@@ -41,9 +41,8 @@ def require_admin(request: HttpRequest) -> None:
 
 
 def get_pull(request: HttpRequest, full_name: str, number: int) -> PullRequest:
-    pulls = PullRequest.objects.filter(repository=get_repository(request, full_name))
-    beside = ("repository__roster", "repository__model_setup", "revision__model_review", "upkeep")
-    return get_object_or_404(queue.with_people(pulls).select_related(*beside), number=number)
+    pulls = queue.with_people(get_repository(request, full_name).pulls.all())
+    return get_object_or_404(pulls.select_related("revision__model_review", "upkeep"), number=number)
 
 
 def get_issue(request: HttpRequest, full_name: str, number: int) -> Issue:

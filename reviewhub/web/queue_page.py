@@ -16,6 +16,7 @@ from reviewhub.pulls.models import (
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
 from reviewhub.pulls.search import Search, names_a_state
+from reviewhub.pulls.search_terms import Term
 from reviewhub.pulls.tally import Tally, tally_of
 from reviewhub.web.listing import PAGE_SIZE, Group, View
 from reviewhub.web.queue_rows import Row, rows_for
@@ -78,17 +79,19 @@ class QueuePage:
 
     @cached_property
     def _rest_of_search(self) -> str:
-        return " ".join(
-            term.text
-            for term in self._search.terms
-            if term.name not in _VIEW_FILTERS and not names_a_state(term)
-        )
+        return " ".join(term.text for term in self._search.terms if _is_beside_view(term))
 
     @cached_property
     def _tally(self) -> Tally:
-        terms = zip(self._search.terms, self._search.conditions, strict=True)
+        terms = list(zip(self._search.terms, self._search.conditions, strict=True))
         view = Q(*(condition for term, condition in terms if term.name in _VIEW_FILTERS))
-        return tally_of(Search(self._rest_of_search, self._viewer).apply(self._pulls), self._viewer, view)
+        rest = (condition for term, condition in terms if _is_beside_view(term))
+        return tally_of(self._pulls.open().filter(*rest), self._viewer, view)
 
     def _view(self, label: str, term: str, count: int, *, stage: Stage | None = None, icon: str = "") -> View:
         return View.of(label, f"{term} {self._rest_of_search}", count, self._search, stage=stage, icon=icon)
+
+
+def _is_beside_view(term: Term) -> bool:
+    """It stays when another view is chosen."""
+    return term.name not in _VIEW_FILTERS and not names_a_state(term)

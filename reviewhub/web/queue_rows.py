@@ -21,6 +21,7 @@ from reviewhub.pulls.models import (
 )
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.related import Related, warnings_for
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.web.listing import TAGS_IN_A_ROW
 from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
@@ -135,7 +136,7 @@ def rows_for(repository: Repository, viewer: Viewer, pull_ids: Sequence[int]) ->
     for pull_id, name in Label.objects.filter(pulls__in=pull_ids).values_list("pulls", "name"):
         labels[pull_id].append(name)
     in_force = Expedite.objects.in_force().filter(pull__in=pull_ids).select_related("event__actor")
-    expedites = {each.pull_id: each for each in in_force}
+    expedites = {each.pull_id: each for each in seldom_any(in_force)}
     return [
         Row(
             pulls[pk],

@@ -4,12 +4,13 @@ from collections import defaultdict
 
 from reviewers.models import Member, Person, Role
 from reviewhub.pulls.models import Escalation, Issue, Repository
+from reviewhub.pulls.seldom import seldom_any
 
 
 def questions_for(person: Person) -> list[Escalation]:
     """Across repositories, the oldest first."""
     repositories = Repository.objects.visible_to(person).filter(roster__members__person=person)
-    questions = list(
+    questions = seldom_any(
         Escalation.objects.open()
         .filter(issue__state=Issue.State.OPEN, issue__repository__in=repositories)
         .exclude(question__actor=person)

@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from reviewers.models import Area
 from reviewhub.pulls import areas
 from reviewhub.pulls.models import AreaCorrection, PullArea, PullRequest
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.workflow.policy import Policy
 
 
@@ -18,7 +19,7 @@ class Areas:
 
     @cached_property
     def corrections(self) -> list[AreaCorrection]:
-        return list(areas.corrections(self.pull))
+        return seldom_any(areas.corrections(self.pull))
 
     @property
     def by_evidence(self) -> list[PullArea]:

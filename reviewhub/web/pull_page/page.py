@@ -8,6 +8,7 @@ from reviewhub.pulls import analyses
 from reviewhub.pulls.models import Analysis, ChangedFile, Finding, FindingAnswer, PullRequest
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.related import Related, related_to
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.web.pull_page.areas import Areas
 from reviewhub.web.pull_page.next_step import NextStep
 from reviewhub.web.pull_page.people import People
@@ -89,7 +90,9 @@ class PullPage:
         """The open ones."""
         given = self.pull.finding_answers.select_related("answer__actor", "ruling__actor")
         # An accepted answer to an open finding was about other places than it has now.
-        answers = {each.fingerprint: each for each in given.exclude(state=FindingAnswer.State.ACCEPTED)}
+        answers = {
+            each.fingerprint: each for each in seldom_any(given.exclude(state=FindingAnswer.State.ACCEPTED))
+        }
         return [(finding, answers.get(finding.fingerprint)) for finding in self.open_findings]
 
     @property

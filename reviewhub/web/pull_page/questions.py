@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from reviewhub.pulls.models import Escalation, Topic
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.workflow.policy import Policy
 
 
@@ -17,5 +18,5 @@ def open_questions(topic: Topic, policy: Policy) -> list[QuestionView]:
         QuestionView(
             each, policy.why_not_answer_question(topic, each), policy.why_not_withdraw_question(topic, each)
         )
-        for each in (asked.prefetch_related("sig__members") if topic.is_open else ())
+        for each in (seldom_any(asked.prefetch_related("sig__members")) if topic.is_open else ())
     ]

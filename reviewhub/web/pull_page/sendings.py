@@ -8,6 +8,7 @@ from functools import cached_property
 from reviewers.models import Person
 from reviewhub.analysis.report import FindingSource
 from reviewhub.pulls.models import Delivery, Finding, InlineComment, PullRequest
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.web.pull_page.refusal import Refusal
 from reviewhub.web.pull_page.writes import Writes
 from reviewhub.workflow import outbox
@@ -51,6 +52,6 @@ class Sendings:
             each.event.review_id: each for each in deliveries if each.event.kind in outbox.IN_OWN_NAME
         }
         sendings = defaultdict(list)
-        for comment in self._pull.inline_comments.select_related("review__reviewer"):
+        for comment in seldom_any(self._pull.inline_comments.select_related("review__reviewer")):
             sendings[comment.fingerprint].append(Sending(comment, by_review.get(comment.review_id)))
         return sendings

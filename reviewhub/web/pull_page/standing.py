@@ -21,6 +21,7 @@ from reviewhub.pulls.models import (
     Urgency,
 )
 from reviewhub.pulls.overlay import last_closing_or_reopening
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.web.pull_page.questions import QuestionView, open_questions
 from reviewhub.workflow.actions.triage import can_be_reopened
 from reviewhub.workflow.gathering import conventions_of, open_dependencies
@@ -70,7 +71,7 @@ class Standing:
     @cached_property
     def notices(self) -> list[Notice]:
         own = Notice.objects.filter(pull=self.pull, person=self._policy.person)
-        return list(own.select_related("evidence__actor")) if self._policy.person else []
+        return seldom_any(own.select_related("evidence__actor")) if self._policy.person else []
 
     @cached_property
     def snooze(self) -> Snooze | None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from reviewhub.accounts.models import GitHubToken
 from reviewhub.pulls.models import Delivery, Event, Review, Topic
+from reviewhub.pulls.seldom import seldom_any
 from reviewhub.workflow import outbox
 from reviewhub.workflow.policy import Policy
 
@@ -59,7 +60,7 @@ class Writes:
         related = (f"event__{name}" for name in ("actor", "person", "review", "repository"))
         return {
             each.event_id: Write(each, self._policy)
-            for each in self._topic.deliveries.select_related(*related)
+            for each in seldom_any(self._topic.deliveries.select_related(*related))
         }
 
     @property

@@ -54,7 +54,7 @@ def unassign(pull_id: int, *, actor: Person, handle: str, seen_head: str | None 
 
 def claimant_of(pull: PullRequest) -> Person | None:
     """Whoever has claimed the look that it needs now. Approving spends a claim, and so does silence."""
-    if _is_on_offer(pull):
+    if not any(each.kind == Assignment.Kind.CLAIM for each in pull.assignments.all()) or _is_on_offer(pull):
         return None
     roles = [Role.COMMITTER] if pull.stage in _FINAL_STAGES else [Role.COMMITTER, Role.REVIEWER]
     members = pull.repository.roster.members.filter(role__in=roles).exclude(person=pull.author_id)
