@@ -1,5 +1,5 @@
 from datetime import date, timedelta
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.db.models import F, Q, Value
@@ -44,17 +44,27 @@ class Roster(models.Model):
         return until
 
 
+class Colleague(NamedTuple):
+    roster_id: int
+    person_id: int
+    name: str
+    role: Role
+
+
+_SHOWN_NAME = Coalesce(NullIf("person__handle", Value("")), "person__name")
+
+
 class MemberQuerySet(models.QuerySet["Member"]):
     def active(self) -> Self:
         return self.exclude(role=Role.EMERITUS)
 
-    def names(self) -> list[str]:
+    def colleagues(self) -> list[Colleague]:
         """For a list to choose from, without the cost of the rows."""
-        return list(self.by_name().values_list("shown_name", flat=True))
+        rows = self.order_by(Lower(_SHOWN_NAME)).values_list("roster", "person", _SHOWN_NAME, "role")
+        return [Colleague(roster, person, name, Role(role)) for roster, person, name, role in rows]
 
     def by_name(self) -> Self:
-        shown_name = Coalesce(NullIf("person__handle", Value("")), "person__name")
-        return self.select_related("person").annotate(shown_name=shown_name).order_by(Lower("shown_name"))
+        return self.select_related("person").order_by(Lower(_SHOWN_NAME))
 
 
 class Member(models.Model):

@@ -26,7 +26,7 @@ class Section(models.IntegerChoices):
 
 
 _LONGEST_WAIT = (F("waiting_since").asc(nulls_last=True), F("number").asc())
-_ORDERINGS = {
+ORDERINGS = {
     Sort.WAIT: _LONGEST_WAIT,
     Sort.SEVERITY: (*(F(count).desc(nulls_last=True) for count in ("p0", "p1", "p2", "p3")), *_LONGEST_WAIT),
     Sort.UPDATED: (F("updated_at").desc(), F("number").desc()),
@@ -36,7 +36,7 @@ _ORDERINGS = {
 
 
 def sorted_by(pulls: PullRequestQuerySet, sort: Sort) -> PullRequestQuerySet:
-    return pulls.order_by(*_ORDERINGS[sort])
+    return pulls.order_by(*ORDERINGS[sort])
 
 
 def most_pressing_first(since: F | Expression) -> list[OrderBy]:

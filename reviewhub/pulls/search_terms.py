@@ -38,12 +38,12 @@ class Term:
 
 
 class _Mentions(IContains):
-    def as_postgresql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, list[Any]]:
+    def as_postgresql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, tuple[Any, ...]]:
         """Plain letters need no locale to be folded, and without one that takes half the time."""
         if not self.rhs.isascii():
             return self.as_sql(compiler, connection)
         text, parameters = compiler.compile(self.lhs)
-        return f'STRPOS(LOWER({text} COLLATE "C"), %s) > 0', [*parameters, self.rhs.lower()]
+        return f'STRPOS(LOWER({text} COLLATE "C"), %s) > 0', (*parameters, self.rhs.lower())
 
 
 class BaseSearch(ABC):

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from django.db.models import Prefetch, prefetch_related_objects
 from django.utils import timezone
 
-from reviewers.models import Member, Person, Role
+from reviewers.models import Member, Person
+from reviewers.models.rosters import Colleague
 from reviewers.picks import said_to_them
 from reviewhub.pulls import piles
 from reviewhub.pulls.models import (
@@ -55,12 +55,6 @@ _ICONS = {
     Pile.WAITING: "hourglass",
     Pile.SNOOZED: "alarm-clock",
 }
-
-
-class Colleague(NamedTuple):
-    person_id: int
-    name: str
-    role: Role
 
 
 @dataclass(frozen=True)
@@ -192,10 +186,8 @@ class InboxPage:
         """By roster id."""
         rosters = defaultdict(list)
         members = Member.objects.active().filter(roster__in={p.repository.roster_id for p in self._pulls})
-        for roster_id, person_id, name, role in members.by_name().values_list(
-            "roster", "person", "shown_name", "role"
-        ):
-            rosters[roster_id].append(Colleague(person_id, name, Role(role)))
+        for colleague in members.colleagues():
+            rosters[colleague.roster_id].append(colleague)
         return dict(rosters)
 
     def _details(self) -> list[Prefetch]:  # type: ignore[type-arg]

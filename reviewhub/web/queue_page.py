@@ -32,13 +32,9 @@ class QueuePage:
         self._pulls = PullRequest.objects.filter(repository=repository)
         self._repository, self._viewer, self._search = repository, viewer, search
         self._has_sections = sort == Sort.WAIT and not search.terms
-        found = search.apply(self._pulls)
-        if sort == Sort.WAIT:
-            section = queue.section_for(viewer) if self._has_sections else Value(0)
-            found = found.annotate(section=section)
-            found = found.order_by("section", *queue.most_pressing_first(F("waiting_since")))
-        else:
-            found = queue.sorted_by(found, sort).annotate(section=Value(0))
+        section = queue.section_for(viewer) if self._has_sections else Value(0)
+        order = queue.most_pressing_first(F("waiting_since")) if sort == Sort.WAIT else queue.ORDERINGS[sort]
+        found = search.apply(self._pulls).annotate(section=section).order_by("section", *order)
         paginator = Paginator(found.values_list("pk", "section"), PAGE_SIZE)
         if not any(map(names_a_state, search.terms)):
             paginator.count = self._tally.shown

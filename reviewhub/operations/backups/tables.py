@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
+from itertools import islice
 from typing import Any
 from uuid import UUID
 
@@ -55,7 +56,8 @@ def write_rows(table: Table, columns: Sequence[str], lines: Iterable[bytes]) -> 
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+            while batch := list(islice(rows, _ROWS_AT_ONCE)):
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", batch)
 
 
 def _as_text(value: Any) -> str:

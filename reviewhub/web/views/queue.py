@@ -44,7 +44,7 @@ def queue(request: HttpRequest, full_name: str) -> HttpResponse:
         "search_error": search_error,
         "sort": sort,
         "sorts": Sort.choices,
-        "members": repository.roster.members.active().names,
+        "members": repository.roster.members.active().colleagues,
         "best_suggestion": BEST_SUGGESTION,
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if search_error else HTTPStatus.OK
