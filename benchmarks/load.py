@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -40,17 +41,18 @@ def main() -> None:
         analysed = Revision.objects.filter(analysed_at__gt=began)
         while not analysed.exists():
             time.sleep(1)
-        _measure(site, time.monotonic() + options.seconds)
+        _measure(site, options.seconds)
     print(f"{analysed.count():,} pull requests were analysed meanwhile.")
     text = "".join(log.read_text() for log in logs if log.exists())
     print(f"In the logs: {text.count('database is locked')} locked, {text.count(' ERROR ')} errors.")
 
 
-def _measure(site: str, until: float) -> None:
+def _measure(site: str, seconds: int) -> None:
     browsers = [installing.browser_of(handle, site) for handle in pages.visitors(USERS)]
     kinds, clicker = list(pages.everyday_pages().values()), _Clicker(site)
-    for address_of in kinds:
-        browsers[0].get(site + address_of(Random(0)))
+    for browser, address_of in product(browsers, kinds):  # Each web process compiles its templates.
+        browser.get(site + address_of(Random(0)))
+    until = time.monotonic() + seconds
     failures: Counter[str] = Counter()
 
     def browse(index: int) -> list[float]:

@@ -40,7 +40,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     installing.use(options.folder)
-    with installing.serving("web", log=options.folder / "web.log") as site:
+    with installing.serving("web", log=options.folder / "web.log", REVIEWHUB_WEB_PROCESSES="1") as site:
         browsers = [installing.browser_of(handle, site) for handle in visitors(VISITORS)]
         print(f"{'Milliseconds':28} median   p95")
         for pages, count in (everyday_pages(), options.requests), (rare_pages(), options.requests // 5):

@@ -28,6 +28,7 @@ CLOSED_PULLS = environment.number("REVIEWHUB_CLOSED_PULLS", 500)
 HISTORY_COMMITS = environment.number("REVIEWHUB_HISTORY_COMMITS", 5_000)
 KEEP_DAYS = environment.number("REVIEWHUB_KEEP_DAYS", 90)
 ANALYSES_YIELD = environment.flag("REVIEWHUB_ANALYSES_YIELD", default=True)
+WEB_PROCESSES = environment.number("REVIEWHUB_WEB_PROCESSES", 3)
 WORKER_SLOTS = environment.number("REVIEWHUB_WORKER_SLOTS", 2)
 
 # The demo lets anyone act as anyone, so it must never reach real data or credentials.

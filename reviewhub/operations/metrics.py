@@ -1,11 +1,13 @@
 """Figures for Prometheus. All but the web's own come from the database, so any web process has them."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import Count, Min
 from django.utils import timezone
-from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from reviewhub.jobs.models import Heartbeat, Job, Lane
@@ -20,16 +22,19 @@ class _Stored(Collector):
         yield from _of_repositories()
 
 
-_REGISTRY = CollectorRegistry()
-_REGISTRY.register(_Stored())
-ProcessCollector(registry=_REGISTRY)
 REQUEST_SECONDS = Histogram(
-    "reviewhub_request_seconds", "Time to answer a request.", ["view", "status"], registry=_REGISTRY
+    "reviewhub_request_seconds", "Time to answer a request.", ["view", "status"], registry=None
 )
 
 
 def as_text() -> bytes:
-    return generate_latest(_REGISTRY)
+    registry = CollectorRegistry()
+    registry.register(_Stored())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REQUEST_SECONDS)
+    return generate_latest(registry)
 
 
 def _of_work() -> Iterator[GaugeMetricFamily]:

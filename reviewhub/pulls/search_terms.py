@@ -38,7 +38,9 @@ class Term:
 
 
 class _Mentions(IContains):
-    def as_postgresql(self, compiler: SQLCompiler, connection: BaseDatabaseWrapper) -> tuple[str, tuple[Any, ...]]:
+    def as_postgresql(
+        self, compiler: SQLCompiler, connection: BaseDatabaseWrapper
+    ) -> tuple[str, tuple[Any, ...]]:
         """Plain letters need no locale to be folded, and without one that takes half the time."""
         if not self.rhs.isascii():
             return self.as_sql(compiler, connection)

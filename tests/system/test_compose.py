@@ -10,7 +10,7 @@ import redis
 import yaml
 
 from tests.support import servers
-from tests.support.installation import Installation, http
+from tests.support.installation import Installation, http, kill
 from tests.support.needs import need
 from tests.support.project import CLEAN, NAME
 
@@ -41,6 +41,7 @@ def deployment(tmp_path):
         deployment = Installation(tmp_path / "deployment")
         deployment.env |= {name: values[name] for name in SERVICES["web"]["environment"] if name in values}
         deployment.env |= {"REVIEWHUB_PORT": str(servers.free_port()), "REVIEWHUB_SYNC_SECONDS": "1"}
+        deployment.env |= {"REVIEWHUB_WEB_PROCESSES": "2"}
         deployment.database, deployment.broker = database, broker
         yield deployment
         deployment.close()
@@ -61,6 +62,8 @@ def test_the_services_take_over_from_sqlite_and_outlast_redis_and_postgresql(
     servers.wait_until(lambda: http().get(f"{url}/readyz").ok, "readiness")
     assert all(is_healthy(deployment, service) for service in LONG_RUNNING)
     assert http().get(first_link).url.endswith("/-/welcome")
+    kill(min(running["web"].descendants()))
+    running["web"].wait_for("starting another")
     reviewer = deployment.api(url, NAME, "reviewer")
     assert reviewer.settled(1)["findings"]["P0"] == 1
 
@@ -89,6 +92,8 @@ def test_the_services_take_over_from_sqlite_and_outlast_redis_and_postgresql(
     assert (len(pull["report"]["resolved"]), pull["reviewers"]) == (1, ["second-reviewer"])
     assert reviewer.post("/pulls/1/ready", head=head)["stage"] == "ready_for_committer"
     assert deployment.run("doctor").returncode == 0
+    metrics = deployment.browser_of_admin().get(f"{url}/metrics").text
+    assert re.search(r'request_seconds_count{status="5xx",view="home"} 1', metrics)
     assert not list(deployment.folder.rglob("*.sqlite3"))
     assert [service.stop() for service in running.values()] == [0, 0, 0]
     assert not [service.log for service in running.values() if "crashed" in service.log]

@@ -1,10 +1,19 @@
+import logging
+import multiprocessing
+import os
+import tempfile
+from multiprocessing.process import BaseProcess
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
+from django.db import connection
 
 from reviewers.models import Person
 from reviewhub.cli import hosting, links
 from reviewhub.cli.base import ReviewHubCommand
+
+logger = logging.getLogger(__name__)
 
 
 class Command(ReviewHubCommand):
@@ -17,12 +26,37 @@ class Command(ReviewHubCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         site, stop = hosting.Site(host, port), hosting.Stop()
         links.remember_site(site.url)
-        with site.serving():
-            self.stdout.write(f"ReviewHub is running at {links.site_url()}.")
-            if not Person.objects.filter(is_admin=True).exists():
-                self.stdout.write(
-                    f"Become its first admin with this one-use link: {links.sign_in_link(None)}"
-                )
-            self.stdout.flush()
-            for _ in stop.ticks():
-                pass
+        self.stdout.write(f"ReviewHub is running at {links.site_url()}.")
+        if not Person.objects.filter(is_admin=True).exists():
+            self.stdout.write(f"Become its first admin with this one-use link: {links.sign_in_link(None)}")
+        self.stdout.flush()
+        connection.close()  # A child must not inherit it.
+        with tempfile.TemporaryDirectory(prefix="reviewhub-metrics-") as folder:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # There the processes add up their timings.
+            _supervise(site, stop)
+
+
+def _supervise(site: hosting.Site, stop: hosting.Stop) -> None:
+    processes = [_start(site, stop) for _ in range(settings.WEB_PROCESSES)]
+    for _ in stop.ticks(1):
+        for index, process in enumerate(processes):
+            if not process.is_alive() and not stop.is_requested:
+                logger.warning("A web process exited with %s; starting another", process.exitcode)
+                processes[index] = _start(site, stop)
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        process.join()
+
+
+def _start(site: hosting.Site, stop: hosting.Stop) -> BaseProcess:
+    process = multiprocessing.get_context("fork").Process(target=_serve, args=[site, stop, os.getpid()])
+    process.start()
+    return process
+
+
+def _serve(site: hosting.Site, stop: hosting.Stop, supervisor: int) -> None:
+    with site.serving():
+        for _ in stop.ticks():
+            if os.getppid() != supervisor:
+                break
