@@ -36,10 +36,13 @@ def main() -> None:
         if connection.vendor != "postgresql" or Repository.objects.exists():
             raise SystemExit("It needs an empty PostgreSQL database, and Redis.")
         one, four = (_run(source, Path(folder, str(count)), count) for count in (1, 4))
-    print(f"Pull requests that differ: {[number for number in one if one[number] != four[number]] or 'none'}")
+    differences = [key for key in one if one[key] != four[key]]
+    print(f"{len(differences)} of {len(one):,} results differ.")
+    for key in differences[:5]:
+        print(key, one[key], four[key], sep="\n  ")
 
 
-def _run(source: str, folder: Path, count: int) -> dict[int, Any]:
+def _run(source: str, folder: Path, count: int) -> dict[tuple[int, str], Any]:
     from reviewhub.jobs.models import Heartbeat
 
     call_command("flush", interactive=False)
@@ -68,7 +71,7 @@ def _report(runs_by_worker: list[list[tuple[str, str, str]]]) -> None:
     print(f"  {len(analyses)} pull requests analysed in {analyses.total()} runs")
 
 
-def _results() -> dict[int, Any]:
+def _results() -> dict[tuple[int, str], Any]:
     from reviewhub.pulls.models import PullRequest, Repository
 
     Repository.objects.update(is_public=True)
@@ -77,7 +80,7 @@ def _results() -> dict[int, Any]:
         PullRequest.objects.values_list("number", flat=True),
     )
     pulls = {number: client.get(f"/api/v1/repos/{NAME}/pulls/{number}").json() for number in numbers}
-    return {number: [pull[name] for name in COMPARED] for number, pull in pulls.items()}
+    return {(number, name): pull[name] for number, pull in pulls.items() for name in COMPARED}
 
 
 if __name__ == "__main__":

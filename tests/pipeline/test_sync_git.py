@@ -196,3 +196,17 @@ def test_a_folder_that_goes_away_is_explained_and_loses_nothing(source):
 
     assert "is not a git repository" in sync(repository).sync.error
     assert repository.pulls.open().get().is_analysed
+
+
+def test_history_is_read_after_the_pass_so_that_no_race_decides_who_is_who(bare_project, monkeypatch):
+    bare_project.propose(1)
+    asked_meanwhile, saving = [], store.saving
+
+    def save(*arguments, **options):
+        asked_meanwhile.append(Job.objects.filter(kind=work.READ_HISTORY.name).exists())
+        return saving(*arguments, **options)
+
+    monkeypatch.setattr(store, "saving", save)
+    bare_project.sync()
+
+    assert (asked_meanwhile, bare_project.repository.commits.exists()) == ([False], True)

@@ -17,7 +17,6 @@ from reviewhub.git.remote import Refs
 from reviewhub.jobs.kinds import JobFailed
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import git_reach, store
-from reviewhub.pulls import work
 from reviewhub.pulls.models import PullRequest, Repository, SyncState
 
 State = PullRequest.State
@@ -76,7 +75,6 @@ class GitPass:
             for pull in self.stored.values()
             if pull.is_open and pull.number not in present
         ]
-        work.request_history(self.repository)
 
         fates = {proposal: self._fate(proposal) for proposal in [*listed, *gone]}
         latest_first = sorted(fates, key=lambda proposal: -self._time_of(proposal.head))
