@@ -2,6 +2,9 @@
 
 import pytest
 
+from reviewhub.jobs.models import Job
+from reviewhub.pipeline.sync import store
+from reviewhub.pulls import work
 from tests.support.github.syncing import add, days_ago, follow, read, states, sync
 from tests.support.repos import noreply
 
