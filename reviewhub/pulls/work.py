@@ -1,11 +1,12 @@
 """The background work that can be asked for. `reviewhub.pipeline` holds the handlers."""
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
 from reviewers.models import Person
 from reviewhub.jobs.kinds import JobKind
 from reviewhub.jobs.models import Job, Lane
-from reviewhub.pulls.models import PullRequest, Repository, Topic
+from reviewhub.pulls.models import PullRequest, Repository, SyncState, Topic
 
 REFRESH_PULLS = JobKind("refresh-pulls", Lane.QUICK, priority=0)
 REFRESH_ISSUES = JobKind("refresh-issues", Lane.QUICK, priority=0)
@@ -207,3 +208,21 @@ def request_checkups() -> None:
 def request_pruning() -> None:
     for repository in Repository.objects.all():
         PRUNE.enqueue(repository.pk)
+
+
+def resume_reading_github() -> None:
+    """Ends the pause for a rate limit. The next sweep wakes a worker."""
+    paused = Job.objects.filter(group__in=[GITHUB_GROUP, REFRESH_GROUP], pauses_group=True)
+    paused.update(run_after=timezone.now())
+    SyncState.objects.exclude(paused_until=None).update(paused_until=None, pauses_in_a_row=0)
+
+
+def cancel_all(repository: Repository) -> None:
+    """A job that is running goes on to its end, and is not tried again."""
+    unscoped = [kind.name for kind in (CHECK_GITHUB, CHECK_MODEL, PRUNE, START_UPKEEP)]
+    Job.objects.filter(
+        Q(scope=repository.job_scope)
+        | Q(kind__in=unscoped, subject=repository.pk)
+        | Q(kind__in=ABOUT_A_PULL, subject__in=repository.pulls.values("pk"))
+        | Q(kind=DELIVER_FOR_ISSUE.name, subject__in=repository.issues.values("pk"))
+    ).delete()

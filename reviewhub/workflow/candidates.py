@@ -122,9 +122,9 @@ class Candidacy:
 
 def nominations_awaiting(person: Person) -> dict[Repository, int]:
     """How many lack a second that this committer could give, under the first repository of each roster."""
-    seats = Member.objects.filter(
-        person=person, role=Role.COMMITTER, roster__in=Nomination.objects.open().values("roster")
-    )
+    # A roster outlasts its last repository for as long as that is being deleted.
+    nominations = Nomination.objects.open().filter(roster__in=Repository.objects.values("roster"))
+    seats = Member.objects.filter(person=person, role=Role.COMMITTER, roster__in=nominations.values("roster"))
     counts = {}
     for seat in seats.select_related("roster"):
         standings = map(Candidacy(seat.roster).standing_of, seat.roster.nominations.open().with_steps())

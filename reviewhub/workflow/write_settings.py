@@ -51,7 +51,7 @@ def why_not_write(repository: Repository, credential: Credential) -> str | None:
     if not repository.is_on_github:
         return "This repository is read from git, so there is nowhere to write to."
     if credential == Credential.NONE:
-        return "ReviewHub has no credential for GitHub. Give it a token or a GitHub App, and restart."
+        return "ReviewHub has no credential for GitHub. Give it a token or a GitHub App first."
     return None
 
 

@@ -6,11 +6,11 @@ from django.db import transaction
 
 from reviewers.models import Person
 from reviewhub.accounts import site
-from reviewhub.accounts.models import GitHubToken, SignInLink
+from reviewhub.accounts.models import ApiToken, GitHubToken, SignInLink
 from reviewhub.accounts.site import Credential
-from reviewhub.jobs.models import Job
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Event, ModelSetup, Repository, SlackWebhook
+from reviewhub.workflow.actions import sharing
 from reviewhub.workflow.actions.accounts import account_for
 from reviewhub.workflow.actions.rosters import record
 from reviewhub.workflow.policy import why_not_change_site
@@ -23,9 +23,12 @@ def set_credential(credential: Credential, values: Mapping[str, str], *, actor: 
     forbid(why_not_change_site(actor))
     if credential.is_from_environment:
         raise Invalid("The environment sets this, so change it there and restart.")
+    before = credential.read()
     credential.store(values)
     _log(actor, f"{credential.label}: {'set' if values else 'removed'}")
     if credential is Credential.GITHUB:
+        if credential.read() != before:  # A rate limit is on the credential.
+            work.resume_reading_github()
         work.request_checkups()
         for repository in Repository.objects.filter(source=Repository.Source.GITHUB):
             work.request_sync(repository)
@@ -84,10 +87,13 @@ def remove_repository(repository: Repository, *, actor: Person, typed_name: str)
     forbid(why_not_change_site(actor))
     if typed_name.strip().lower() != repository.full_name.lower():
         raise Invalid(f"Type {repository} to confirm.")
+    # A shared roster would go on counting its rows until they are deleted, and keep its areas for good.
+    sharing.part(repository, actor=actor)
+    ApiToken.objects.filter(uploads_to=repository).delete()
     ModelSetup.objects.filter(repository=repository).delete()
     repository.slack_channels.all().delete()
     SlackWebhook.objects.unused().delete()
-    Job.objects.filter(scope=repository.job_scope).delete()
+    work.cancel_all(repository)
     freed = {"full_name": f"-/{repository.pk}", "former_name": "", "github_id": None, "writes_since": None}
     Repository.objects.filter(pk=repository.pk).update(is_removed=True, **freed)
     _log(actor, f"Removed the repository {repository}")
