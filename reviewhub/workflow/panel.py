@@ -11,6 +11,7 @@ from reviewers.picks import MOST_OF_A_KIND, Standing
 from reviewhub.analysis.wording import in_words
 from reviewhub.pulls.circles import Circle
 from reviewhub.pulls.models import Assignment, Origin, PullRequest, Review, Stage, Suggestion
+from reviewhub.workflow.gathering import is_machine
 from reviewhub.workflow.turns.facts import Team
 
 _FINAL_LOOK = (Stage.READY_FOR_COMMITTER, Stage.APPROVED)
@@ -56,7 +57,7 @@ class Panel:
                 holds_verdict = seat.review and seat.review.verdict != Review.Verdict.COMMENT
                 if review.verdict != Review.Verdict.COMMENT or not holds_verdict:
                     seat.review = review
-        return [s for s in seats.values() if s.person.pk != self.pull.author_id and not s.person.is_bot]
+        return [s for s in seats.values() if s.person.pk != self.pull.author_id and not is_machine(s.person)]
 
     @cached_property
     def reviewers(self) -> list[Person]:

@@ -13,10 +13,12 @@ from reviewhub.pulls.models import SyncState
 from reviewhub.pulls.progress import Progress
 from reviewhub.workflow.actions import accounts, sharing, site
 from reviewhub.workflow.candidates import Candidacy, nominations_awaiting
+from reviewhub.workflow.gathering import team_of
+from reviewhub.workflow.panel import Panel
 from tests.support.jobs import run_jobs
 from tests.support.nominating import nominate, pull, repository_with_committers
 from tests.support.slack import an_admin
-from tests.support.stored import StoredRepository, person
+from tests.support.stored import StoredRepository, assign, person
 
 
 @pytest.fixture
@@ -77,3 +79,12 @@ def test_only_another_credential_ends_the_wait_for_a_rate_limit(repository, sett
 
     assert Job.objects.due(Lane.BULK).filter(kind=work.SYNC.name).exists() != is_paused
     assert bool(Progress.of(repository).paused_until) == is_paused
+
+
+def test_whoever_counts_as_a_bot_has_no_seat(db):
+    stored = StoredRepository()
+    assign(stored.open(1), "reviewer")
+
+    site.set_machine_user("reviewer", True, actor=an_admin())
+
+    assert Panel(stored.pull(1), team_of(stored.repository.roster)).seats == []
