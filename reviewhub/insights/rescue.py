@@ -18,7 +18,7 @@ from reviewhub.pulls.promises import TO_RESCUE, Promise, at_stake, needs_rescue
 from reviewhub.workflow.gathering import conventions_of
 from reviewhub.workflow.turns import stale_bot
 from reviewhub.workflow.turns.conventions import Conventions
-from reviewhub.workflow.turns.decision import is_owed
+from reviewhub.workflow.turns.situation import is_owed
 
 _DAY = timedelta(days=1)
 _COLUMNS = [

@@ -1,7 +1,7 @@
 """What a figure is about: a repository, and for some a period that ends today."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from django.utils import timezone
 
@@ -32,10 +32,6 @@ class Scope:
     @property
     def first_day(self) -> date:
         return self.today - timedelta(days=self.days - 1)
-
-    @property
-    def since(self) -> datetime:
-        return datetime.combine(self.first_day, time.min, self.now.tzinfo)
 
 
 def read_days(text: str) -> int:

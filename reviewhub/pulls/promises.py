@@ -23,13 +23,11 @@ class Promise(models.TextChoices):
 # An update that is due can still come in time.
 TO_RESCUE = tuple(promise for promise in Promise if promise != Promise.DUE)
 
-_IS_OUR_TURN = Q(owed_since__isnull=False)
-
 
 def at_stake(promise: Promise) -> Q:
     return {
-        Promise.STALE: _IS_OUR_TURN & Q(staleness__gt=Staleness.SAFE),
-        Promise.EXPEDITE: _IS_OUR_TURN & piles.has(_unheeded_expedites()),
+        Promise.STALE: piles.is_with_project() & Q(staleness__gt=Staleness.SAFE),
+        Promise.EXPEDITE: piles.is_with_project() & piles.has(_unheeded_expedites()),
         Promise.QUESTION: Q(owed_urgency__gte=Urgency.DUE) & piles.has(Turn.objects.filter(task=Task.DECIDE)),
         Promise.APPROVED: Q(stage=Stage.APPROVED),
         Promise.OVERDUE: Q(owed_urgency__gte=Urgency.OVERDUE),

@@ -11,6 +11,7 @@ from reviewhub.analysis.roadmap.values import Alignment, Item, Progress, StrayCo
 from reviewhub.analysis.roadmap.work import Work
 from reviewhub.git.diff import FileStatus
 from reviewhub.pulls import analyses
+from reviewhub.pulls.issue_progress import FROM_GIT
 from reviewhub.pulls.issues import home_of
 from reviewhub.pulls.masking import masker_for
 from reviewhub.pulls.models import ChangedFile, Issue, IssueLink, LinkSearch, PullRequest, RoadmapCorrection
@@ -60,7 +61,7 @@ def _named(pull: PullRequest, link: IssueLink) -> Named:
 
 def _why_unread(pull: PullRequest) -> str:
     if not pull.repository.is_on_github:
-        return "This repository is read through git, which has no issues."
+        return FROM_GIT
     return "It has not been read yet." if pull.is_open else "Issues are read only for open pull requests."
 
 

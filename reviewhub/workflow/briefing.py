@@ -6,10 +6,10 @@ from functools import cached_property
 
 from reviewhub.analysis.wording import in_words
 from reviewhub.pulls.models import Ci, Comparison, PullRequest, Review, Stage, Stance, Task, Turn
+from reviewhub.workflow.turns.situation import CHORES
 
-_CHORES = (Task.FIX_CI, Task.REBASE)
 # A turn with one of these tasks is the ordinary course, or is told of in other words.
-_NO_OBSTACLES = (*_CHORES, Task.FINAL_LOOK, Task.MERGE, Task.ANSWER, Task.REVIEW_AGAIN)
+_NO_OBSTACLES = (*CHORES, Task.FINAL_LOOK, Task.MERGE, Task.ANSWER, Task.REVIEW_AGAIN)
 
 
 @dataclass(frozen=True)

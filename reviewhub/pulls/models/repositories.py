@@ -25,6 +25,10 @@ class RepositoryQuerySet(models.QuerySet["Repository"]):
         granted = ReadAccess.objects.granted().filter(person=viewer).values("repository")
         return self.filter(Q(is_public=True) | Q(roster__in=rosters) | Q(pk__in=granted))
 
+    def locked(self, pk: int) -> "Repository":
+        """The row, held until the transaction ends. A change to its settings starts here."""
+        return self.select_for_update(no_key=True).get(pk=pk)
+
     def private_on_github(self) -> Self:
         return self.filter(source=Repository.Source.GITHUB, is_public=False).exclude(github_id=None)
 

@@ -51,7 +51,7 @@ def stop_reading(repository: Repository, *, actor: Person) -> None:
 
 def _begin(repository: Repository, actor: Person) -> SyncState:
     forbid(Policy.of(actor, repository).why_not_change_settings())
-    return Repository.objects.select_for_update(no_key=True).get(pk=repository.pk).sync
+    return Repository.objects.locked(repository.pk).sync
 
 
 def _want(sync: SyncState, actor: Person, since: datetime | None, what: str) -> None:

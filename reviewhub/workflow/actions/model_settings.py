@@ -52,5 +52,5 @@ def switch_off(repository: Repository, *, actor: Person) -> None:
 
 def _begin(repository: Repository, actor: Person) -> ModelSetup | None:
     forbid(Policy.of(actor, repository).why_not_change_settings())
-    Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    Repository.objects.locked(repository.pk)
     return ModelSetup.objects.filter(repository=repository).first()

@@ -37,7 +37,7 @@ def switch_on(repository: Repository, *, actor: Person, rule: str) -> None:
 
 def _begin(repository: Repository, actor: Person, rule: str) -> str:
     forbid(Policy.of(actor, repository).why_not_switch_rules())
-    Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    Repository.objects.locked(repository.pk)
     return clean_name(rule, if_empty="Name a rule.")
 
 

@@ -21,7 +21,7 @@ class BadSettings(Invalid):
 @transaction.atomic
 def change(repository: Repository, *, actor: Person, wanted: WriteSettings, credential: Credential) -> None:
     forbid(Policy.of(actor, repository).why_not_change_settings())
-    repository = Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    repository = Repository.objects.locked(repository.pk)
     before, wanted = WriteSettings.of(repository), _without_leftovers(wanted)
     if found := dict(mistakes(wanted, repository, credential)):
         raise BadSettings(found)
@@ -37,7 +37,7 @@ def change(repository: Repository, *, actor: Person, wanted: WriteSettings, cred
 @transaction.atomic
 def switch_automatic_assignment(repository: Repository, *, actor: Person, is_on: bool) -> None:
     forbid(Policy.of(actor, repository).why_not_change_settings())
-    repository = Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    repository = Repository.objects.locked(repository.pk)
     if is_on == (repository.auto_assigns_since is not None):
         return
     if is_on and (reason := why_not_assign_automatically(repository)):

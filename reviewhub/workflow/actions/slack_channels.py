@@ -83,7 +83,7 @@ def _begin(repository: Repository, actor: Person) -> None:
     forbid(Policy.of(actor, repository).why_not_change_settings())
     if settings.DEMO:
         raise Invalid(IN_THE_DEMO)
-    Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    Repository.objects.locked(repository.pk)
 
 
 def _channel(repository: Repository, channel_id: int, actor: Person) -> SlackChannel:

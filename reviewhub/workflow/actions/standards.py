@@ -23,7 +23,7 @@ def choose(repository: Repository, *, actor: Actor, choice: Choice | None) -> No
             choice.load()
         except BadStandards as mistake:
             raise Invalid(str(mistake)) from mistake
-    Repository.objects.select_for_update(no_key=True).get(pk=repository.pk)
+    Repository.objects.locked(repository.pk)
     if choice == choice_of(repository):
         return
     StandardsChoice.objects.filter(repository=repository).delete()

@@ -13,7 +13,7 @@ from reviewhub.workflow.turns.facts import Facts, OwnerRule, Team
 from reviewhub.workflow.turns.hand_overs import after_hand_over
 from reviewhub.workflow.turns.moments import Moment
 from reviewhub.workflow.turns.sides import Days, days_by_side
-from reviewhub.workflow.turns.situation import Situation, Wait
+from reviewhub.workflow.turns.situation import Situation, Wait, is_owed
 from reviewhub.workflow.turns.stages import stage_of
 from reviewhub.workflow.turns.timings import Timing, timings
 
@@ -70,11 +70,6 @@ def decide(facts: Facts, team: Team, conventions: Conventions, now: datetime) ->
         days=days_by_side(case, stage, waits),
         timings=timings(case),
     )
-
-
-def is_owed(who: int | str | None, task: str, author: int | None) -> bool:
-    """The turn is the project's. An author's chores are not, even where a pool stands in for the author."""
-    return (who is None or who != author) and task not in (Task.FIX_CI, Task.REBASE)
 
 
 def _turn(case: Situation, stage: Stage, waits: Sequence[Wait]) -> Sequence[Wait]:

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import groupby
 
-from reviewhub.pulls.models import Event, Review, Side, Stage, Task
+from reviewhub.pulls.models import Event, Review, Side, Stage
 from reviewhub.workflow.turns.clocks import blocking_conflicts
 from reviewhub.workflow.turns.moments import Stretch, earliest
-from reviewhub.workflow.turns.situation import Situation, Wait
-
-_CHORES = (Task.FIX_CI, Task.REBASE)
+from reviewhub.workflow.turns.situation import Situation, Wait, is_owed
 
 Change = tuple[datetime, Side | None]  # None is closed.
 
@@ -43,7 +41,7 @@ def _present_side(case: Situation, stage: Stage, waits: Sequence[Wait]) -> Side 
         return None
     if stage == Stage.UNKNOWN:
         return Side.UNKNOWN
-    if any(wait.who != case.facts.author and wait.task not in _CHORES for wait in waits):
+    if any(is_owed(wait.who, wait.task, case.facts.author) for wait in waits):
         return Side.US
     return Side.AUTHOR if waits and stage != Stage.DRAFT else Side.NEITHER
 

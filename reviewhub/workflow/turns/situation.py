@@ -13,6 +13,8 @@ from reviewhub.workflow.turns.facts import Facts, Team, pointer
 from reviewhub.workflow.turns.moments import Moment
 from reviewhub.workflow.turns.timeline import Timeline
 
+CHORES = (Task.FIX_CI, Task.REBASE)
+
 
 @dataclass(frozen=True)
 class Wait:
@@ -24,6 +26,11 @@ class Wait:
     since: datetime
     is_estimate: bool = False
     evidence: int | None = pointer()
+
+
+def is_owed(who: int | str | None, task: str, author: int | None) -> bool:
+    """The turn is the project's. An author's chores are not, even where a pool stands in for the author."""
+    return (who is None or who != author) and task not in CHORES
 
 
 class Situation:
