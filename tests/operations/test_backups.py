@@ -121,6 +121,18 @@ def test_what_was_under_way_is_not_sent_again(github, monkeypatch, tmp_path):
         assert desk.said == ["Once.", "And on."]
 
 
+def test_an_empty_database_replaces_no_backup(tmp_path):
+    back_up(path := tmp_path / "backup.zip")
+    StoredRepository().open(1)
+    back_up(path)
+    wipe()
+
+    with pytest.raises(BadInput, match="This database is empty"):
+        back_up(path)
+
+    assert restore(path)[0].tables["pulls.pullrequest"].rows == 1
+
+
 def rewritten(path, name, change):
     with ZipFile(path) as archive:
         files = {each: archive.read(each) for each in archive.namelist()}

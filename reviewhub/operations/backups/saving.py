@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -26,8 +26,7 @@ from reviewhub.operations.backups.manifest import (
 def back_up(path: Path) -> Manifest:
     """An earlier backup at `path` is replaced only by a whole one. Only its owner can read the file."""
     try:
-        if path.exists() and not _may_be_replaced(path):
-            raise BadInput(f"{path} exists, and is no backup. Choose another name.")
+        earlier_rows = _rows_at(path)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".reviewhub-") as folder:
             draft = Path(folder, "backup")
             draft.touch(0o600)
@@ -35,20 +34,27 @@ def back_up(path: Path) -> Manifest:
                 with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, _snapshot():
                     manifest = _fill(archive)
                 os.fsync(file)
+            if earlier_rows and not manifest.rows:
+                raise BadInput(
+                    f"This database is empty, so the backup in {path} stays as it is. "
+                    "Check REVIEWHUB_DATA_DIR and DATABASE_URL."
+                )
             draft.replace(path)
     except OSError as error:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from error
     return manifest
 
 
-def _may_be_replaced(path: Path) -> bool:
-    try:
-        if path.is_file() and path.stat().st_size:
-            with ZipFile(path) as archive:
-                manifest_of(archive)
-    except (BadZipFile, KeyError, ValueError):
-        return False
-    return path.is_file()
+def _rows_at(path: Path) -> int:
+    """Refuses whatever is neither a backup nor an empty file."""
+    if not path.exists():
+        return 0
+    if path.is_file():
+        if not path.stat().st_size:
+            return 0
+        with suppress(BadZipFile, KeyError, ValueError), ZipFile(path) as archive:
+            return manifest_of(archive).rows
+    raise BadInput(f"{path} exists, and is no backup. Choose another name.")
 
 
 def _fill(archive: ZipFile) -> Manifest:
