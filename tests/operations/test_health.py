@@ -67,6 +67,12 @@ def test_what_is_down_is_named_with_its_remedy(settings, client):
     assert client.get("/readyz").json()["checks"]["broker"] == "failure"
 
 
+def test_a_redis_url_that_cannot_be_read_is_not_quoted(settings):
+    settings.CELERY_BROKER_URL = "redis://:hunter2/secret@127.0.0.1:9/0"
+
+    assert doctor()["Broker"] == "failure: REDIS_URL cannot be read. Percent-encode symbols in its password."
+
+
 def test_githubs_permissions_and_quota_and_the_last_sync(github, settings):
     everything_runs()
     repository = syncing.read(syncing.add(hosted := github.create_repository()))

@@ -69,6 +69,9 @@ def broker() -> Result:
     except redis.RedisError as error:
         remedy = "Check REDIS_URL, and that Redis runs. Meanwhile, jobs wait in the database."
         return Result.failure("Broker", str(error), remedy)
+    except ValueError:  # Its words may quote the password.
+        remedy = "Percent-encode symbols in its password."
+        return Result.failure("Broker", "REDIS_URL cannot be read.", remedy)
     return Result.ok("Broker", "Redis answers.")
 
 
