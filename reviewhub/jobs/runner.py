@@ -122,7 +122,7 @@ def _requeue(jobs: QuerySet[Job], **changes: Any) -> None:
 def _finish(job: Job) -> None:
     current = _held(job).select_for_update().first()
     if current and current.is_wanted:
-        _requeue(_held(job), attempts=0, error="")
+        _requeue(_held(job), attempts=0, error="", run_after=timezone.now())
     elif current:
         current.delete()
 

@@ -64,6 +64,16 @@ def test_a_request_during_a_run_gets_another(declare):
     assert kind.ran == [1, 1]
 
 
+def test_a_job_that_is_always_wanted_lets_others_have_their_turn(declare):
+    kind = declare(lambda subject: len(kind.ran) == 1 and kind.enqueue(subject))
+    kind.enqueue(1)
+    kind.enqueue(2)
+
+    run_jobs()
+
+    assert kind.ran == [1, 2, 1]
+
+
 def test_urgent_work_overtakes_a_backlog(declare):
     order = []
     slow, urgent = declare(order.append, priority=5), declare(order.append, priority=0)
