@@ -7,6 +7,7 @@ import time
 
 from django.db import connection
 
+from reviewhub.git.command import GitError
 from reviewhub.pipeline import access
 from reviewhub.pipeline.pruning import horizon
 from reviewhub.pulls.models import PullRequest, Repository, Revision
@@ -40,9 +41,17 @@ def prune_mirrors() -> None:
     repositories = {str(each.pk): each for each in Repository.objects.all()}
     for folder in folders:
         if repository := repositories.get(folder.stem):
-            access.mirror_of(repository).prune(_obsolete_in(repository).__contains__)
+            _prune(repository)
         else:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _prune(repository: Repository) -> None:
+    """One that is damaged holds up no other. The next job that needs it fetches it anew."""
+    try:
+        access.mirror_of(repository).prune(_obsolete_in(repository).__contains__)
+    except GitError as error:
+        logger.warning("The mirror of %s could not be pruned: %s", repository, error)
 
 
 def _obsolete_in(repository: Repository) -> set[str]:

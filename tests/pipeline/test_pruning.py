@@ -79,6 +79,18 @@ def test_old_analyses_go_and_what_people_did_stays(project, prune_after):
     assert project.pull(1).p0 == 0, "and its finding is still dismissed"
 
 
+def test_a_damaged_mirror_keeps_no_other_from_being_pruned(project, caplog):
+    project.open(1)
+    damaged = access.mirror_of(project.repository).repo.path
+    (damaged / "config").write_text("[")
+    (stray := damaged.with_stem("99999")).mkdir()
+
+    prune_mirrors()
+
+    assert not stray.exists()
+    assert f"The mirror of {NAME} could not be pruned" in caplog.text
+
+
 def test_a_pruned_delivery_is_neither_read_back_nor_applied_again(db, github, prune_after):
     desk = Desk(github, pulls=1)
     desk.repository.labels.create(name="bug")
