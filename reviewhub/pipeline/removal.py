@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from reviewers import given_areas
 from reviewers.models import Roster
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.jobs.models import Job
@@ -24,6 +25,10 @@ def delete_repository(repository_id: int) -> None:
             raise RunAgain
     with transaction.atomic():
         repository.delete()
-        # Or the next repository to be added would take it over, with all its members.
-        if not everything.filter(roster=repository.roster_id).exists():
+        if everything.filter(roster=repository.roster_id).exists():
+            given_areas.adopt(repository.roster, {}, giver=str(repository_id))
+            for other in repository.roster.repositories.all():
+                work.request_routing_of_all(other)
+        else:
+            # Or the next repository to be added would take it over, with all its members.
             Roster.objects.filter(pk=repository.roster_id).delete()

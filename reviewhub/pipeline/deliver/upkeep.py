@@ -18,7 +18,8 @@ from reviewhub.workflow.gathering import conventions_of
 @work.START_UPKEEP.handles
 def start_upkeep(repository_id: int) -> None:
     """After a change of settings, which is also the time to try again what was refused."""
-    repository = Repository.objects.get(pk=repository_id)
+    if (repository := Repository.objects.filter(pk=repository_id).first()) is None:
+        return  # It has no scope, so it outlives a removal.
     records = Upkeep.objects.filter(pull__repository=repository)
     records.exclude(label_problem="").update(label_digest="", label_problem="")
     records.exclude(report_problem="").update(report_digest="", report_problem="")

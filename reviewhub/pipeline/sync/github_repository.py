@@ -37,7 +37,8 @@ def refresh(repository: Repository, transport: Transport) -> bool:
     }
     for name, value in facts.items():
         setattr(repository, name, value)
-    repository.save(update_fields=facts)
+    # Not `save`: one that an admin has removed meanwhile must not take its name back.
+    Repository.objects.filter(pk=repository.pk).update(**facts)
     return is_renamed
 
 
