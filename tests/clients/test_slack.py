@@ -69,7 +69,6 @@ def test_a_refusal_says_whether_to_try_again(slack, status, body, outlook, words
     error = failure(slack.url())
 
     assert (error.outlook, words in str(error)) == (outlook, True)
-    assert error.is_permanent == (400 <= status < 500)
 
 
 @pytest.mark.parametrize(("header", "seconds"), [("30", 30), ("", 60), ("-1", 60), ("9" * 12, 86_400)])

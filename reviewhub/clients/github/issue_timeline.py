@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github import accounts
 from reviewhub.clients.github.transport import Json
-from reviewhub.clients.github.values import Account, RemoteEvent
+from reviewhub.clients.github.values import RemoteEvent
 
 _KINDS = {
     "commented": "commented",
@@ -25,12 +25,8 @@ def events_in(items: Iterable[Json]) -> Iterator[RemoteEvent]:
                 id=item["node_id"],
                 kind=kind,
                 at=datetime.fromisoformat(item["created_at"]),
-                actor=_account(item.get("actor") or item.get("user")),
-                person=_account(item.get("assignee")),
+                actor=accounts.from_rest(item.get("actor") or item.get("user")),
+                person=accounts.from_rest(item.get("assignee")),
                 subject=(item.get("label") or {}).get("name", ""),
                 text=item.get("body") or "",
             )
-
-
-def _account(user: Json | None) -> Account | None:
-    return account(user["id"], user["login"], user.get("type")) if user else None

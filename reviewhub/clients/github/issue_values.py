@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from reviewhub.clients.github import nodes
-from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github import accounts, nodes
 from reviewhub.clients.github.errors import parsing
 from reviewhub.clients.github.transport import Json
 from reviewhub.clients.github.values import Account
@@ -45,11 +44,11 @@ def from_node(node: Json) -> RemoteIssue:
         number=node["number"],
         title=node["title"],
         body=node["body"] or "",
-        author=_actor(node["author"] or {}),
+        author=accounts.from_graphql(node["author"]),
         is_open=node["state"] == "OPEN",
         closing_reason=_closing_reason(node["stateReason"]),
         labels=[label["name"] for label in nodes.items(node, "labels")],
-        assignees=list(filter(None, map(_actor, nodes.items(node, "assignees")))),
+        assignees=list(filter(None, map(accounts.from_graphql, nodes.items(node, "assignees")))),
         comment_count=node["comments"]["totalCount"],
         created_at=datetime.fromisoformat(node["createdAt"]),
         updated_at=datetime.fromisoformat(node["updatedAt"]),
@@ -64,24 +63,16 @@ def from_item(item: Json) -> RemoteIssue:
         number=item["number"],
         title=item["title"],
         body=item.get("body") or "",
-        author=_user(item["user"] or {}),
+        author=accounts.from_rest(item["user"]),
         is_open=item["state"] == "open",
         closing_reason=_closing_reason(item.get("state_reason")),
         labels=[label["name"] for label in item["labels"] if label],
-        assignees=list(filter(None, (_user(user) for user in item.get("assignees") or () if user))),
+        assignees=list(filter(None, map(accounts.from_rest, item.get("assignees") or ()))),
         comment_count=item["comments"],
         created_at=datetime.fromisoformat(item["created_at"]),
         updated_at=datetime.fromisoformat(item["updated_at"]),
         closed_at=datetime.fromisoformat(item["closed_at"]) if item["closed_at"] else None,
     )
-
-
-def _actor(who: Json) -> Account | None:
-    return account(who.get("databaseId"), who.get("login"), who.get("__typename"))
-
-
-def _user(who: Json) -> Account | None:
-    return account(who.get("id"), who.get("login"), who.get("type"))
 
 
 def _closing_reason(given: str | None) -> str:

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
-from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github import accounts
 from reviewhub.clients.github.queries import TIMELINE_EVENTS
 from reviewhub.clients.github.transport import Json
 from reviewhub.clients.github.values import (
-    Account,
     Discussion,
     RemoteComment,
     RemoteDismissal,
@@ -41,12 +40,12 @@ def is_older(node: Json, time: datetime) -> bool:
 
 def pull(node: Json) -> RemotePull:
     committed = last_commit(node).get("committedDate")
-    committer = _account((last_commit(node).get("committer") or {}).get("user"))
+    committer = accounts.from_graphql((last_commit(node).get("committer") or {}).get("user"))
     return RemotePull(
         number=node["number"],
         title=node["title"],
         body=node["body"],
-        author=_account(node["author"]),
+        author=accounts.from_graphql(node["author"]),
         state=_STATES.get(node["state"], "closed"),
         is_draft=node["isDraft"],
         base_branch=node["baseRefName"],
@@ -57,11 +56,11 @@ def pull(node: Json) -> RemotePull:
         updated_at=datetime.fromisoformat(node["updatedAt"]),
         closed_at=datetime.fromisoformat(node["closedAt"]) if node["closedAt"] else None,
         labels=[label["name"] for label in items(node, "labels")],
-        assignees=[known for user in items(node, "assignees") if (known := _account(user))],
+        assignees=[known for user in items(node, "assignees") if (known := accounts.from_graphql(user))],
         requests=[
             ReviewRequest(reviewer, request["asCodeOwner"])
             for request in items(node, "reviewRequests")
-            if (reviewer := _account(request["requestedReviewer"]))
+            if (reviewer := accounts.from_graphql(request["requestedReviewer"]))
         ],
         committed_at=datetime.fromisoformat(committed) if committed else None,
         committer=committer if committer and committer.login != _WEB_COMMITTER else None,
@@ -82,9 +81,9 @@ def _discussion(node: Json) -> Discussion:
         events=[*_comments(node), *_timeline(node)],
         threads=list(_threads(node)),
         requesters={
-            reviewer: _account(item["actor"])
+            reviewer: accounts.from_graphql(item["actor"])
             for item in _happenings(node, "ReviewRequestedEvent")
-            if (reviewer := _account(item["requestedReviewer"]))
+            if (reviewer := accounts.from_graphql(item["requestedReviewer"]))
         },
     )
 
@@ -93,7 +92,10 @@ def _threads(node: Json) -> Iterator[RemoteThread]:
     for thread in items(node, "reviewThreads"):
         comments = [
             RemoteComment(
-                _account(each["author"]), each["body"], datetime.fromisoformat(each["createdAt"]), each["url"]
+                accounts.from_graphql(each["author"]),
+                each["body"],
+                datetime.fromisoformat(each["createdAt"]),
+                each["url"],
             )
             for each in items(thread, "comments")
             if each["state"] != "PENDING"
@@ -111,7 +113,7 @@ def _dismissals(node: Json) -> dict[str, RemoteDismissal]:
     return {
         _inner(item, "review", "id"): RemoteDismissal(
             at=datetime.fromisoformat(item["createdAt"]),
-            by=_account(item["actor"]),
+            by=accounts.from_graphql(item["actor"]),
             former_verdict=_VERDICTS.get(item["previousReviewState"], "comment"),
             is_by_push=bool(item["pullRequestCommit"]),
         )
@@ -127,7 +129,7 @@ def _reviews(node: Json) -> Iterator[RemoteReview]:
             is_dismissed = review["state"] == "DISMISSED"
             yield RemoteReview(
                 id=review["id"],
-                author=_account(review["author"]),
+                author=accounts.from_graphql(review["author"]),
                 verdict=_VERDICTS.get(review["state"], "comment"),
                 body=review["body"],
                 head=_inner(review, "commit", "oid"),
@@ -153,7 +155,10 @@ def _comments(node: Json) -> Iterator[RemoteEvent]:
     for place, path in places:
         for comment in items(place, "comments"):
             if comment.get("state") != "PENDING":
-                at, author = datetime.fromisoformat(comment["createdAt"]), _account(comment["author"])
+                at, author = (
+                    datetime.fromisoformat(comment["createdAt"]),
+                    accounts.from_graphql(comment["author"]),
+                )
                 yield RemoteEvent(comment["id"], "commented", at, author, subject=path, text=comment["body"])
 
 
@@ -163,13 +168,15 @@ def _timeline(node: Json) -> Iterator[RemoteEvent]:
             continue
         kind = TIMELINE_EVENTS[item["__typename"]][0]
         dismissed = item.get("review") or {}
-        person = _account(item.get("requestedReviewer") or item.get("assignee") or dismissed.get("author"))
+        person = accounts.from_graphql(
+            item.get("requestedReviewer") or item.get("assignee") or dismissed.get("author")
+        )
         if person or kind not in ("assigned", "unassigned"):
             yield RemoteEvent(
                 id=item["id"],
                 kind=kind,
                 at=datetime.fromisoformat(item["createdAt"]),
-                actor=_account(item["actor"]),
+                actor=accounts.from_graphql(item["actor"]),
                 person=person,
                 subject=_inner(item, "label", "name") or item.get("currentTitle") or "",
                 text=item.get("previousTitle") or item.get("dismissalMessage") or "",
@@ -184,7 +191,3 @@ def last_commit(node: Json) -> Json:
 
 def _inner(node: Json, outer: str, field: str) -> str:
     return str((node.get(outer) or {}).get(field) or "")
-
-
-def _account(actor: Json | None) -> Account | None:
-    return account(actor.get("databaseId"), actor.get("login"), actor.get("__typename")) if actor else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github import accounts
 from reviewhub.clients.github.errors import Garbled, NotFound, parsing
 from reviewhub.clients.github.transport import Json, Reply, Transport
 from reviewhub.clients.github.values import (
@@ -116,7 +116,7 @@ def _pull(item: Json) -> RemotePull:
         number=item["number"],
         title=item["title"],
         body=item.get("body") or "",
-        author=_account(item.get("user")),
+        author=accounts.from_rest(item.get("user")),
         state=state,
         is_draft=bool(item.get("draft")),
         base_branch=item["base"]["ref"],
@@ -133,9 +133,5 @@ def _pull(item: Json) -> RemotePull:
     )
 
 
-def _account(user: Json | None) -> Account | None:
-    return account(user.get("id"), user.get("login"), user.get("type")) if user else None
-
-
 def _accounts(users: list[Json | None] | None) -> list[Account]:
-    return [known for user in users or () if (known := _account(user))]
+    return [known for user in users or () if (known := accounts.from_rest(user))]

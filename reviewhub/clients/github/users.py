@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from reviewhub.clients.github.accounts import account
+from reviewhub.clients.github import accounts
 from reviewhub.clients.github.errors import Garbled, NotFound, parsing
 from reviewhub.clients.github.transport import Transport
 from reviewhub.clients.github.values import Account
@@ -12,7 +12,7 @@ from reviewhub.clients.github.values import Account
 def find_account(transport: Transport, login: str = "") -> Account:
     """Without a login, the account behind the transport's token."""
     user = transport.get(f"/users/{quote(login, safe='')}" if login else "/user").body
-    if found := account(int(user["id"]), user["login"], user.get("type")):
+    if found := accounts.from_rest(user):
         return found
     raise Garbled
 

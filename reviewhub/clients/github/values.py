@@ -87,9 +87,8 @@ class Discussion:
     reviews: Sequence[RemoteReview]
     events: Sequence[RemoteEvent]
     threads: Sequence[RemoteThread] = ()
-    requesters: Mapping[Account, Account | None] = field(
-        default_factory=dict
-    )  # Who last asked each reviewer.
+    # Who last asked each reviewer.
+    requesters: Mapping[Account, Account | None] = field(default_factory=dict)
 
     @property
     def open_threads(self) -> int:

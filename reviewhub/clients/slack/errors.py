@@ -43,10 +43,6 @@ class SlackError(Exception):
         super().__init__(message)
         self.outlook, self.retry_after = outlook, retry_after
 
-    @property
-    def is_permanent(self) -> bool:
-        return self.outlook in (Outlook.BAD_MESSAGE, Outlook.DEAD_WEBHOOK)
-
 
 def for_trouble(trouble: Trouble) -> SlackError:
     match trouble:
