@@ -34,11 +34,8 @@ _SLIPS = {
     r'".*\\': "A pattern with backslashes needs single quotes.",
 }
 _BELONGS_AT_THE_TOP = "this key belongs at the top of the file. Move it above the first [table]"
-_DAYS = "give a whole number of days, from 1 to 3,650"
+_BAD_NUMBER = ("int_type", "int_parsing", "int_from_float", "greater_than_equal", "less_than_equal")
 _ADVICE = {
-    **dict.fromkeys(
-        ("int_type", "int_parsing", "int_from_float", "greater_than_equal", "less_than_equal"), _DAYS
-    ),
     "missing": "this key is required. Add it",
     "string_type": "this must be text. Put it in quotes",
     "string_too_short": "this is empty. Fill it in",
@@ -95,6 +92,9 @@ def _advice(error: Mapping[str, Any]) -> str:
         return _BELONGS_AT_THE_TOP
     if error["type"] == "string_too_long":
         return f"this is too long. Keep it to {error['ctx']['max_length']:,} characters"
+    if error["type"] in _BAD_NUMBER:
+        unit = error["loc"][-1].rpartition("_")[2]  # Such a key ends in `_days` or `_hours`.
+        return f"give a whole number of {unit}, from 1 to {schema.LONGEST_DURATION:,}"
     if error["type"] == "extra_forbidden":
         *parents, unknown = error["loc"]
         name = parents[2] if len(parents) > 2 else next(iter(parents), "")

@@ -10,6 +10,7 @@ from reviewhub.analysis.patterns import compile_pattern
 from reviewhub.analysis.python import shapes
 from reviewhub.analysis.report import Severity
 
+LONGEST_DURATION = 3_650
 _LEVELS = {name.lower(): level for level in Severity for name in (level.value, level.label)}
 
 
@@ -158,7 +159,7 @@ class AreaSpec(Table):
     labels: Texts = ()
 
 
-Span = Annotated[int, Field(ge=1, le=3_650)]
+Duration = Annotated[int, Field(ge=1, le=LONGEST_DURATION)]
 
 
 class WorkflowSpec(Table):
@@ -170,12 +171,12 @@ class WorkflowSpec(Table):
     required_checks: Texts | None = None
     optional_checks: Texts | None = None
     permission_checks: Texts | None = None
-    ci_timeout_hours: Span | None = None
-    patience_days: Span | None = None
-    due_days: Span | None = None
-    overdue_days: Span | None = None
-    stale_days: Span | None = None
-    closure_days: Span | None = None
+    ci_timeout_hours: Duration | None = None
+    patience_days: Duration | None = None
+    due_days: Duration | None = None
+    overdue_days: Duration | None = None
+    stale_days: Duration | None = None
+    closure_days: Duration | None = None
     stale_label: Name | None = None
     stale_exempt_labels: Texts | None = None
     needs_code_owners: bool | None = None

@@ -43,6 +43,7 @@ MISTAKES = [
     ("[areas.Docs]\ntags = 'a'", "`areas.Docs.tags`", "`title_tags`"),
     ("[areas.'?']", '`areas."?"`', "Rename it"),
     ("[workflow]\npatience_days = '1 week'", "`workflow.patience_days`", "whole number of days"),
+    ("[workflow]\nci_timeout_hours = 0", "`workflow.ci_timeout_hours`", "hours, from 1 to 3,650"),
     ("[rules.tests/missing]", "line 1", '[rules."pr/size"]'),
     ("```toml\n[rules]\n```", "line 1", "Markdown fences"),
     ("\nextends =\xa0'vllm'", "line 2", "no-break"),
