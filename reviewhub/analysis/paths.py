@@ -21,6 +21,7 @@ class Language(StrEnum):
         return self in {Language.PYTHON, Language.JSON, Language.YAML, Language.TOML}
 
 
+CODE = (Language.PYTHON, Language.OTHER_CODE)
 _SUFFIXES = {
     Language.PYTHON: ".py .pyi",
     Language.JSON: ".json",

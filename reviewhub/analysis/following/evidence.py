@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from reviewhub.analysis import paths
-from reviewhub.analysis.new_code import CODE
-from reviewhub.analysis.paths import Language
+from reviewhub.analysis.paths import CODE, Language
 from reviewhub.analysis.report import Finding, Place, Report, Trail
 from reviewhub.analysis.rule import Needs
 from reviewhub.analysis.standards import Standards

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from reviewhub.analysis.likeness.scopes import PlacedLine, Scope
-from reviewhub.analysis.paths import Language
+from reviewhub.analysis.paths import CODE, Language
 
 _TOKEN = re.compile(r"\.?\w+|[^\w\s,;'\"]")
 _WORD = re.compile(r"\w")
@@ -33,7 +33,7 @@ def edits_in(lines: Sequence[PlacedLine], language: Language) -> Iterator[Edit]:
     texts = [line.text.strip()[:_LONGEST_LINE] for line in lines]
     codes = texts if language is Language.PROSE else [comment.sub("", text) for text in texts]
     indented = (code for line, code in zip(lines, codes, strict=True) if line.text[0].isspace())
-    local_names = _bound_in(indented) if language in (Language.PYTHON, Language.OTHER_CODE) else set()
+    local_names = _bound_in(indented) if language in CODE else set()
 
     tokens = [tuple(_TOKEN.findall(code or text)) for code, text in zip(codes, texts, strict=True)]
     sides = {(line.is_added, line.scope, each) for line, each in zip(lines, tokens, strict=True)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from posixpath import basename, splitext
 from typing import NamedTuple
 
-from reviewhub.analysis.paths import Language, is_product, language_of
+from reviewhub.analysis.paths import CODE, is_product, language_of
 from reviewhub.analysis.roadmap.kinds import Kind
 from reviewhub.analysis.roadmap.traces import Trace
 from reviewhub.analysis.roadmap.words import key_of
@@ -55,7 +55,7 @@ def blockers_in(traces: Sequence[Trace], work: Work) -> list[str]:
 
 def _needs_tests(trace: Trace) -> bool:
     """Docs, settings, scripts, removals and tests themselves need none."""
-    is_code = language_of(trace.path) in (Language.PYTHON, Language.OTHER_CODE) and is_product(trace.path)
+    is_code = language_of(trace.path) in CODE and is_product(trace.path)
     return trace.kind is Kind.CODE and is_code and not (trace.symbol and trace.symbol.is_abstract)
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import PRESCRIBES, new_phrases
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import PRESCRIBES, mentions
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -62,7 +62,7 @@ def untrusted_claim(scope: Scope) -> Iterator[Problem]:
             what = f"The description claims {as_code(claim.group())}, but gives no {missing}."
             yield Problem(identity=("description",), title=_TITLE, what=what, why=_WHY, how=_how(missing))
     gaps: dict[str, str] = {}
-    for hit in mentions(scope, _CLAIM, unless=PRESCRIBES):
+    for hit in new_phrases(scope, _CLAIM, unless=PRESCRIBES):
         if hit.path not in gaps:
             gaps[hit.path] = _missing_from(hit.side.source.text)
         if missing := gaps[hit.path]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from reviewhub.analysis import paths
+from reviewhub.analysis.detectors.references import SUFFIXES, Reference, references_in
 from reviewhub.analysis.python.build import Build
 from reviewhub.analysis.python.resolver import Gap
 from reviewhub.analysis.python.trees import Trees
-from reviewhub.analysis.references import SUFFIXES, Reference, references_in
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Needs, Problem, Spot, rule
 from reviewhub.analysis.scope import Scope

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reviewhub.analysis import paths
+from reviewhub.analysis.detectors.private_paths import private_paths
 from reviewhub.analysis.hits import Hit, Side, introduced
 from reviewhub.analysis.paths import Language
-from reviewhub.analysis.private_paths import private_paths
 from reviewhub.analysis.python.code import code_of
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule

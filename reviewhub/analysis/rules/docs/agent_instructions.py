@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import new_phrases
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import mentions
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -31,7 +31,7 @@ def agent_instructions(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** those three places; text that forbids such instructions; agents as a subject.
     """
     # An order to an agent often forbids something itself.
-    for hit in (*mentions(scope, _INSTRUCTION), *mentions(scope, _SPOKEN_TO, unless=None)):
+    for hit in (*new_phrases(scope, _INSTRUCTION), *new_phrases(scope, _SPOKEN_TO, unless=None)):
         yield hit.problem(
             title="Docs hold instructions for coding agents",
             what=f"{hit.place} mentions {hit.detail}.",

@@ -1,9 +1,9 @@
 import re
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import introduced_in_docs
 from reviewhub.analysis.hits import Hit, Side
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import introduced_in_docs
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import PRESCRIBES, new_phrases
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import PRESCRIBES, mentions
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -30,7 +30,7 @@ def gpu_occupancy(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** prerequisites such as "use an idle GPU"; text that forbids such notes; instructions
     for coding agents.
     """
-    for hit in mentions(scope, _OCCUPANCY, unless=PRESCRIBES):
+    for hit in new_phrases(scope, _OCCUPANCY, unless=PRESCRIBES):
         yield hit.problem(
             title="Docs record which GPUs were in use",
             what=f"{hit.place} says {hit.detail}.",

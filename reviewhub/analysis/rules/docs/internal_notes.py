@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import new_phrases
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import mentions
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -30,7 +30,7 @@ def internal_notes(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** design documents and contributor guides; text that forbids such notes; instructions
     for coding agents.
     """
-    for hit in (*mentions(scope, _NOTE), *mentions(scope, _MARKED, unless=None)):
+    for hit in (*new_phrases(scope, _NOTE), *new_phrases(scope, _MARKED, unless=None)):
         yield hit.problem(
             title="Docs hold internal working notes",
             what=f"{hit.place} reads as a note among developers: {hit.detail}.",

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths
+from reviewhub.analysis.detectors.private_paths import private_paths
 from reviewhub.analysis.hits import Hit, Side, introduced
-from reviewhub.analysis.private_paths import private_paths
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import new_phrases
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import mentions
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -22,7 +22,7 @@ def tmp_launcher(scope: Scope) -> Iterator[Problem]:
 
     **Stays quiet on:** text that forbids such links; instructions for coding agents.
     """
-    for hit in mentions(scope, _LAUNCHER):
+    for hit in new_phrases(scope, _LAUNCHER):
         yield hit.problem(
             title="Docs point to a scratch script",
             what=f"{hit.place} refers to {hit.detail}.",

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from reviewhub.analysis.detectors.prose import PRESCRIBES, new_phrases
 from reviewhub.analysis.patterns import compile_pattern
-from reviewhub.analysis.prose import PRESCRIBES, mentions
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope
@@ -31,7 +31,7 @@ def worktree_details(scope: Scope) -> Iterator[Problem]:
     **Stays quiet on:** text about how a tool treats a work tree; prerequisites; text that forbids such
     notes; instructions for coding agents.
     """
-    for hit in mentions(scope, _STATE, unless=PRESCRIBES):
+    for hit in new_phrases(scope, _STATE, unless=PRESCRIBES):
         yield hit.problem(
             title="Docs describe somebody's checkout",
             what=f"{hit.place} says {hit.detail}.",

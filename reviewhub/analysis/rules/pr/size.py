@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from posixpath import dirname
 from statistics import median
 
-from reviewhub.analysis.new_code import new_code
+from reviewhub.analysis.detectors.new_code import new_code
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope

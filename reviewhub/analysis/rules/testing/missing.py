@@ -3,10 +3,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reviewhub.analysis import paths
-from reviewhub.analysis.catalogues import joins_an_untested_catalogue
-from reviewhub.analysis.new_code import CODE, new_code
-from reviewhub.analysis.new_logic import new_logic
-from reviewhub.analysis.paths import Language
+from reviewhub.analysis.detectors.catalogues import joins_an_untested_catalogue
+from reviewhub.analysis.detectors.new_code import new_code
+from reviewhub.analysis.detectors.new_logic import new_logic
+from reviewhub.analysis.paths import CODE, Language
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, rule
 from reviewhub.analysis.scope import Scope

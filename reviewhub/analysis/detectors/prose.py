@@ -31,7 +31,7 @@ def introduced_in_docs(scope: Scope, detect: Detector) -> list[Hit]:
     return introduced(scope, detect, where=paths.is_public_doc)
 
 
-def mentions(scope: Scope, pattern: Pattern, *, unless: Pattern | None = FORBIDS) -> list[Hit]:
+def new_phrases(scope: Scope, pattern: Pattern, *, unless: Pattern | None = FORBIDS) -> list[Hit]:
     """The new lines of public docs that match, in a sentence without `unless`. `Hit.detail` quotes them."""
     return introduced_in_docs(scope, partial(_detect, pattern, unless))
 

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from reviewhub.analysis import paths
-from reviewhub.analysis.paths import Language
+from reviewhub.analysis.paths import CODE, Language
 from reviewhub.analysis.python.logic import data_lines
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import ChangedFile, Source
 
-CODE = (Language.PYTHON, Language.OTHER_CODE)
 _REVERT = re.compile(r'Revert "|Reapply "|revert(?:\(.*\))?: ')
 _WORD = re.compile(r"\w+")
 _COMMENT_OR_IMPORT = re.compile(r"\s*(?:#|//|/\*|\* |import\b|from \S+ import\b|using |use |package )")
