@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from dataclasses import dataclass
+from typing import Any
 
 from reviewhub.analysis.paths import Language
 
@@ -21,13 +22,15 @@ class ParseError:
 
 def first_error(text: str, language: Language) -> ParseError | None:
     """Raises `RecursionError` when the text nests too deeply to tell."""
-    return {Language.JSON: _json_error, Language.YAML: _yaml_error, Language.TOML: _toml_error}[language](
-        text
-    )
+    checks = {Language.JSON: _json_error, Language.YAML: _yaml_error, Language.TOML: _toml_error}
+    return checks[language](text)
 
 
-def has_very_deep_key(toml: str) -> bool:
-    return bool(_VERY_DEEP_KEY.search(toml))
+def load_toml(text: str) -> dict[str, Any]:
+    """Raises `RecursionError` for a key that is too deep to read."""
+    if _VERY_DEEP_KEY.search(text):
+        raise RecursionError
+    return tomllib.loads(text)
 
 
 def _json_error(text: str) -> ParseError | None:
@@ -39,10 +42,8 @@ def _json_error(text: str) -> ParseError | None:
 
 
 def _toml_error(text: str) -> ParseError | None:
-    if has_very_deep_key(text):
-        raise RecursionError
     try:
-        tomllib.loads(text)
+        load_toml(text)
     except ValueError as error:
         position = _TOML_POSITION.search(str(error))
         line = int(position[1]) if position and position[1] else text.count("\n") + 1

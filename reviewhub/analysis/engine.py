@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from reviewhub.analysis import follow_up
 from reviewhub.analysis.change import Change
+from reviewhub.analysis.checklists import still_to_do
 from reviewhub.analysis.findings import to_findings
 from reviewhub.analysis.report import FileStat, Finding, Report, Validation
 from reviewhub.analysis.rule import Needs, Problem, Rule
@@ -34,7 +34,7 @@ def analyze(change: Change, limits: Limits, standards: Standards) -> Report:
                 failures[rule.id] = failure
 
     gaps = [*change.gaps, *failures.values(), *_gaps(scope, standards.rules)]
-    questions, commands = follow_up.for_change(scope, standards.checklists)
+    questions, commands = still_to_do(scope, standards.checklists)
     return Report(
         base=change.base,
         head=change.head,

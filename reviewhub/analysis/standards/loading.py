@@ -1,7 +1,6 @@
 """Turns the text of a standards file, and of the packs below it, into rules."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -10,9 +9,9 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from reviewhub.analysis.data_formats import has_very_deep_key
+from reviewhub.analysis.checklists import Checklist
+from reviewhub.analysis.data_formats import load_toml
 from reviewhub.analysis.fingerprints import digest
-from reviewhub.analysis.follow_up import Checklist
 from reviewhub.analysis.globs import PathFilter
 from reviewhub.analysis.rule import Rule
 from reviewhub.analysis.rules import RULES
@@ -32,15 +31,10 @@ T = TypeVar("T", bound=Table)
 
 
 @dataclass(frozen=True)
-class NamedChecklist(Checklist):
-    name: str
-
-
-@dataclass(frozen=True)
 class Standards:
     name: str
     rules: tuple[Rule, ...]
-    checklists: tuple[NamedChecklist, ...] = ()
+    checklists: tuple[Checklist, ...] = ()
     areas: Mapping[str, AreaSpec] = field(default_factory=dict)
     workflow: WorkflowSpec = field(default_factory=WorkflowSpec)
     fingerprint: str = ""  # Equal for standards that review alike, however they are written.
@@ -82,9 +76,7 @@ def _pack(name: str) -> FileSpec:
 
 def _read(text: str, origin: str, *, implied_pack: str | None) -> FileSpec:
     try:
-        if has_very_deep_key(text):
-            raise RecursionError
-        spec = FileSpec.model_validate(tomllib.loads(text))
+        spec = FileSpec.model_validate(load_toml(text))
     except ValidationError as error:
         raise mistakes.from_validation(origin, error) from None
     except RecursionError:
@@ -129,7 +121,7 @@ def _build(spec: FileSpec, origin: str, off: frozenset[str]) -> Standards:
         name=origin,
         rules=used,
         checklists=tuple(
-            NamedChecklist(PathFilter(each.paths, each.exclude), each.questions, each.commands, name)
+            Checklist(name, PathFilter(each.paths, each.exclude), each.questions, each.commands)
             for name, each in checklists.items()
         ),
         areas={name: area for name, area in spec.areas.items() if area.enabled},

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from reviewhub.analysis.data_formats import has_very_deep_key
+from reviewhub.analysis.data_formats import load_toml
 from reviewhub.analysis.secrets import mask
 from reviewhub.analysis.standards.mistakes import from_toml
 from reviewhub.analysis.standards.schema import Name, Table, Text
@@ -73,9 +73,7 @@ def read(path: Path, limits: Limits) -> list[Case]:
 
 
 def _parse(text: str) -> list[Case]:
-    if has_very_deep_key(text):
-        raise RecursionError
-    cases = _File.model_validate(tomllib.loads(text)).cases
+    cases = _File.model_validate(load_toml(text)).cases
     name, uses = Counter(case.name for case in cases).most_common(1)[0]
     if uses > 1:
         raise ValueError(f"Two cases are called {as_code(name)}. Rename one")

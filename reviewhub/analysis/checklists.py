@@ -15,12 +15,13 @@ _MOST_TEST_FILES = 10
 class Checklist:
     """A project's questions and commands for changes to some of its files."""
 
+    name: str
     paths: PathFilter
     questions: tuple[str, ...]
     commands: tuple[str, ...]
 
 
-def for_change(scope: Scope, checklists: Iterable[Checklist]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def still_to_do(scope: Scope, checklists: Iterable[Checklist]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The open questions, and the commands to run."""
     questions = list(scope.questions)
     commands: list[str] = []
