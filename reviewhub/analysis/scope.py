@@ -113,6 +113,10 @@ class Scope:
                 self.leave_out(path, self._explain(Omission.FILE_SIZE))
         return sources
 
+    def read_one(self, path: str, tree: Mapping[str, Entry], *, may_be_data: bool = False) -> Source | None:
+        """None if `tree` lacks it, or `read` would leave it out."""
+        return self.read({path: tree[path]}, may_be_data=may_be_data).get(path) if path in tree else None
+
     def bystanders(
         self, words: Collection[str], *, suffixes: tuple[str, ...], may_be_data: bool = False
     ) -> Iterator[Source]:

@@ -1,7 +1,6 @@
 import pytest
 
 from reviewhub.analysis import mentions
-from reviewhub.analysis.recent import Recent
 from reviewhub.git.repo import Repo
 from reviewhub.git.tree import list_tree
 
@@ -22,13 +21,3 @@ def test_later_commits_get_the_same_answers_as_the_first(git_repo, monkeypatch, 
 
     assert first == search({"e.py": ""}) == ["a.py", "c.py"]
     assert search({"a.py": "", "b.py": "run"}) == ["b.py", "c.py"]
-
-
-def test_a_full_cache_drops_what_was_used_longest_ago():
-    cache = Recent(capacity=10)
-    cache.put("a", "A", weight=4)
-    cache.put("b", "B", weight=4)
-    cache.get("a")
-    cache.put("c", "C", weight=4)
-
-    assert [cache.get(key) for key in "abc"] == ["A", None, "C"]

@@ -56,8 +56,7 @@ class Snapshot:
 
     def source(self, path: str) -> Source | None:
         if path not in self._sources:
-            entry = self.resolver.tree.entries.get(path)
-            self._sources[path] = self._scope.read({path: entry} if entry else {}).get(path)
+            self._sources[path] = self._scope.read_one(path, self.resolver.tree.entries)
         return self._sources[path]
 
     def has(self, need: Need) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from reviewhub.analysis.issues.gists import Error, Gist
+from reviewhub.analysis.wording import in_words
 
 RARE_SHARE = 0.02
 FEW_ISSUES = 4  # In a small project, a word is rare if no more than these have it.
@@ -125,5 +126,5 @@ def _about_error(one: Error, other: Error) -> str:
 
 
 def _about_words(words: list[str]) -> str:
-    *others, last = (f"“{word}”" for word in words[:WORDS_SHOWN])
-    return f"Both speak of {', '.join(others)} and {last}, which few other issues do"
+    quoted = in_words([f"“{word}”" for word in words[:WORDS_SHOWN]])
+    return f"Both speak of {quoted}, which few other issues do"

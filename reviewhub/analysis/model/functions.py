@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from reviewhub.analysis.paths import Language
-from reviewhub.analysis.python.nodes import field, name_of
+from reviewhub.analysis.python.nodes import field, lines_of, name_of
 from reviewhub.analysis.python.syntax import parse
 from reviewhub.analysis.source import Source
 
@@ -43,7 +43,7 @@ def _by_syntax(root: Node) -> Iterator[Function]:
         definition = field(node, "definition") or node  # Past its decorators.
         if definition.type == "function_definition":
             around = (*owners, definition)
-            lines = range(node.start_point.row + 1, node.end_point.row + 2)
+            lines = lines_of(node)
             yield Function(
                 tuple(map(name_of, around)), lines, tuple(each.start_point.row + 1 for each in around)
             )

@@ -7,12 +7,11 @@ from importlib.util import resolve_name
 from tree_sitter import Node
 
 from reviewhub.analysis.outline.surface import Surface
-from reviewhub.analysis.outline.uses import IMPORTS
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.bindings import bindings_in
 from reviewhub.analysis.python.facts import Timing, imports_in
 from reviewhub.analysis.python.resolver import module_of
-from reviewhub.analysis.python.syntax import DEFINITIONS
+from reviewhub.analysis.python.syntax import DEFINITIONS, IMPORTS
 from reviewhub.analysis.source import Source
 
 

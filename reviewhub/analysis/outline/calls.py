@@ -25,16 +25,9 @@ _MOST_COLLABORATORS = 8
 _CONTEXTS = {"contextmanager": Returns.CONTEXT, "asynccontextmanager": Returns.ASYNC_CONTEXT}
 _KNOWN_DECORATORS = frozenset(
     {
-        *(
-            *PROPERTIES,
-            *_CONTEXTS,
-            "staticmethod",
-            "classmethod",
-            "setter",
-            "override",
-            "final",
-            "abstractmethod",
-        ),
+        *PROPERTIES,
+        *_CONTEXTS,
+        *("staticmethod", "classmethod", "setter", "override", "final", "abstractmethod"),
         *("cache", "lru_cache", "no_grad", "inference_mode"),
     }
 )

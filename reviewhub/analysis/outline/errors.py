@@ -22,7 +22,7 @@ Way = list[tuple[Node, Node]]  # From a statement out to its function: each node
 def errors_of(body: Body) -> Iterator[Error]:
     """Without those that it catches itself, or only passes on."""
     for statement in body.find("raise_statement"):
-        raised = next(iter(nodes.children(statement)), None)
+        raised = nodes.first_child(statement)
         name = one_line(nodes.field(raised, "function") or raised)
         outer = takewhile(lambda node: node != body.function, nodes.ancestors(statement))
         way = list(pairwise([statement, *outer]))

@@ -72,7 +72,7 @@ class Surface:
 
     def definition_at(self, path: str, name: str) -> Definition | None:
         if path not in self._definitions:
-            source = self._scope.read({path: self.tree.entries[path]}).get(path)
+            source = self._scope.read_one(path, self.tree.entries)
             self._definitions[path] = self._read(source) if source else {}
         return self._definitions[path].get(name)
 

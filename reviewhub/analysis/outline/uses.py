@@ -9,11 +9,10 @@ from tree_sitter import Node
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.bindings import DOTTED
 from reviewhub.analysis.python.facts import Import, Timing, imports_in
-from reviewhub.analysis.python.syntax import parse, text_of
+from reviewhub.analysis.python.syntax import IMPORTS, parse, text_of
 from reviewhub.analysis.recent import Recent
 from reviewhub.analysis.source import Source
 
-IMPORTS = frozenset({"import_statement", "import_from_statement"})
 _LONGEST_CHAIN = 10
 
 

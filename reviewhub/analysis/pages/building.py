@@ -80,6 +80,5 @@ class Building:
         return {path.strip("./").removeprefix(f"{basename(site.folder)}/") for path in named}
 
     def _text(self, path: str) -> str:
-        entry = self._scope.head_tree.get(path)
-        source = self._scope.read({path: entry}, may_be_data=True).get(path) if entry else None
+        source = self._scope.read_one(path, self._scope.head_tree, may_be_data=True)
         return source.text if source else ""

@@ -14,24 +14,9 @@ from reviewhub.git.tree import Entry
 # A project with several builds has `mkdocs-online.yml` and the like.
 _MKDOCS = re.compile(r"(?:^|/)mkdocs(?:[-_.][\w.-]+)?\.ya?ml\Z")
 _OTHER_GENERATORS = (
-    *(
-        "conf.py",
-        "_config.yml",
-        "_quarto.yml",
-        "book.toml",
-        "docs.json",
-        "hugo.toml",
-        "hugo.yaml",
-        "mint.json",
-    ),
-    *(
-        "docusaurus.config.js",
-        "docusaurus.config.ts",
-        ".vitepress",
-        ".vuepress",
-        "astro.config.mjs",
-        "_sidebar.md",
-    ),
+    *("conf.py", "_config.yml", "_quarto.yml", "book.toml", "docs.json", "hugo.toml", "hugo.yaml"),
+    *("mint.json", "docusaurus.config.js", "docusaurus.config.ts", ".vitepress", ".vuepress"),
+    *("astro.config.mjs", "_sidebar.md"),
 )
 _DOCS_DIR = re.compile(r"""^docs_dir: *["']?([\w./-]+)""", re.MULTILINE)
 _PAGE_SUFFIXES = (*SUFFIXES, ".ipynb", ".txt", ".html")
@@ -113,7 +98,7 @@ class Destinations:
     def _sites_around(self, page: str) -> Iterator[Site]:
         for folder in (*folders_above(page), ""):
             for path in (each for each in self._mkdocs_settings if dirname(each) == folder):
-                settings = self._scope.read({path: self._entries[path]}).get(path)
+                settings = self._scope.read_one(path, self._entries)
                 named = _DOCS_DIR.search(settings.text) if settings else None
                 pages = normpath(join(folder, named[1] if named else "docs"))
                 if pages == "." or page.startswith(f"{pages}/"):

@@ -67,9 +67,9 @@ def _timing_of(name: Node) -> Timing | None:
         target = nodes.field(node, "left") if node.type == "assignment" else None
         if depth > _DEEPEST or node.type in {"type", "dotted_name"} or (target and nodes.holds(target, name)):
             return None
-        if _is_guarded_by(node) or (node.type in {"function_definition", "lambda"} and _is_local(name, node)):
+        if _is_guarded_by(node) or (node.type in nodes.FUNCTIONS and _is_local(name, node)):
             return None
-        if node.type in {"function_definition", "lambda", *nodes.BRANCHES}:
+        if node.type in nodes.FUNCTIONS | nodes.BRANCHES:
             timing = Timing.SOMETIMES
     return timing
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.facts import COMPOUND, WALRUS, Import, Timing, imports_in
-from reviewhub.analysis.python.syntax import text_of
+from reviewhub.analysis.python.syntax import IMPORTS, text_of
 
 DOTTED = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*){0,20}")
 # `global a, b` or `nonlocal a`. Starting with plain text makes the search fast.
@@ -97,7 +97,7 @@ def _bound_by(statement: Node, reads_classes: bool) -> Iterator[tuple[str, Bindi
             yield name, Function(name, parameters, decorators, node.start_point.row + 1)
         else:
             yield name, _read_class(node, decorators) if reads_classes else None
-    elif kind in {"import_statement", "import_from_statement"}:
+    elif kind in IMPORTS:
         for each, name in imports_in(statement, Timing.ON_LOAD):
             binds_the_top = each.name is None and name == each.module[0]
             yield name, Import(each.module[:1], 0, None, each.line, each.timing) if binds_the_top else each

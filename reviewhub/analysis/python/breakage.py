@@ -32,8 +32,7 @@ class _Importer:
 
 
 def broken_imports(scope: Scope) -> Iterator[BrokenImport]:
-    touched = (path for diff in scope.change.files for path in (diff.path, diff.base_path))
-    if any(path.endswith(_IMPORTER_SUFFIXES) for path in touched):
+    if any(path.endswith(_IMPORTER_SUFFIXES) for path in scope.change.touched_paths()):
         yield from _Comparison(scope).broken_imports()
 
 

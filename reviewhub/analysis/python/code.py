@@ -43,7 +43,7 @@ class Code:
 
     def find(self, kind: str) -> Iterator[Node]:
         """The nodes of one of `_KINDS` that reach into a hunk."""
-        for node in self._nodes[kind] if kind in _KINDS else ():
+        for node in self._nodes[kind]:
             self.side.scope.seconds_left()
             yield node
 

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 from tree_sitter import Node
 
-from reviewhub.analysis.python.syntax import descendants, parse, text_of
+from reviewhub.analysis.python.syntax import IMPORTS, descendants, parse, text_of
 
 ALWAYS_DEFINED = ("__dict__", "__doc__", "__file__", "__name__", "__package__", "__path__", "__spec__")
 COMPOUND = frozenset(
@@ -84,7 +84,7 @@ def read_facts(text: str) -> ModuleFacts:
     imported: set[str] = set()
     origins = {}
     for node, timing, is_top_level in _statements(root):
-        if node.type in {"import_statement", "import_from_statement"}:
+        if node.type in IMPORTS:
             for statement, bound_name in imports_in(node, timing):
                 imports.append(statement)
                 if statement.name or bound_name != statement.module[0]:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from reviewhub.analysis.hits import Hit
 from reviewhub.analysis.python import nodes
 from reviewhub.analysis.python.code import Code
-from reviewhub.analysis.python.syntax import text_of
+from reviewhub.analysis.python.syntax import IMPORTS, text_of
 from reviewhub.analysis.wording import as_code
 
 _BROAD = re.compile(r"\b(?:Base)?Exception\b")
@@ -26,7 +26,6 @@ _BLANK = re.compile(
 _LEAVES_THE_VALUE_AS_IT_WAS = re.compile(r"([\w.]+) = [\w.]+\(\1\)|[\w.]+ = \w+")
 _STATISTIC = re.compile(r"(?:\b|_)(?:size|bytes|ms|stats?|total|elapsed|duration)(?:\b|_)")
 _CAPTION = re.compile(r"(?:\w+_)?(?:description|title|caption|tooltip|hint) = [\"']")
-_LOOPS = frozenset({"for_statement", "while_statement"})
 _ON_PURPOSE = re.compile(r"#.*(?:best.effort|optional|non.?(?:critical|fatal)|fall.?back)", re.IGNORECASE)
 _WAIVED = re.compile(
     r"# *(?:noqa:[\w ,]*\b(?:BLE001|S11[02])|nosec[: ][\w ,]*\bB11[02]"
@@ -99,7 +98,7 @@ class Handler:
 
     @property
     def _polls(self) -> bool:
-        loop = next((each for each in nodes.ancestors(self.node) if each.type in _LOOPS), None)
+        loop = next((each for each in nodes.ancestors(self.node) if each.type in nodes.LOOPS), None)
         exits = any(nodes.inside(each, "break_statement", "return_statement") for each in self.guarded)
         return loop is not None and exits and "sleep(" in text_of(loop)
 
@@ -112,9 +111,9 @@ class Handler:
 
     @property
     def _imports(self) -> bool:
-        return any(
-            nodes.inside(each, "import_statement", "import_from_statement") for each in self.guarded[:2]
-        ) or any(nodes.method_of(call) in {"import_module", "find_spec"} for call in _calls_in(self.guarded))
+        return any(nodes.inside(each, *IMPORTS) for each in self.guarded[:2]) or any(
+            nodes.method_of(call) in {"import_module", "find_spec"} for call in _calls_in(self.guarded)
+        )
 
     @property
     def _keeps_state(self) -> bool:
@@ -154,7 +153,7 @@ class Handler:
     @property
     def stand_in(self) -> str:
         """The value that it returns or assigns, if any."""
-        value = next(iter(nodes.children(self.body[-1])), None) if self.body else None
+        value = nodes.first_child(self.body[-1]) if self.body else None
         return text_of(nodes.field(value, "right") or value)
 
     @cached_property
@@ -162,7 +161,7 @@ class Handler:
         """Each simple statement that it guards, or the call that the statement consists of."""
         kinds = ("expression_statement", "return_statement")
         statements = (each for statement in self.guarded for each in nodes.inside(statement, *kinds))
-        return [next(iter(nodes.children(each)), each) for each in statements]
+        return [nodes.first_child(each) or each for each in statements]
 
 
 def handlers_in(code: Code) -> Iterator[Handler]:
@@ -197,6 +196,6 @@ def _only_logs(effect: Node) -> bool:
 
 def _skips_or_fills_in(statement: Node) -> bool:
     """As opposed to working the value out in another way."""
-    value = next(iter(nodes.children(statement)), None)
+    value = nodes.first_child(statement)
     value = nodes.field(value, "right") or value
     return value is None or nodes.is_literal(value) or bool(_BLANK.match(text_of(value)))

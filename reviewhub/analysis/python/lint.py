@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
 from reviewhub.analysis.paths import Language
-from reviewhub.analysis.python.syntax import Outline
+from reviewhub.analysis.python.syntax import Surroundings
 from reviewhub.analysis.scope import OutOfTime, Scope
 from reviewhub.analysis.source import Source
 
@@ -79,7 +79,7 @@ class Lint:
 
 def _is_top_level_await(found: Diagnostic, source: Source) -> bool:
     """Notebooks and some shells allow it."""
-    nodes = Outline(source).around(found.line, found.column) if found.code == _STRAY_AWAIT else None
+    nodes = Surroundings(source).at(found.line, found.column) if found.code == _STRAY_AWAIT else None
     return nodes is not None and all(node.type != "function_definition" for node in nodes)
 
 

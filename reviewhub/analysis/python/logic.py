@@ -64,7 +64,7 @@ def _declares(statement: Node) -> bool:
 
 
 def _is_plumbing(statement: Node) -> bool:
-    value = next(iter(nodes.children(statement)), None)
+    value = nodes.first_child(statement)
     if value and value.type == "assignment":
         value = nodes.field(value, "right")
     if value is None or value.type in _NAMES or value.type in nodes.CONSTANTS or value.type == "string":

@@ -135,7 +135,7 @@ class _Comparison:
                 or self._may_be_overridden(target, arguments)
             ):
                 continue
-            lines = range(call.start_point.row + 1, call.end_point.row + 2)
+            lines = nodes.lines_of(call)
             yield Mismatch(caller.source, lines, nodes.dotted_name(call), name, callee, arguments, faults)
 
     def _may_be_replaced(self, name: str, caller: Source, callee: Callee) -> bool:

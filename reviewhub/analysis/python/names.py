@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from reviewhub.analysis.python.lint import Lint
-from reviewhub.analysis.python.nodes import holds
-from reviewhub.analysis.python.syntax import Outline, descendants, qualified_name, text_of
+from reviewhub.analysis.python.nodes import FUNCTIONS, LOOPS, holds
+from reviewhub.analysis.python.syntax import Surroundings, descendants, qualified_name, text_of
 from reviewhub.analysis.scope import Scope
 from reviewhub.analysis.source import Source
 
@@ -24,8 +24,6 @@ _NEEDS_ANNOTATIONLIB = re.compile(
 _REQUIRED_PYTHON = re.compile(r"""^requires-python *= *["'][>~=]= *3\.(\d{1,3})""", re.MULTILINE)
 _GIVEN_BY_TOOLS = frozenset({"get_ipython", "get_config", "reveal_type", "__IPYTHON__"})
 _PYTHON_2_BUILTINS = frozenset({"basestring", "file", "long", "raw_input", "unichr", "unicode", "xrange"})
-_FUNCTIONS = frozenset({"function_definition", "lambda"})
-_LOOPS = frozenset({"for_statement", "while_statement"})
 _CONDITIONS = frozenset({"if_statement", "conditional_expression"})
 
 
@@ -40,14 +38,14 @@ class UndefinedUse:
 def undefined_uses(source: Source, scope: Scope) -> Iterator[UndefinedUse]:
     if not (diagnostics := scope.shared(Lint).undefined_names(source)):
         return
-    outline = Outline(source)
-    rebindings = _rebindings(outline.root)
+    surroundings = Surroundings(source)
+    rebindings = _rebindings(surroundings.root)
     postpones_annotations = bool(_POSTPONES_ANNOTATIONS.search(source.text))
     is_lazy = bool(_NEEDS_ANNOTATIONLIB.search(source.text)) or scope.shared(_has_lazy_annotations)
     for diagnostic in diagnostics:
         scope.seconds_left()
         name = diagnostic.message.split("`")[1]
-        nodes = outline.around(diagnostic.line, diagnostic.column)
+        nodes = surroundings.at(diagnostic.line, diagnostic.column)
         code = source.line(diagnostic.line).strip()
         is_forward_reference = is_lazy and bool(_WAIVED.search(code))
         if not (
@@ -60,11 +58,8 @@ def undefined_uses(source: Source, scope: Scope) -> Iterator[UndefinedUse]:
 
 def _has_lazy_annotations(scope: Scope) -> bool:
     """Python has them from 3.14. The base decides, so that a change cannot excuse itself."""
-    entry = scope.base_tree.get("pyproject.toml")
-    settings = scope.read({"pyproject.toml": entry} if entry else {}, may_be_data=True)
-    return any(
-        int(minor) >= 14 for each in settings.values() for minor in _REQUIRED_PYTHON.findall(each.text)
-    )
+    settings = scope.read_one("pyproject.toml", scope.base_tree, may_be_data=True)
+    return settings is not None and any(int(minor) >= 14 for minor in _REQUIRED_PYTHON.findall(settings.text))
 
 
 def _comes_from_outside(name: str, nodes: list[Node]) -> bool:
@@ -97,7 +92,7 @@ def _rebindings(root: Node) -> dict[str, list[Node]]:
 
 def _may_be_bound_in_time(statement: Node, use: list[Node]) -> bool:
     """ruff reads a function once from the top, and a closure only after the code around it."""
-    functions = [node for node in use if node.type in _FUNCTIONS]
+    functions = [node for node in use if node.type in FUNCTIONS]
     match statement.type:
         case "delete_statement" if functions:
             around_closure = functions[0] if len(functions) > 1 else use[0]
@@ -106,6 +101,6 @@ def _may_be_bound_in_time(statement: Node, use: list[Node]) -> bool:
             return holds(functions[0], statement)
         case "assignment":
             # An earlier pass of a loop can bind a name that only later passes use.
-            loops = [node for node in use if node.type in _LOOPS and holds(node, statement)]
+            loops = [node for node in use if node.type in LOOPS and holds(node, statement)]
             return any(node.type in _CONDITIONS and holds(loop, node) for loop in loops for node in use)
     return False

@@ -12,6 +12,8 @@ CONSTANTS = frozenset({"integer", "float", "true", "false", "none", "ellipsis"})
 _COLLECTIONS = frozenset({"list", "tuple", "set", "dictionary", "pair"})
 _TRANSPARENT = frozenset({"concatenated_string", "parenthesized_expression", "unary_operator"})
 BRANCHES = frozenset({"if_statement", "elif_clause", "while_statement", "conditional_expression"})
+LOOPS = frozenset({"for_statement", "while_statement"})
+FUNCTIONS = frozenset({"function_definition", "lambda"})
 EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 _DEBUG_FLAG = re.compile(
     r"debug|verbose|trace|profil|sanity|validat|diagnos|isEnabledFor|__main__", re.IGNORECASE
@@ -36,6 +38,14 @@ def name_of(definition: Node | None) -> str:
 def children(node: Node | None) -> list[Node]:
     """Without punctuation and comments."""
     return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_child(node: Node | None) -> Node | None:
+    return next(iter(children(node)), None)
+
+
+def lines_of(node: Node) -> range:
+    return range(node.start_point.row + 1, node.end_point.row + 2)
 
 
 def inside(node: Node | None, *kinds: str) -> list[Node]:
@@ -124,7 +134,7 @@ def body_of(node: Node | None) -> list[Node]:
 
 
 def docstring_of(definition: Node | None) -> Node | None:
-    first = next(iter(children(field(definition, "body"))), None)
+    first = first_child(field(definition, "body"))
     return first if first and is_lone_string(first) else None
 
 
@@ -139,7 +149,7 @@ def parameters_of(function: Node | None) -> list[Parameter]:
     """The named ones, without `self`, `cls`, `*args` and `**kwargs`."""
     parameters = []
     for node in children(field(function, "parameters")):
-        name = field(node, "name") or next(iter(children(node)), node)
+        name = field(node, "name") or first_child(node) or node
         if "splat" not in node.type and name.type == "identifier" and text_of(name) not in {"self", "cls"}:
             parameters.append(Parameter(text_of(name), text_of(field(node, "type")), field(node, "value")))
     return parameters

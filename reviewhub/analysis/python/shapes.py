@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 class Found:
     line: int
     end_line: int
-    column: int
     text: str
 
 
@@ -31,7 +30,7 @@ class Shapes:
         for match in self._root.find_all(pattern=pattern):
             if all(_holds(match.get_match(name), wanted) for name, wanted in where.items()):
                 span = match.range()
-                yield Found(span.start.line + 1, span.end.line + 1, span.start.column, match.text())
+                yield Found(span.start.line + 1, span.end.line + 1, match.text())
 
 
 def checked(pattern: str) -> str:

@@ -31,7 +31,7 @@ def symbols_of(text: str) -> dict[str, Symbol]:
             )
             name = f"{owner}{own}".rstrip(".")
             earlier = symbols[name].essence if name in symbols else ""
-            lines = range(statement.start_point.row + 1, statement.end_point.row + 2)
+            lines = nodes.lines_of(statement)
             symbols[name] = Symbol(lines, earlier + essence_of(statement))
     return symbols
 

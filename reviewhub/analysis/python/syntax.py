@@ -10,6 +10,7 @@ from reviewhub.analysis.source import Source
 
 _PYTHON = Language(tree_sitter_python.language())
 DEFINITIONS = frozenset({"function_definition", "class_definition"})
+IMPORTS = frozenset({"import_statement", "import_from_statement"})
 # Several rules want the same files. A tree takes some fifty times the memory of its text.
 _recent_trees: Recent[Node] = Recent(capacity=500_000)
 
@@ -34,14 +35,14 @@ def descendants(node: Node) -> Iterator[Node]:
         pending += node.named_children
 
 
-class Outline:
+class Surroundings:
     """Says what surrounds a position in a file."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
         self.root = parse(source.text)
 
-    def around(self, line: int, column: int = 0) -> list[Node]:
+    def at(self, line: int, column: int = 0) -> list[Node]:
         """The nodes that hold a character, outermost first."""
         offset = len(self._source.line(line)[:column].encode())
         innermost = self.root.descendant_for_point_range((line - 1, offset), (line - 1, offset + 1))
@@ -54,5 +55,5 @@ class Outline:
 
 
 def qualified_name(nodes: list[Node]) -> str:
-    """`Class.method` for what `Outline.around` gives; empty at the top of a module."""
+    """`Class.method` for what `Surroundings.at` gives; empty at the top of a module."""
     return ".".join(text_of(node.child_by_field_name("name")) for node in nodes if node.type in DEFINITIONS)

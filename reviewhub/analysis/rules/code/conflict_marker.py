@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reviewhub.analysis import paths
 from reviewhub.analysis.paths import Language
-from reviewhub.analysis.python.syntax import Outline
+from reviewhub.analysis.python.syntax import Surroundings
 from reviewhub.analysis.report import Severity
 from reviewhub.analysis.rule import Problem, Spot, rule
 from reviewhub.analysis.scope import Scope
@@ -66,8 +66,8 @@ def _unquoted(source: Source, lines: list[int]) -> list[int]:
     if not is_about_conflicts:
         return lines
     if source.language is Language.PYTHON:
-        outline = Outline(source)
-        return [line for line in lines if not any(node.type == "string" for node in outline.around(line))]
+        surroundings = Surroundings(source)
+        return [line for line in lines if not any(node.type == "string" for node in surroundings.at(line))]
     if source.language is Language.PROSE:
         fenced = _fenced_lines(source)
         return [line for line in lines if line not in fenced]

@@ -95,7 +95,7 @@ def _comes_from_elsewhere(load: Hit) -> bool:
 def _detect(code: Code) -> Iterator[Hit]:
     for call, name in code.calls:
         if (remedy := _remedy(call, name)) and name not in code.facts.defined:
-            given = next(iter(nodes.children(nodes.field(call, "arguments"))), None)
+            given = nodes.first_child(nodes.field(call, "arguments"))
             if given is None or _is_safe_input(given := _script_in(given) or given, code):
                 continue
             is_a_runner = remedy is _Remedy.SHELL and not paths.is_product(code.path) and _is_handed_in(given)

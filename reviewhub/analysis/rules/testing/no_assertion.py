@@ -68,7 +68,7 @@ def _detect(code: Code) -> Iterator[Hit]:
 
 
 def _is_thrown_away(statement: Node, code: Code) -> bool:
-    value = next(iter(nodes.children(statement)), statement)
+    value = nodes.first_child(statement) or statement
     if statement.type == "assert_statement":
         return value.type == "tuple" and len(nodes.children(value)) == 2
     is_never_called = value.type == "attribute" and text_of(nodes.field(value, "attribute")).startswith(
