@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -47,7 +47,10 @@ class ReviewHubCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refused as refusal:
             raise BadInput(str(refusal)) from refusal
-        except OperationalError as error:
+        except DatabaseError as error:
+            # SQLite reports a damaged file with the bare class. Its other kinds are our own mistakes.
+            if type(error) not in (DatabaseError, OperationalError):
+                raise
             where = "the data folder" if connection.vendor == "sqlite" else "DATABASE_URL"
             raise BadInput(
                 f"The database cannot be used. Check {where}. It said: {one_line(str(error))}"
@@ -67,8 +70,12 @@ def ensure_database() -> None:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
+def is_database_new() -> bool:
+    return not connection.introspection.table_names()
+
+
 def create_database_if_new() -> None:
-    if not connection.introspection.table_names():
+    if is_database_new():
         ensure_database()
 
 

@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
-from reviewhub.cli.base import ReviewHubCommand, create_database_if_new
+from reviewhub.cli.base import ReviewHubCommand, create_database_if_new, is_database_new
+from reviewhub.errors import BadInput
 from reviewhub.operations.backups.saving import back_up
 
 
@@ -15,6 +17,11 @@ class Command(ReviewHubCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="such as reviewhub.zip")
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        if is_database_new() and os.path.isfile(file) and file.stat().st_size:  # noqa: PTH113 - pathlib may raise
+            raise BadInput(
+                f"There is no database here to back up, so {file} stays as it is. "
+                "Check REVIEWHUB_DATA_DIR and DATABASE_URL."
+            )
         create_database_if_new()
         manifest = back_up(file)
         self.stderr.write(f"Wrote {manifest.rows:,} rows to {file}.", style_func=str)

@@ -33,7 +33,7 @@ class Command(ReviewHubCommand):
     def handle(self, *, retry: bool, **options: Any) -> None:
         with suppress(DatabaseError):  # The first check reports it.
             create_database_if_new()
-        if retry:
+        if retry and not services.database().has_failed:
             self.stderr.write(f"Retrying {count(runner.retry(Job.objects.all()), 'job')}.", style_func=str)
         checks = list(_checks())
         if options["format"] == "json":

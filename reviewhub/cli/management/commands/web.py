@@ -25,15 +25,19 @@ class Command(ReviewHubCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         site, stop = hosting.Site(host, port), hosting.Stop()
+        with tempfile.TemporaryDirectory(prefix="reviewhub-metrics-") as folder:
+            # There the processes add up their timings. It is read once, when a link first loads the routes.
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            self._invite(site)
+            connection.close()  # A child must not inherit it.
+            _supervise(site, stop)
+
+    def _invite(self, site: hosting.Site) -> None:
         links.remember_site(site.url)
         self.stdout.write(f"ReviewHub is running at {links.site_url()}.")
         if not Person.objects.filter(is_admin=True).exists():
             self.stdout.write(f"Become its first admin with this one-use link: {links.sign_in_link(None)}")
         self.stdout.flush()
-        connection.close()  # A child must not inherit it.
-        with tempfile.TemporaryDirectory(prefix="reviewhub-metrics-") as folder:
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # There the processes add up their timings.
-            _supervise(site, stop)
 
 
 def _supervise(site: hosting.Site, stop: hosting.Stop) -> None:
@@ -50,7 +54,9 @@ def _supervise(site: hosting.Site, stop: hosting.Stop) -> None:
 
 
 def _start(site: hosting.Site, stop: hosting.Stop) -> BaseProcess:
-    process = multiprocessing.get_context("fork").Process(target=_serve, args=[site, stop, os.getpid()])
+    # A daemon, or else a supervisor that crashes would wait for it for ever, and it for the supervisor.
+    context = multiprocessing.get_context("fork")
+    process = context.Process(target=_serve, args=[site, stop, os.getpid()], daemon=True)
     process.start()
     return process
 
