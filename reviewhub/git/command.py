@@ -68,7 +68,8 @@ def run_git(
     except subprocess.TimeoutExpired:
         raise GitTimeout(f"git took more than {timeout:.0f} seconds.") from None
     if result.returncode not in accept or _PASSED_OVER_DAMAGE.search(result.stderr):
-        raise GitError(result.stderr.decode(errors="replace").strip())
+        said = result.stderr.decode(errors="replace").strip()
+        raise GitError(said or f"git ended with status {result.returncode}.")  # As when it is killed.
     return result.stdout
 
 

@@ -99,8 +99,12 @@ class Mirror:
             return True
 
     def _is_sound(self) -> bool:
+        # git names a lost object on standard output, where a complaint about an odd one would hide it.
+        return self._passes_fsck("--connectivity-only") and self._passes_fsck("--full")
+
+    def _passes_fsck(self, extent: str) -> bool:
         try:
-            self.repo.run("fsck", "--no-dangling", "--no-progress", timeout=FETCH_SECONDS)
+            self.repo.run("fsck", extent, "--no-dangling", "--no-progress", timeout=FETCH_SECONDS)
         except GitError as error:
             complaints = [line for line in str(error).splitlines() if not line.startswith("notice:")]
             return bool(complaints) and all(map(_ODD_BUT_WHOLE.match, complaints))

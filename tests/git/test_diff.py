@@ -98,3 +98,10 @@ def test_every_parsed_line_is_the_line_of_the_file(diff, old, new):
         assert all(line.text == old[line.old_number - 1] for line in lines if line.old_number)
         assert all(line.text == new[line.new_number - 1] for line in lines if line.new_number)
         assert sum(line.kind == "+" for line in lines) == file.added
+
+
+def test_a_huge_text_is_too_large_and_a_huge_picture_is_binary(diff):
+    picture, text = diff({}, {"picture": b"\0" * 500, "text": "a\n" * 250}, file_bytes=100)
+
+    assert (picture.is_binary, picture.omission) == (True, None)
+    assert (text.is_binary, text.omission, text.added, text.patch) == (False, Omission.FILE_SIZE, 0, "")

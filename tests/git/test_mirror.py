@@ -95,3 +95,19 @@ def test_a_half_deleted_mirror_is_made_again_and_spares_the_repository_around_it
     mirror.fetch()
 
     assert (mirror.tip_of("main"), git_repo.git("rev-parse", "main")) == (hosted.branches["main"], own)
+
+
+def test_an_odd_commit_of_the_source_hides_no_lost_file(git_repo, tmp_path):
+    git_repo.commit({"a.txt": "A\n"})
+    mirror = Mirror(tmp_path / "1.git", Remote(str(git_repo.path)))
+    mirror.fetch()
+    tree, blob = mirror.repo.text("rev-parse", "main^{tree}", "main:a.txt").split()
+    odd = f"tree {tree}\nauthor No Address 1 +0000\ncommitter No Address 1 +0000\n\nOld\n"
+    mirror.keep(
+        mirror.repo.text("hash-object", "-tcommit", "-w", "--literally", "--stdin", stdin=odd.encode())
+    )
+    assert not mirror.discard_if_damaged()
+
+    (mirror.repo.path / "objects" / blob[:2] / blob[2:]).unlink()
+
+    assert mirror.discard_if_damaged()
