@@ -1,4 +1,4 @@
-"""Reads a review history from JSON Lines, gzipped or not."""
+"""Reads a review history from JSON Lines."""
 
 import io
 from dataclasses import dataclass, field

@@ -1,7 +1,6 @@
 """Finding a pull request to review, and sharing several out."""
 
 from datetime import datetime
-from typing import Annotated
 
 from ninja import Field, Path, Router, Schema
 
@@ -9,6 +8,7 @@ from reviewers.models import Person
 from reviewhub.api import inputs, schemas
 from reviewhub.api.auth import PersonRequest, ViewerRequest
 from reviewhub.api.inbox import ItemOut
+from reviewhub.api.inputs import Number
 from reviewhub.api.lookups import PULLS, Json, RepositoryPath
 from reviewhub.workflow import distribution, matches
 from reviewhub.workflow.actions import distributions
@@ -17,7 +17,6 @@ from reviewhub.workflow.refusals import Unidentified
 router = Router(tags=["assigning"])
 
 _REFUSALS = {frozenset({401, 403, 404, 422}): schemas.Refusal}
-Number = Annotated[int, Field(ge=1, le=10**9)]
 
 
 class MatchOut(ItemOut):

@@ -6,7 +6,7 @@ from reviewers.models import Person
 from reviewhub.api import parts, schemas
 from reviewhub.api.auth import ViewerRequest
 from reviewhub.api.lookups import Json
-from reviewhub.api.pulls import REFUSALS
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.pulls.models import Escalation
 from reviewhub.pulls.piles import Pile
 from reviewhub.workflow import inbox
@@ -33,19 +33,19 @@ class IssueQuestionOut(parts.EscalationOut):
     title: str = Field(alias="issue.title")
 
 
-@router.get("/inbox", response={200: list[SectionOut]} | REFUSALS)
+@router.get("/inbox", response={200: list[SectionOut]} | READ_REFUSALS)
 def get_inbox(request: ViewerRequest) -> list[Json]:
     person = _owner(request)
     return [_fields_of(section) for section in inbox.sections_for(person, person, in_full=Pile)]
 
 
-@router.get("/inbox/issues", response={200: list[IssueQuestionOut]} | REFUSALS)
+@router.get("/inbox/issues", response={200: list[IssueQuestionOut]} | READ_REFUSALS)
 def get_questions_on_issues(request: ViewerRequest) -> list[Escalation]:
     """The open questions on issues that wait for your answer, the oldest first."""
     return questions_for(_owner(request))
 
 
-@router.get("/authors/{handle}", response={200: list[SectionOut]} | REFUSALS)
+@router.get("/authors/{handle}", response={200: list[SectionOut]} | READ_REFUSALS)
 def get_to_do_list(request: ViewerRequest, handle: str) -> list[Json]:
     """What an author has to do, and what waits for others."""
     author = Person.objects.called(handle[:250]).first() if handle.isprintable() else None

@@ -1,11 +1,15 @@
 """The bodies that the API takes. Fields may be added, but never renamed or dropped."""
 
 from datetime import timedelta
-from typing import Literal
+from typing import Annotated, Literal
 
 from django.utils import timezone
 from ninja import Field, Schema
 from pydantic import AwareDatetime
+
+Number = Annotated[int, Field(ge=1, le=10**9)]
+Limit = Annotated[int, Field(ge=0, le=1000)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Seen(Schema):

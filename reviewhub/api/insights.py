@@ -7,7 +7,7 @@ from pydantic import Field
 
 from reviewhub.api.auth import ViewerRequest
 from reviewhub.api.lookups import Json, RepositoryPath
-from reviewhub.api.pulls import REFUSALS
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.insights.figures import Cell, Figure, Row, Unit
 from reviewhub.insights.scope import Scope, read_days
 from reviewhub.insights.tabs import TABS
@@ -58,7 +58,7 @@ class TabOut(Schema):
     figures: list[FigureOut]
 
 
-@router.get("/repos/{owner}/{name}/insights/{tab}", response={200: TabOut} | REFUSALS)
+@router.get("/repos/{owner}/{name}/insights/{tab}", response={200: TabOut} | READ_REFUSALS)
 def get_insights(request: ViewerRequest, at: Path[TabPath], days: str = "") -> Json:
     """The figures of one tab, over the last `days` where they have a period."""
     scope = Scope(at.repository(request.auth), request.auth, read_days(days))

@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from ninja import Path, Router, Schema
 
 from reviewhub.analysis.wording import in_words
-from reviewhub.api import schemas
 from reviewhub.api.auth import ViewerRequest
 from reviewhub.api.lookups import PULL, Json, PullPath
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.pulls import package_downloads, packages
 from reviewhub.pulls.models import Analysis, PullRequest
 from reviewhub.reports.package.files import as_files
@@ -15,8 +15,6 @@ from reviewhub.reports.package.names import TITLES
 from reviewhub.workflow.refusals import Missing
 
 router = Router(tags=["review package"])
-
-REFUSALS = {frozenset({401, 404, 422}): schemas.Refusal}
 
 
 class PackageOut(Schema):
@@ -28,7 +26,7 @@ class FilePath(PullPath):
     file: str
 
 
-@router.get(PULL + "/package", response={200: PackageOut} | REFUSALS)
+@router.get(PULL + "/package", response={200: PackageOut} | READ_REFUSALS)
 def get_package(request: ViewerRequest, at: Path[PullPath]) -> Json:
     """The text of all five files, by name."""
     materials = _materials(request, at)
@@ -36,12 +34,12 @@ def get_package(request: ViewerRequest, at: Path[PullPath]) -> Json:
     return {"head": materials.report.head, "files": files}
 
 
-@router.get(PULL + "/package.zip", response={200: bytes} | REFUSALS)
+@router.get(PULL + "/package.zip", response={200: bytes} | READ_REFUSALS)
 def get_package_as_zip(request: ViewerRequest, at: Path[PullPath]) -> HttpResponse:
     return package_downloads.archive(_materials(request, at), at.number)
 
 
-@router.get(PULL + "/package/{file}", response={200: str} | REFUSALS)
+@router.get(PULL + "/package/{file}", response={200: str} | READ_REFUSALS)
 def get_package_file(request: ViewerRequest, at: Path[FilePath]) -> HttpResponse:
     """The file itself, not JSON."""
     if at.file not in TITLES:

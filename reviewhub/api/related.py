@@ -4,18 +4,18 @@ from typing import Annotated
 
 from ninja import Field, Path, Router, Schema
 
-from reviewhub.api import inputs, schemas
+from reviewhub.api import inputs
 from reviewhub.api.acting import ACTED, At
 from reviewhub.api.auth import PersonRequest, ViewerRequest
+from reviewhub.api.inputs import Number, Offset
 from reviewhub.api.lookups import PULL, Json, RepositoryPath, detail
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.pulls import related_groups
 from reviewhub.pulls.models import Relation, Stage
 from reviewhub.workflow.actions import duplicates
 from reviewhub.workflow.refusals import Invalid
 
 router = Router(tags=["related pull requests"])
-
-Number = Annotated[int, Field(ge=1, le=10**9)]
 
 
 class MemberOut(Schema):
@@ -59,15 +59,13 @@ class ApartIn(Schema):
     note: str | None = None
 
 
-@router.get(
-    "/repos/{owner}/{name}/related", response={200: GroupList, frozenset({401, 404, 422}): schemas.Refusal}
-)
+@router.get("/repos/{owner}/{name}/related", response={200: GroupList} | READ_REFUSALS)
 def list_groups(
     request: ViewerRequest,
     at: Path[RepositoryPath],
     kind: Relation.Kind = Relation.Kind.DUPLICATE,
     limit: Annotated[int, Field(ge=0, le=100)] = 50,
-    offset: Annotated[int, Field(ge=0, le=10**9)] = 0,
+    offset: Offset = 0,
 ) -> Json:
     """The largest group first."""
     repository = at.repository(request.auth)

@@ -1,15 +1,16 @@
 """The rescue list."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
 from ninja import Path, Router, Schema
 from pydantic import Field
 
 from reviewhub.api import schemas
 from reviewhub.api.auth import ViewerRequest
+from reviewhub.api.inputs import Limit, Offset
 from reviewhub.api.lookups import Json, RepositoryPath
-from reviewhub.api.pulls import REFUSALS
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.insights import rescue
 from reviewhub.insights.scope import Scope
 from reviewhub.pulls import queue
@@ -34,13 +35,13 @@ class RescueList(Schema):
     items: list[RescueOut]
 
 
-@router.get("/repos/{owner}/{name}/insights/promises/rescue", response={200: RescueList} | REFUSALS)
+@router.get("/repos/{owner}/{name}/insights/promises/rescue", response={200: RescueList} | READ_REFUSALS)
 def list_rescues(
     request: ViewerRequest,
     at: Path[RepositoryPath],
     promise: Literal["stale", "expedite", "question", "approved", "overdue"] | None = None,
-    limit: Annotated[int, Field(ge=0, le=1000)] = 50,
-    offset: Annotated[int, Field(ge=0, le=10**9)] = 0,
+    limit: Limit = 50,
+    offset: Offset = 0,
 ) -> Json:
     """The pull requests that the project is letting down, the most pressing first."""
     scope = Scope(at.repository(request.auth), request.auth)

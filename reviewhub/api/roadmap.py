@@ -9,7 +9,7 @@ from reviewhub.api.acting import ACTED, At, act
 from reviewhub.api.auth import PersonRequest, ViewerRequest
 from reviewhub.api.inputs import MaybeSeen
 from reviewhub.api.lookups import PULL, Json, PullPath
-from reviewhub.api.pulls import REFUSALS
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.pulls.models import PullRequest
 from reviewhub.pulls.outlines import load_outline
 from reviewhub.pulls.roadmaps import alignment_of
@@ -77,7 +77,7 @@ class AlignmentOut(Schema):
     notes: list[str]
 
 
-@router.get(PULL + "/roadmap", response={200: AlignmentOut} | REFUSALS)
+@router.get(PULL + "/roadmap", response={200: AlignmentOut} | READ_REFUSALS)
 def get_roadmap(request: ViewerRequest, at: At) -> Alignment:
     pull = PullRequest.objects.select_related("repository").get(pk=at.pull_id(request.auth))
     return alignment_of(pull, load_outline(pull))

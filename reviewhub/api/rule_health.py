@@ -10,8 +10,9 @@ from pydantic import Field
 from reviewhub.analysis.report import FindingSource
 from reviewhub.api import schemas
 from reviewhub.api.auth import PersonRequest, ViewerRequest
+from reviewhub.api.inputs import Limit, Offset
 from reviewhub.api.lookups import Json, RepositoryPath
-from reviewhub.api.pulls import REFUSALS
+from reviewhub.api.schemas import READ_REFUSALS
 from reviewhub.insights.rule_health import Result, outcomes_of, with_details
 from reviewhub.pulls.models import Fate, SwitchedOffRule
 from reviewhub.workflow.actions import rule_switches
@@ -48,22 +49,22 @@ class SwitchOut(Schema):
     at: datetime
 
 
-@router.get("/repos/{owner}/{name}/insights/rules/findings", response={200: OutcomeList} | REFUSALS)
+@router.get("/repos/{owner}/{name}/insights/rules/findings", response={200: OutcomeList} | READ_REFUSALS)
 def list_outcomes(
     request: ViewerRequest,
     at: Path[RepositoryPath],
     rule: Annotated[str, Field(pattern=r"^[^\x00]*$")] = "",
     source: FindingSource | None = None,
     result: Result | None = None,
-    limit: Annotated[int, Field(ge=0, le=1000)] = 50,
-    offset: Annotated[int, Field(ge=0, le=10**9)] = 0,
+    limit: Limit = 50,
+    offset: Offset = 0,
 ) -> Json:
     """Each finding once for its pull request, with what became of it. The latest first."""
     found = outcomes_of(at.repository(request.auth), rule=rule, source=source or "", result=result)
     return {"count": found.count(), "items": with_details(found[offset : offset + limit])}
 
 
-@router.get(SWITCHES, response={200: list[SwitchOut]} | REFUSALS)
+@router.get(SWITCHES, response={200: list[SwitchOut]} | READ_REFUSALS)
 def list_switches(request: ViewerRequest, at: Path[RepositoryPath]) -> QuerySet[SwitchedOffRule]:
     """The rules that an admin has switched off here."""
     return at.repository(request.auth).switched_off_rules.select_related("by")

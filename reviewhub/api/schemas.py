@@ -19,6 +19,9 @@ class Refusal(Schema):
     detail: str
 
 
+READ_REFUSALS = {frozenset({401, 404, 422}): Refusal}
+
+
 class PullOut(Schema):
     number: int
     title: str
