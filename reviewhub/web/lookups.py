@@ -35,6 +35,10 @@ def get_repository_for(
     return repository
 
 
+def administered_repository(request: HttpRequest, full_name: str) -> Repository:
+    return get_repository_for(request, full_name, Policy.why_not_change_settings)
+
+
 def require_admin(request: HttpRequest) -> None:
     if reason := why_not_administer(request.user):
         raise PermissionDenied(reason)

@@ -13,10 +13,9 @@ from reviewhub.accounts.models import SignInLink
 from reviewhub.demo import cast
 from reviewhub.pulls import readership
 from reviewhub.web import github_sign_in
-from reviewhub.web.forms import WelcomeForm
+from reviewhub.web.forms import WelcomeForm, refusal_shown_on
 from reviewhub.web.lookups import go_back, is_our_page
 from reviewhub.workflow.actions.accounts import become_first_admin
-from reviewhub.workflow.refusals import Refused
 
 _MAY_BECOME_ADMIN = "may_become_admin"
 
@@ -73,13 +72,10 @@ def welcome(request: HttpRequest) -> HttpResponse:
     form = WelcomeForm(request.POST or None)
     if form.is_valid():
         role = form.cleaned_data["role"]
-        try:
+        with refusal_shown_on(form, "handle"):
             person = become_first_admin(
                 form.cleaned_data["handle"], Role(role) if role in Role.values else None
             )
-        except Refused as refusal:
-            form.add_error("handle", str(refusal))
-        else:
             del request.session[_MAY_BECOME_ADMIN]
             auth.login(request, person)
             return redirect("home")

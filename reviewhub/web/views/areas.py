@@ -10,7 +10,7 @@ from reviewhub.pulls import code_owners
 from reviewhub.pulls.coverage import area_cover, demand_in_no_area
 from reviewhub.pulls.models import Repository
 from reviewhub.web.area_forms import AreaForm, MergeForm
-from reviewhub.web.forms import Form
+from reviewhub.web.forms import Form, refusal_shown_on, reported
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.views.roster_steps import managed_repository
 from reviewhub.workflow.actions import areas
@@ -72,11 +72,8 @@ def merge(request: SignedInRequest, full_name: str, area_id: int) -> HttpRespons
     form = MergeForm(area, request.POST or None)
     if form.is_valid():
         into_id = form.cleaned_data["into"].pk
-        try:
+        with refusal_shown_on(form, "into"):
             into = areas.merge(repository, actor=request.user, area_id=area.pk, into_id=into_id)
-        except Refused as refusal:
-            form.add_error("into", str(refusal))
-        else:
             messages.success(request, f"Merged {area} into {into}.")
             return redirect("area", repository.full_name, into.pk)
     return _form_page(request, repository, form, area, f"Merge {area}", "Merge")
@@ -86,11 +83,8 @@ def merge(request: SignedInRequest, full_name: str, area_id: int) -> HttpRespons
 @login_required
 def set_removed(request: SignedInRequest, full_name: str, area_id: int, *, is_removed: bool) -> HttpResponse:
     repository = managed_repository(request, full_name)
-    try:
+    with reported(request):
         area = areas.set_removed(repository, actor=request.user, area_id=area_id, is_removed=is_removed)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         removed = f"Removed the area {area}. You can restore it under Removed areas."
         messages.success(request, removed if is_removed else f"Restored the area {area}.")
     return redirect("coverage", repository.full_name)

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
+from reviewhub.web.forms import reported
 from reviewhub.web.lookups import SignedInRequest, get_repository, go_back, is_our_page
 from reviewhub.web.views.selections import report, selection, triaged_repository
 from reviewhub.workflow import distribution
@@ -40,8 +41,6 @@ def preview(request: SignedInRequest, full_name: str) -> HttpResponse:
 def confirm(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = triaged_repository(request, full_name)
     choices = [choice for choice in selection(request, "choice").values() if choice.handle]
-    try:
+    with reported(request):
         report(request, distributions.distribute(repository, actor=request.user, choices=choices))
-    except Invalid as refusal:
-        messages.error(request, str(refusal))
     return go_back(request, repository.get_absolute_url())

@@ -6,10 +6,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from reviewhub.pulls import git_names
+from reviewhub.web.forms import reported
 from reviewhub.web.lookups import SignedInRequest
 from reviewhub.web.views.roster_steps import managed_repository
 from reviewhub.workflow.actions import git_names as actions
-from reviewhub.workflow.refusals import Refused
 
 PAGE_SIZE = 50
 
@@ -26,10 +26,7 @@ def listing(request: SignedInRequest, full_name: str) -> HttpResponse:
 @login_required
 def link(request: SignedInRequest, full_name: str, person_id: int) -> HttpResponse:
     repository, handle = managed_repository(request, full_name), request.POST.get("handle", "")
-    try:
+    with reported(request):
         account = actions.link(repository, actor=request.user, person_id=person_id, handle=handle)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, f"That work now counts for {account}.")
     return redirect("git-names", repository.full_name)

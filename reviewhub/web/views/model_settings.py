@@ -9,11 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewhub.pulls.models import ModelSetup
 from reviewhub.web.forms import refusal_shown_on
-from reviewhub.web.lookups import SignedInRequest, get_repository_for
+from reviewhub.web.lookups import SignedInRequest, administered_repository
 from reviewhub.web.model_form import ModelForm
 from reviewhub.workflow.actions import model_settings
 from reviewhub.workflow.model_choice import KEY_IS_LOST, ModelChoice, has_lost_key
-from reviewhub.workflow.policy import Policy
 
 DAYS_SHOWN = 14
 
@@ -22,7 +21,7 @@ DAYS_SHOWN = 14
 @require_http_methods(["GET", "POST"])
 @login_required
 def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = get_repository_for(request, full_name, Policy.why_not_change_settings)
+    repository = administered_repository(request, full_name)
     setup = ModelSetup.objects.filter(repository=repository).first()
     sent = request.POST if request.method == "POST" else None
     form = ModelForm(sent, initial=asdict(ModelChoice.of(setup)), has_key=bool(setup and setup.encrypted_key))
@@ -45,7 +44,7 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
 @require_POST
 @login_required
 def switch_off(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = get_repository_for(request, full_name, Policy.why_not_change_settings)
+    repository = administered_repository(request, full_name)
     model_settings.switch_off(repository, actor=request.user)
     messages.success(request, "The model is off, and its key is deleted.")
     return redirect("model-settings", repository.full_name)

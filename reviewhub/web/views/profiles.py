@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from reviewhub.web.forms import refusal_shown_on, reported
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.profile_page import ProfilePage
 from reviewhub.web.roster_forms import AbsenceForm, ProfileForm
 from reviewhub.web.views.roster_steps import form_page
 from reviewhub.workflow.actions import profiles
-from reviewhub.workflow.refusals import Refused
 
 
 @require_safe
@@ -26,7 +26,7 @@ def edit(request: SignedInRequest, full_name: str, person_id: int) -> HttpRespon
     page = _editable_page(request, full_name, person_id)
     form = ProfileForm(page.member, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "areas"):
             profiles.edit(
                 page.repository,
                 actor=request.user,
@@ -36,9 +36,6 @@ def edit(request: SignedInRequest, full_name: str, person_id: int) -> HttpRespon
                 capacity=form.cleaned_data["capacity"],
                 accepts_suggestions=not form.cleaned_data["opts_out"],
             )
-        except Refused as refusal:
-            form.add_error("areas", str(refusal))
-        else:
             messages.success(request, "Saved the profile.")
             return redirect(page.url)
     title = "Edit your profile" if page.is_own else f"Edit the profile of {page.person}"
@@ -50,11 +47,8 @@ def edit(request: SignedInRequest, full_name: str, person_id: int) -> HttpRespon
 def add_absence(request: SignedInRequest, full_name: str, person_id: int) -> HttpResponse:
     page, form = _editable_page(request, full_name, person_id), AbsenceForm(request.POST)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "last_day"):
             profiles.add_absence(page.repository, actor=request.user, person=page.person, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error("last_day", str(refusal))
-        else:
             messages.success(request, "Saved the time away.")
             return redirect(page.url)
     return _show(request, page, form)
@@ -103,10 +97,6 @@ def _show(request: HttpRequest, page: ProfilePage, absence_form: AbsenceForm) ->
 def _click(
     request: SignedInRequest, page: ProfilePage, action: Callable[..., None], done: str, **details: object
 ) -> HttpResponse:
-    try:
+    with reported(request, done):
         action(page.repository, actor=request.user, person=page.person, **details)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, done)
     return redirect(page.url)

@@ -16,6 +16,7 @@ from reviewers.models import Person
 from reviewhub.analysis.wording import in_words, some
 from reviewhub.pulls import related_groups
 from reviewhub.pulls.models import Distinction, Relation, Repository
+from reviewhub.web.forms import reported
 from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for, go_back
 from reviewhub.web.related_forms import GroupForm
 from reviewhub.workflow.actions import duplicates
@@ -61,7 +62,7 @@ def decide(request: SignedInRequest, full_name: str) -> HttpResponse:
 @login_required
 def undo(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = get_repository_for(request, full_name, Policy.why_not_judge_duplicates)
-    try:
+    with reported(request):
         form = _valid(GroupForm(request.POST))
         if form.cleaned_data["closes"]:
             duplicates.reopen(repository, actor=request.user, numbers=form.closed)
@@ -69,8 +70,6 @@ def undo(request: SignedInRequest, full_name: str) -> HttpResponse:
         else:
             duplicates.take_back(repository, actor=request.user, pairs=form.pairs)
             messages.success(request, "Undone. They are shown as duplicates for as long as they seem so.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return go_back(request, reverse("related", args=[repository.full_name]))
 
 

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from reviewers.models import Member, Person, Role
 from reviewhub.pulls import coverage, git_names
 from reviewhub.pulls.sharing import Sharing
+from reviewhub.web.forms import refusal_shown_on, reported
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.roster_forms import MemberForm, NewMemberForm, SigForm
 from reviewhub.web.views.roster_steps import form_page, managed_repository
 from reviewhub.workflow.actions import accounts, rosters, sigs
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Refused
 
 MOST_OUTSIDERS = 8
 
@@ -49,15 +49,12 @@ def add_member(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = managed_repository(request, full_name)
     form = NewMemberForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "handle"):
             with transaction.atomic():
                 person = accounts.account_for(form.cleaned_data["handle"])
                 rosters.set_member(
                     repository, actor=request.user, person=person, role=Role(form.cleaned_data["role"])
                 )
-        except Refused as refusal:
-            form.add_error("handle", str(refusal))
-        else:
             messages.success(request, f"{person} is now a {form.cleaned_data['role']}.")
             return redirect("roster", repository.full_name)
     return form_page(request, repository, form, "Add a person", "Add")
@@ -73,14 +70,11 @@ def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> Htt
     profile = reverse("profile", args=[repository.full_name, person.pk])
     if form.is_valid():
         role, address = Role(form.cleaned_data["role"]), form.cleaned_data["address"]
-        try:
+        with refusal_shown_on(form, "role"):
             with transaction.atomic():
                 rosters.set_member(repository, actor=request.user, person=person, role=role)
                 if address:
                     rosters.add_address(repository, actor=request.user, person=person, address=address)
-        except Refused as refusal:
-            form.add_error("role", str(refusal))
-        else:
             messages.success(request, f"Saved {person}.")
             return redirect(profile)
     if member is None:
@@ -96,11 +90,8 @@ def edit_sig(request: SignedInRequest, full_name: str, sig_id: int | None = None
     initial = {"name": sig.name, "members": sig.members.all()} if sig else {}
     form = SigForm(repository.roster, request.POST or None, initial=initial)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "name"):
             saved = sigs.save(repository, actor=request.user, sig_id=sig_id, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error("name", str(refusal))
-        else:
             messages.success(request, f"Saved the SIG {saved}.")
             return redirect("roster", repository.full_name)
     return form_page(request, repository, form, f"Edit {sig}" if sig else "Add a SIG", "Save", sig=sig)
@@ -110,10 +101,6 @@ def edit_sig(request: SignedInRequest, full_name: str, sig_id: int | None = None
 @login_required
 def remove_sig(request: SignedInRequest, full_name: str, sig_id: int) -> HttpResponse:
     repository = managed_repository(request, full_name)
-    try:
+    with reported(request, "Removed the SIG. Its open questions pass to the committers."):
         sigs.remove(repository, actor=request.user, sig_id=sig_id)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, "Removed the SIG. Its open questions pass to the committers.")
     return redirect("roster", repository.full_name)

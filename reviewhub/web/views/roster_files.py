@@ -10,6 +10,7 @@ from reviewers.models import Role
 from reviewers.roster_page import export
 from reviewhub.pulls.models import Repository
 from reviewhub.web.downloads import download
+from reviewhub.web.forms import refusal_shown_on, reported
 from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.roster_file_forms import ConfirmationForm, FollowForm, ImportForm
 from reviewhub.web.views.roster_steps import managed_repository
@@ -27,10 +28,8 @@ def import_page(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = managed_repository(request, full_name)
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "file" if form.cleaned_data["file"] else "text"):
             return _preview(request, repository, form, form.content(), form.cleaned_data["role"])
-        except Refused as refusal:
-            form.add_error("file" if form.cleaned_data["file"] else "text", str(refusal))
     context = {"repository": repository, "form": form}
     return render(request, "roster_files/import.html", context, status=form.status)
 
@@ -87,11 +86,8 @@ def followed_files(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = managed_repository(request, full_name)
     form = FollowForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "path"):
             file = roster_files.follow(repository, actor=request.user, **form.cleaned_data)
-        except Refused as refusal:
-            form.add_error("path", str(refusal))
-        else:
             messages.success(request, f"The roster now follows `{file}`.")
             return redirect("roster-files", repository.full_name)
     context = {"repository": repository, "form": form, "files": repository.roster_files.all()}
@@ -102,12 +98,8 @@ def followed_files(request: SignedInRequest, full_name: str) -> HttpResponse:
 @login_required
 def stop_following(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = managed_repository(request, full_name)
-    try:
+    with reported(request, "That file is no longer followed. Everyone stays on the roster."):
         roster_files.stop_following(repository, actor=request.user, path=request.POST.get("path", ""))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, "That file is no longer followed. Everyone stays on the roster.")
     return redirect("roster-files", repository.full_name)
 
 

@@ -12,12 +12,12 @@ from reviewhub.analysis.wording import as_code
 from reviewhub.insights.rule_health import Result, health_of, outcomes_of, with_details
 from reviewhub.insights.tabs import TABS
 from reviewhub.pulls.models.findings import SOURCES
+from reviewhub.web.forms import reported
 from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for, go_back
 from reviewhub.web.rule_switches import Switches
 from reviewhub.web.views.insights import tab_context
 from reviewhub.workflow.actions import rule_switches
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Refused
 
 PAGE_SIZE = 50
 
@@ -65,7 +65,7 @@ def findings(request: HttpRequest, full_name: str) -> HttpResponse:
 def switch(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = get_repository_for(request, full_name, Policy.why_not_switch_rules)
     rule = request.POST.get("rule", "")
-    try:
+    with reported(request):
         if request.POST.get("switch") == "on":
             rule_switches.switch_on(repository, actor=request.user, rule=rule)
             messages.success(request, f"{as_code(rule)} is on again. Open pull requests will follow shortly.")
@@ -75,6 +75,4 @@ def switch(request: SignedInRequest, full_name: str) -> HttpResponse:
                 request, f"Switched {as_code(rule)} off. Open pull requests will follow shortly."
             )
             Switches.offer_undo(request, rule)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return go_back(request, reverse("rule-health", args=[repository.full_name]))

@@ -7,13 +7,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from reviewhub.analysis.rules import RULES
 from reviewhub.pulls import standards
 from reviewhub.web import rules_page
+from reviewhub.web.forms import refusal_shown_on
 from reviewhub.web.lookups import SignedInRequest, get_repository, get_repository_for
 from reviewhub.web.rule_switches import Switches
 from reviewhub.web.standards_form import StandardsForm
 from reviewhub.workflow.actions.standards import choose
 from reviewhub.workflow.gathering import conventions_of
 from reviewhub.workflow.policy import Policy
-from reviewhub.workflow.refusals import Refused
 
 
 @require_safe
@@ -48,11 +48,8 @@ def choose_standards(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = get_repository_for(request, full_name, Policy.why_not_choose_standards)
     form = StandardsForm(request.POST or None, request.FILES or None, current=standards.choice_of(repository))
     if form.is_valid():
-        try:
+        with refusal_shown_on(form, "text"):
             choose(repository, actor=request.user, choice=form.cleaned_data["choice"])
-        except Refused as refusal:
-            form.add_error("text", str(refusal))
-        else:
             messages.success(request, "Saved. Open pull requests that it concerns will be analysed again.")
             return redirect("repository-rules", repository.full_name)
     return render(request, "rules/form.html", {"repository": repository, "form": form}, status=form.status)

@@ -3,17 +3,16 @@ from dataclasses import asdict
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from reviewhub.pipeline import access
-from reviewhub.pulls.models import Delivery, Repository, Upkeep
+from reviewhub.pulls.models import Delivery, Upkeep
 from reviewhub.web.forms import SettingsForm, reported
-from reviewhub.web.lookups import SignedInRequest, get_repository_for, public_url
+from reviewhub.web.lookups import SignedInRequest, administered_repository, public_url
 from reviewhub.workflow.actions import settings, site
-from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.slack.choice import ChannelState
 from reviewhub.workflow.write_settings import Credential, WriteSettings, why_not_write
 
@@ -24,7 +23,7 @@ LOG_PAGE_SIZE = 50
 @require_http_methods(["GET", "POST"])
 @login_required
 def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository, credential = _administered(request, full_name), _credential()
+    repository, credential = administered_repository(request, full_name), _credential()
     sent = request.POST if request.method == "POST" else None
     form = SettingsForm(sent, initial=asdict(WriteSettings.of(repository)))
     if form.is_valid():
@@ -60,7 +59,7 @@ def edit(request: SignedInRequest, full_name: str) -> HttpResponse:
 @require_POST
 @login_required
 def switch_automatic_assignment(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository, is_on = _administered(request, full_name), request.POST.get("switch") == "on"
+    repository, is_on = administered_repository(request, full_name), request.POST.get("switch") == "on"
     with reported(request, f"Automatic assignment is {'on' if is_on else 'off'}."):
         settings.switch_automatic_assignment(repository, actor=request.user, is_on=is_on)
     return redirect("settings", repository.full_name)
@@ -69,7 +68,7 @@ def switch_automatic_assignment(request: SignedInRequest, full_name: str) -> Htt
 @require_POST
 @login_required
 def remove(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     with reported(request, f"Removed {repository} from ReviewHub."):
         site.remove_repository(repository, actor=request.user, typed_name=request.POST.get("name", ""))
         return redirect("repositories")
@@ -79,7 +78,7 @@ def remove(request: SignedInRequest, full_name: str) -> HttpResponse:
 @require_safe
 @login_required
 def log(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     events = (
         repository.events.filter(pull=None, issue=None)
         .select_related("actor", "person")
@@ -87,10 +86,6 @@ def log(request: SignedInRequest, full_name: str) -> HttpResponse:
     )
     page = Paginator(events, LOG_PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "settings/log.html", {"repository": repository, "page": page})
-
-
-def _administered(request: HttpRequest, full_name: str) -> Repository:
-    return get_repository_for(request, full_name, Policy.why_not_change_settings)
 
 
 def _credential() -> Credential:

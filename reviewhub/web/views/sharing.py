@@ -1,16 +1,15 @@
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from reviewhub.pulls.sharing import Sharing
+from reviewhub.web.forms import reported
 from reviewhub.web.lookups import SignedInRequest
 from reviewhub.web.roster_forms import ShareForm
 from reviewhub.web.views.roster_steps import managed_repository
 from reviewhub.workflow import sharing_preview
 from reviewhub.workflow.actions import sharing
-from reviewhub.workflow.refusals import Refused
 
 
 @require_http_methods(["GET", "POST"])
@@ -21,12 +20,8 @@ def share(request: SignedInRequest, full_name: str) -> HttpResponse:
     form = ShareForm(repository, request.POST if request.method == "POST" else request.GET or None)
     host = form.cleaned_data["host"] if form.is_valid() else None
     if host and request.method == "POST":
-        try:
+        with reported(request, f"{repository} and {host} have one roster."):
             sharing.share(repository, actor=request.user, host=host)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
-            messages.success(request, f"{repository} and {host} have one roster.")
         return redirect("roster", repository.full_name)
     context = {
         "repository": repository,
@@ -42,10 +37,6 @@ def share(request: SignedInRequest, full_name: str) -> HttpResponse:
 @login_required
 def part(request: SignedInRequest, full_name: str) -> HttpResponse:
     repository = managed_repository(request, full_name)
-    try:
+    with reported(request, f"{repository} has a roster of its own. Everyone on it kept their role."):
         sharing.part(repository, actor=request.user)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"{repository} has a roster of its own. Everyone on it kept their role.")
     return redirect("roster", repository.full_name)

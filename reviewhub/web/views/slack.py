@@ -13,7 +13,7 @@ from reviewhub.pipeline.slack.links import Links
 from reviewhub.pipeline.slack.previews import previews
 from reviewhub.pulls.models import Repository
 from reviewhub.web.forms import refusal_shown_on, reported
-from reviewhub.web.lookups import SignedInRequest, get_repository_for
+from reviewhub.web.lookups import SignedInRequest, administered_repository
 from reviewhub.web.slack_form import ChannelForm, time_zones
 from reviewhub.workflow.actions import slack_channels
 from reviewhub.workflow.policy import Policy
@@ -26,7 +26,7 @@ MESSAGES_SHOWN = 30
 @require_safe
 @login_required
 def overview(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     rows = ChannelState.of_each(repository)
     visible = slack_channels.messages_for(request.user, repository)
     recent = visible.select_related(
@@ -45,7 +45,7 @@ def overview(request: SignedInRequest, full_name: str) -> HttpResponse:
 @require_safe
 @login_required
 def preview(request: SignedInRequest, full_name: str) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     site = settings.PUBLIC_URL or (request.build_absolute_uri("/").rstrip("/") if settings.DEMO else "")
     channel = repository.slack_channels.exclude(next_digest_at=None).first()
     shown = previews(Links(repository, site), channel.zone if channel else UTC)
@@ -56,7 +56,7 @@ def preview(request: SignedInRequest, full_name: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @login_required
 def edit(request: SignedInRequest, full_name: str, channel_id: int | None = None) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     channel = None if channel_id is None else get_object_or_404(repository.slack_channels, pk=channel_id)
     choice = ChannelChoice.of(channel) if channel else ChannelChoice(name="", feeds=[Feed.DIGEST])
     has_url = channel is not None and not addresses.is_lost(channel.webhook)
@@ -78,7 +78,7 @@ def edit(request: SignedInRequest, full_name: str, channel_id: int | None = None
 @require_POST
 @login_required
 def remove(request: SignedInRequest, full_name: str, channel_id: int) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     with reported(request, "Removed the channel. The webhook itself works until you revoke it in Slack."):
         slack_channels.remove(repository, channel_id, actor=request.user)
     return redirect("slack", repository.full_name)
@@ -87,7 +87,7 @@ def remove(request: SignedInRequest, full_name: str, channel_id: int) -> HttpRes
 @require_POST
 @login_required
 def send_test(request: SignedInRequest, full_name: str, channel_id: int) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     with reported(request, "Queued a test. Recent messages shows how it went."):
         slack_channels.send_test(repository, channel_id, actor=request.user)
     return redirect("slack", repository.full_name)
@@ -96,14 +96,10 @@ def send_test(request: SignedInRequest, full_name: str, channel_id: int) -> Http
 @require_POST
 @login_required
 def retry(request: SignedInRequest, full_name: str, message_id: int) -> HttpResponse:
-    repository = _administered(request, full_name)
+    repository = administered_repository(request, full_name)
     with reported(request, "Queued it again."):
         slack_channels.retry(repository, message_id, actor=request.user)
     return redirect("slack", repository.full_name)
-
-
-def _administered(request: HttpRequest, full_name: str) -> Repository:
-    return get_repository_for(request, full_name, Policy.why_not_change_settings)
 
 
 def _page(
