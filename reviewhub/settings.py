@@ -177,7 +177,14 @@ TEMPLATES = [
         "DIRS": [_templates],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "reviewhub.web.templatetags.ui"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "reviewhub.web.templatetags.links",
+                "reviewhub.web.templatetags.marks",
+                "reviewhub.web.templatetags.people",
+                "reviewhub.web.templatetags.texts",
+                "reviewhub.web.templatetags.times",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

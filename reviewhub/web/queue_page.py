@@ -8,11 +8,7 @@ from django.db.models import F, Q, Value
 
 from reviewers.models import Person
 from reviewhub.pulls import queue
-from reviewhub.pulls.models import (
-    PullRequest,
-    Repository,
-    Stage,
-)
+from reviewhub.pulls.models import PullRequest, Repository, Stage
 from reviewhub.pulls.models.repositories import Viewer
 from reviewhub.pulls.queue import Section, Sort
 from reviewhub.pulls.search import Search, names_a_state

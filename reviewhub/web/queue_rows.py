@@ -27,17 +27,8 @@ from reviewhub.workflow.gathering import team_of
 from reviewhub.workflow.panel import Panel
 
 _SHOWN = (
-    *(
-        "repository",
-        "number",
-        "title",
-        "author__handle",
-        "author__name",
-        "state",
-        "head",
-        "base_branch",
-        "stage",
-    ),
+    *("repository", "number", "title", "author__handle", "author__name"),
+    *("state", "head", "base_branch", "stage"),
     *("added", "removed", "analysis", "p0", "p1", "p2", "p3", "ci", "has_conflict", "closed_at"),
     *("waiting_since", "wait_is_estimate", "urgency"),
 )

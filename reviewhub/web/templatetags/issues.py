@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from reviewhub.pulls.issue_standing import Status
 from reviewhub.pulls.models import Issue
 from reviewhub.web.listing import TAGS_IN_A_ROW
-from reviewhub.web.templatetags.ui import icon
+from reviewhub.web.templatetags.marks import icon
 from reviewhub.web.undo import Undo
 
 register = template.Library()

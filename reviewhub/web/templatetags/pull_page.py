@@ -7,9 +7,12 @@ from django import template
 from django.utils.dateparse import parse_date
 
 from reviewhub.analysis.wording import count
-from reviewhub.pulls.models import Event, Origin, PullRequest, Review
+from reviewhub.pulls.models import Event, Finding, Origin, PullRequest, Review
+from reviewhub.reports.since import progress_of
+from reviewhub.web.pull_page.sendings import Sending, Sendings
 
 register = template.Library()
+register.filter(progress_of)
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _VERDICTS = {
@@ -51,6 +54,11 @@ def web_address(url: str) -> str:
 def verdict_given(review: Review) -> str:
     """What it was at the time, even if it has been dismissed since."""
     return _VERDICTS.get(review.former_verdict or review.verdict, "reviewed")
+
+
+@register.filter
+def sent_in(finding: Finding, sendings: Sendings) -> list[Sending]:
+    return sendings.of(finding)
 
 
 @register.filter

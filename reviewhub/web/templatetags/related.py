@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from reviewhub.analysis.wording import in_words, some
 from reviewhub.pulls.models import PullRequest
 from reviewhub.pulls.related import Bearing, Related
-from reviewhub.web.templatetags.ui import icon
+from reviewhub.web.templatetags.marks import icon
 
 register = template.Library()
 

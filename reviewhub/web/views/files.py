@@ -17,7 +17,7 @@ from reviewhub.web import diffs
 from reviewhub.web.lookups import get_pull, go_back
 from reviewhub.web.pull_page.forms import ViewedForm
 from reviewhub.web.pull_page.page import PullPage
-from reviewhub.web.templatetags.ui import anchor, pull_url
+from reviewhub.web.templatetags.links import anchor, pull_url
 from reviewhub.web.views.pull import show
 from reviewhub.workflow.actions import attention
 from reviewhub.workflow.refusals import Refused

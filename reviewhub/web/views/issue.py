@@ -7,7 +7,6 @@ from django.views.decorators.http import require_safe
 from reviewhub.pulls.models import Issue, Repository
 from reviewhub.web.issue_page.page import IssuePage
 from reviewhub.web.lookups import get_issue, get_repository
-from reviewhub.web.pull_page.refusal import Refusal
 
 
 @require_safe
@@ -20,18 +19,6 @@ def issue(request: HttpRequest, full_name: str, number: int) -> HttpResponse:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)  # a poll that finds nothing new redraws nothing
     context = {"page": page, "issue": page.issue, "repository": page.issue.repository}
     return render(request, "issues/issue.html", context)
-
-
-def show_refusal(request: HttpRequest, issue: Issue, refusal: Refusal) -> HttpResponse:
-    context = {
-        "page": IssuePage(issue, request.user, refusal),
-        "issue": issue,
-        "repository": issue.repository,
-        "refusal": refusal,
-        "typed": refusal.form.data,
-        "here": issue.get_absolute_url(),
-    }
-    return render(request, "issues/issue.html", context, status=refusal.status)
 
 
 def _no_issue(request: HttpRequest, repository: Repository, number: int) -> HttpResponse:

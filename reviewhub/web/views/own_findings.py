@@ -21,7 +21,7 @@ from reviewhub.web import diffs
 from reviewhub.web.lookups import SignedInRequest, get_pull, is_our_page
 from reviewhub.web.pull_page.finding_form import OwnFindingForm
 from reviewhub.web.pull_page.page import PullPage
-from reviewhub.web.templatetags.ui import pull_url
+from reviewhub.web.templatetags.links import pull_url
 from reviewhub.web.views.pull import show
 from reviewhub.workflow.actions import own_findings
 from reviewhub.workflow.actions.own_findings import Draft

@@ -14,7 +14,7 @@ from reviewhub.web.lookups import SignedInRequest, get_pull, go_back
 from reviewhub.web.pull_page.forms import ActionForm
 from reviewhub.web.pull_page.refusal import Refusal
 from reviewhub.web.undo import Undo, announce
-from reviewhub.web.views.refusals import show_refusal
+from reviewhub.web.views.actions.refused_forms import show_on_pull
 from reviewhub.workflow.refusals import Refused
 
 
@@ -61,7 +61,7 @@ class FormActions(Generic[T]):
         return decorate
 
 
-form_action = FormActions(get_pull, show_refusal)
+form_action = FormActions(get_pull, show_on_pull)
 
 
 def fate_of(delivery: Delivery | None) -> str:

@@ -9,10 +9,10 @@ from reviewhub.web.lookups import get_issue
 from reviewhub.web.pull_page import forms
 from reviewhub.web.undo import Undo
 from reviewhub.web.views.actions.base import Done, FormActions, Said
-from reviewhub.web.views.issue import show_refusal
+from reviewhub.web.views.actions.refused_forms import show_on_issue
 from reviewhub.workflow.actions import issues
 
-form_action = FormActions(get_issue, show_refusal)
+form_action = FormActions(get_issue, show_on_issue)
 
 
 @form_action(forms.LabelForm)
