@@ -170,6 +170,10 @@ class InboxPage:
         ]
 
     @property
+    def shows_any(self) -> bool:
+        return bool(self._pulls)
+
+    @property
     def own(self) -> list[Group]:
         return [group for group in self.groups if group.section.key not in (*ON_OFFER, *_AT_REST)]
 

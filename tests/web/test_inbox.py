@@ -62,7 +62,7 @@ def submit(browser, response, number, action, **typed):
     address, form = re.search(
         rf'action="([^"]*/{number}/{action})">(.*?)</form>', response.text, re.S
     ).groups()
-    hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
+    hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', html.unescape(form)))
     return browser.post(address, hidden | typed, follow=True)
 
 
@@ -380,3 +380,8 @@ def test_a_full_inbox_shares_its_page_out_and_opens_one_section_at_a_time(site, 
     assert "Change 6" not in opened.text
     snoozed = submit(browser, opened, 2, "snooze", days=1)
     assert (sections(snoozed)["review"], snoozed.context["just_snoozed"].number) == ([1, 3, 4, 5], 2)
+    assert "Nothing is left" not in snoozed.text
+    assert "Nothing is left in this section" in browser.get(f"{INBOX}?section=merge").text
+
+    monkeypatch.setattr(inbox, "MOST_ON_A_PAGE", 1)
+    assert 'href="?section=snoozed"' in browser.get(INBOX).text
