@@ -182,3 +182,10 @@ def test_the_picks_with_no_evidence_are_counted_and_left_out_together(site):
 
     assert "with no evidence" not in page.text
     assert "Assign 1 pull request" in page.buttons
+
+
+def test_the_queue_and_the_rescue_list_offer_the_roster_by_name(db):
+    StoredRepository().open(1, days_ago=85)
+
+    for address in (f"/{NAME}/pulls", f"/{NAME}/insights/promises"):
+        assert "<option>reviewer</option>" in browser_of("committer").get(address).text

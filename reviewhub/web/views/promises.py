@@ -20,7 +20,7 @@ def tab(request: HttpRequest, full_name: str) -> HttpResponse:
         "rescue": page,
         "policy": page.policy,
         "promises": SHORT_NAMES,
-        "members": context["repository"].roster.members.active().by_name(),
+        "members": context["repository"].roster.members.active().colleagues,
         "best_suggestion": BEST_SUGGESTION,
     }
     return render(request, "insights/promises.html", context)
