@@ -2,6 +2,8 @@
 
 import re
 
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from django import forms
 
@@ -54,9 +56,11 @@ class AppForm(CredentialForm):
             self.cleaned_data["GITHUB_APP_KEY"].removeprefix("\ufeff").replace("\\n", "\n").splitlines()
         )
         try:
-            load_pem_private_key(key.encode(), password=None)
-        except (TypeError, ValueError):
+            loaded = load_pem_private_key(key.encode(), password=None)
+        except (TypeError, ValueError, UnsupportedAlgorithm):
             raise forms.ValidationError("This is no private key. Paste it from BEGIN to END.") from None
+        if not isinstance(loaded, RSAPrivateKey):
+            raise forms.ValidationError("This is another kind of key. Paste the one that GitHub made.")
         return key
 
 

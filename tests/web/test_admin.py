@@ -1,6 +1,8 @@
 import re
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from django.apps import apps
 from django.test import Client
 
@@ -59,6 +61,15 @@ def test_an_apps_key_is_taken_as_it_is_pasted(anonymous_github, browser, line_en
 
     assert access.own_account(NAME).login.endswith("[bot]")
     assert Credential.WEBHOOK.read() == ("long-enough-to-be-safe",)
+
+
+def test_a_key_that_no_app_can_have_is_refused(anonymous_github, browser):
+    key = Ed25519PrivateKey.generate().private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+
+    refused = browser.post("/-/github/app", {"GITHUB_APP_ID": "1", "GITHUB_APP_KEY": key.decode()})
+
+    assert "another kind of key" in refused.text
+    assert not SiteSettings.objects.exists()
 
 
 def test_sign_in_and_webhooks_follow_what_is_entered(browser):
