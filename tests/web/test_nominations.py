@@ -24,7 +24,8 @@ def repository(db):
     return repository_with_committers()
 
 
-def test_a_nomination_from_the_list_to_the_roster(repository):
+def test_a_nomination_from_the_list_to_the_roster(repository, settings):
+    settings.PUBLIC_URL = "https://reviews.example"
     pull(repository, 1, title="<b>Lock</b> it", reviews=[("cam", REMARK)])
     pull(repository, 2, reviews=[("cam", "LGTM")])
 
@@ -46,6 +47,7 @@ def test_a_nomination_from_the_list_to_the_roster(repository):
     assert (refused.status, "So kind." in refused.text) == (422, True)
     complete = refused.press("Support the nomination", organisation="East")
     assert "Nominated by ann (North Labs), una (East)." in complete.text
+    assert f"https://reviews.example{ROSTER}/nominations/" in complete.text
     assert "<script>@" not in complete.html
     complete = complete.press("Take back my support").press("Support the nomination")
     done = complete.press("Confirm as a reviewer")

@@ -10,7 +10,7 @@ from reviewers.announcement import announcement
 from reviewers.models import Nomination, Person
 from reviewhub.pulls.models import Repository
 from reviewhub.web.forms import refusal_shown_on
-from reviewhub.web.lookups import SignedInRequest
+from reviewhub.web.lookups import SignedInRequest, public_url
 from reviewhub.web.nomination_forms import CaseForm, SupportForm, WithdrawalForm
 from reviewhub.web.views.candidate_steps import committers_repository, page
 from reviewhub.workflow.actions import nominations
@@ -133,7 +133,7 @@ def _show(
     committer, standing = candidacy.members[request.user.pk], candidacy.standing_of(found)
     evidence, message = candidacy.evidence_for(found), None
     if found.state == found.State.CONFIRMED or not standing.why_not_confirm:
-        link = request.build_absolute_uri(reverse("nomination", args=[repository.full_name, found.pk]))
+        link = public_url(request, reverse("nomination", args=[repository.full_name, found.pk]))
         message = announcement(str(found.candidate), found.stated_case, evidence, link=link)
     context = {
         "nomination": found,
