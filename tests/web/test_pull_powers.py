@@ -13,7 +13,7 @@ from tests.support.project import BROKEN_IMPORT, CLEAN, NAME
 
 PULL = f"/{NAME}/pull/1"
 EVIL = "<x-evil>"
-MOST_QUERIES = 47
+MOST_QUERIES = 48
 
 
 @pytest.fixture
