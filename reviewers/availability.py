@@ -39,5 +39,5 @@ def of(roster: Roster, load: Mapping[int, int]) -> dict[int, Availability]:
             away.get(member.person_id),
             member.accepts_suggestions,
         )
-        for member in roster.members.active().filter(person__is_bot=False)
+        for member in roster.members.active().filter(person__is_bot=False, person__is_machine_user=False)
     }

@@ -141,7 +141,7 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
-    "reviewhub.web.proxy.PublicSchemeMiddleware",
+    "reviewhub.web.middleware.PublicSchemeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reviewhub.web.middleware.TimingMiddleware",
@@ -153,7 +153,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "reviewhub.web.middleware.OutageMiddleware",
     "reviewhub.web.middleware.NearMissMiddleware",
     "reviewhub.api.middleware.WrongMethodMiddleware",

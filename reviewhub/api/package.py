@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from ninja import Path, Router, Schema
 
+from reviewhub.addresses import public_url
 from reviewhub.analysis.wording import in_words
 from reviewhub.api.auth import ViewerRequest
 from reviewhub.api.lookups import PULL, Json, PullPath
@@ -51,7 +52,7 @@ def _materials(request: ViewerRequest, at: PullPath) -> Materials:
     pull = PullRequest.objects.select_related("repository", "revision", "author").get(
         pk=at.pull_id(request.auth)
     )
-    if materials := packages.materials_of(pull, request.build_absolute_uri("/")):
+    if materials := packages.materials_of(pull, public_url(request, "/")):
         return materials
     reason = "its analysis failed" if pull.analysis == Analysis.FAILED else "its head has not been analysed"
     raise Missing(f"{pull} has no package, because {reason}.")

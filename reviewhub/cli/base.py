@@ -6,13 +6,12 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import DatabaseError, OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from reviewhub.cli.arguments import Parser, one_line
 from reviewhub.errors import BadInput
 from reviewhub.operations import safety
-from reviewhub.operations.backups.tables import OUR_APPS
+from reviewhub.operations.schema import NEWER, Schema
 from reviewhub.pulls.models import Repository
 from reviewhub.workflow.refusals import Refused
 
@@ -60,13 +59,9 @@ class ReviewHubCommand(BaseCommand):
 def ensure_database() -> None:
     """Create it, or bring it up to date."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        applied = {key for key in executor.loader.applied_migrations if key[0] in OUR_APPS}
-        if not applied <= executor.loader.graph.nodes.keys():
-            raise BadInput(
-                "A newer version of ReviewHub has used this database. Upgrade, or restore a backup."
-            )
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if (schema := Schema()).is_newer:
+            raise BadInput(f"{NEWER} Upgrade, or restore a backup.")
+        if schema.is_older:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 

@@ -51,6 +51,7 @@ def run_git(
     env: Mapping[str, str] | None = None,
     timeout: float = 120,
     accept: Collection[int] = (0,),
+    needs_every_object: bool = False,
 ) -> bytes:
     """git's standard output. Raises `GitError` unless its exit status is in `accept`."""
     place = ("-C", str(cwd)) if cwd else ()
@@ -67,7 +68,7 @@ def run_git(
         raise BadInput("git is not installed. Install it and try again.") from None
     except subprocess.TimeoutExpired:
         raise GitTimeout(f"git took more than {timeout:.0f} seconds.") from None
-    if result.returncode not in accept or _PASSED_OVER_DAMAGE.search(result.stderr):
+    if result.returncode not in accept or (needs_every_object and _PASSED_OVER_DAMAGE.search(result.stderr)):
         said = result.stderr.decode(errors="replace").strip()
         raise GitError(said or f"git ended with status {result.returncode}.")  # As when it is killed.
     return result.stdout

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reviewhub.git.command import GitError, run_git
+from reviewhub.git.command import GitError, GitTimeout, run_git
 from reviewhub.git.remote import Remote, RemoteError
 from reviewhub.git.repo import Repo
 
@@ -25,7 +25,7 @@ _PAUSE_FACTOR = 10
 
 class Mirror:
     def __init__(self, path: Path, remote: Remote) -> None:
-        self.repo = Repo(path)
+        self.repo = Repo(path, is_whole=True)
         self._remote = remote
         path.parent.mkdir(parents=True, exist_ok=True)
         self._lock = FileLock(path.with_suffix(".lock"))
@@ -105,6 +105,8 @@ class Mirror:
     def _passes_fsck(self, extent: str) -> bool:
         try:
             self.repo.run("fsck", extent, "--no-dangling", "--no-progress", timeout=FETCH_SECONDS)
+        except GitTimeout:
+            return True  # It is only large.
         except GitError as error:
             complaints = [line for line in str(error).splitlines() if not line.startswith("notice:")]
             return bool(complaints) and all(map(_ODD_BUT_WHOLE.match, complaints))

@@ -10,9 +10,10 @@ class Repo:
     """A repository on this machine, bare or not."""
 
     path: Path
+    is_whole: bool = False  # A person's clone may leave out large files. A mirror that lacks one is damaged.
 
     def run(self, *arguments: str, **options: Any) -> bytes:
-        return run_git(*arguments, cwd=self.path, **options)
+        return run_git(*arguments, cwd=self.path, needs_every_object=self.is_whole, **options)
 
     def text(self, *arguments: str, **options: Any) -> str:
         return self.run(*arguments, **options).decode(errors="replace").strip()

@@ -59,4 +59,6 @@ def _obsolete_in(repository: Repository) -> set[str]:
     ended = repository.pulls.exclude(state=PullRequest.State.OPEN).filter(closed_at__lt=horizon())
     revisions = Revision.objects.filter(pull__repository=repository).values_list("head", flat=True)
     heads = set(revisions.filter(pull__in=ended)) - set(revisions.exclude(pull__in=ended))
-    return {*map(str, ended.values_list("number", flat=True)), *heads}
+    # From a git source, each pass reads from these refs whether a pull request is still over.
+    numbers = ended.values_list("number", flat=True) if repository.is_on_github else ()
+    return {*map(str, numbers), *heads}

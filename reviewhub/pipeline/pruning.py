@@ -12,7 +12,7 @@ from reviewhub.analysis.report import FindingSource
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline.slack.job import forget_old_messages
-from reviewhub.pulls import model_ledger, work
+from reviewhub.pulls import following, model_ledger, work
 from reviewhub.pulls.models import (
     ChangedFile,
     Comparison,
@@ -64,7 +64,7 @@ def prune(repository_id: int) -> None:
 
 def _old_revisions() -> QuerySet[Revision]:
     """An open pull request keeps its head, and the analysis that the next one will be set against."""
-    is_read = Q(is_pruned=False, analysed_at__isnull=False)
+    is_read = Q(is_pruned=False) & ~Q(base="")
     has_ended = ~Q(pull__state=PullRequest.State.OPEN) & Q(pull__closed_at__lt=horizon())
     is_replaced = Q(analysed_at__lt=horizon(), pull__revision__previous__analysed_at__gt=F("analysed_at"))
     return Revision.objects.filter(is_read, has_ended | (is_replaced & ~Q(pull__revision=F("pk"))))
@@ -83,7 +83,8 @@ def _settled_writes() -> QuerySet[Write]:
 def _prune_analyses(pull: PullRequest) -> None:
     """The last analysis keeps its findings and its list of files, for the record."""
     old = set(_old_revisions().filter(pull=pull).values_list("pk", flat=True))
-    earlier = old - {pull.revision_id}
+    last = following.last_analysed(pull)
+    earlier = old - {pull.revision_id, last and last.pk}
     ChangedFile.objects.filter(revision__in=earlier).delete()
     ChangedFile.objects.filter(revision__in=old).update(patch="", patch_size=0)
     Comparison.objects.filter(revision__in=old).delete()

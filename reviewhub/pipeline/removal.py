@@ -5,7 +5,6 @@ from django.db import transaction
 from reviewers import given_areas
 from reviewers.models import Roster
 from reviewhub.jobs.kinds import RunAgain
-from reviewhub.jobs.models import Job
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository
 
@@ -17,8 +16,7 @@ def delete_repository(repository_id: int) -> None:
     everything = Repository._base_manager
     if (repository := everything.filter(pk=repository_id).first()) is None:
         return
-    Job.objects.filter(scope=repository.job_scope).delete()
-    Job.objects.filter(kind__in=work.ABOUT_A_PULL, subject__in=repository.pulls.values("pk")).delete()
+    work.cancel_all(repository)
     for rows in (repository.pulls, repository.issues):
         if batch := list(rows.values_list("pk", flat=True)[:BATCH]):
             rows.filter(pk__in=batch).delete()

@@ -56,10 +56,7 @@ def queue_due_digests() -> None:
 
 @app.task(name="pipeline.follow_the_clock")
 def follow_the_clock() -> None:
-    """Silence, absences and load change conclusions without any new fact."""
-    for repository in Repository.objects.all():
-        work.request_restaging(repository)
-        work.request_routing_of_all(repository)
+    work.request_following_of_the_clock()
     likenesses.follow_the_clock()
 
 

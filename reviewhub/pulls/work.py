@@ -200,6 +200,13 @@ def request_upkeep_of_all(repository: Repository) -> None:
     START_UPKEEP.enqueue(repository.pk)
 
 
+def request_following_of_the_clock() -> None:
+    """Silence, absences and load change conclusions without any new fact."""
+    for repository in Repository.objects.all():
+        request_restaging(repository)
+        request_routing_of_all(repository)
+
+
 def request_checkups() -> None:
     for repository in Repository.objects.filter(source=Repository.Source.GITHUB):
         CHECK_GITHUB.enqueue(repository.pk)

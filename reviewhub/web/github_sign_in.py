@@ -20,6 +20,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from reviewhub.accounts.site import Credential
+from reviewhub.addresses import public_url
 from reviewhub.clients.github.errors import GitHubError, parsing
 from reviewhub.clients.github.transport import Transport
 from reviewhub.clients.github.user_tokens import UserTokens
@@ -28,7 +29,6 @@ from reviewhub.clients.github.values import Account
 from reviewhub.git.remote import is_unsafe_http
 from reviewhub.pipeline import readers
 from reviewhub.pulls.models import Repository
-from reviewhub.web.lookups import public_url
 from reviewhub.workflow.actions.accounts import connect_github
 from reviewhub.workflow.refusals import Refused
 

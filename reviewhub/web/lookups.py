@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
@@ -64,8 +63,3 @@ def go_back(request: HttpRequest, default: str = "home") -> HttpResponseRedirect
 
 def is_our_page(address: str) -> bool:
     return address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)
-
-
-def public_url(request: HttpRequest, path: str) -> str:
-    """A proxy may hide the name that people use."""
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -2,9 +2,12 @@ import logging
 import time
 from collections.abc import Callable
 from http import HTTPStatus
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.request import split_domain_port
 from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
 
@@ -12,6 +15,15 @@ from reviewhub.operations.metrics import REQUEST_SECONDS
 from reviewhub.web.views import errors
 
 logger = logging.getLogger(__name__)
+
+
+class PublicSchemeMiddleware(MiddlewareMixin):
+    """Takes from REVIEWHUB_URL that a request came over https, as anyone can forge a forwarded header."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        public = urlsplit(settings.PUBLIC_URL)
+        if public.scheme == "https" and split_domain_port(request.get_host())[0] == public.hostname:
+            request.META["wsgi.url_scheme"] = "https"
 
 
 class TimingMiddleware:

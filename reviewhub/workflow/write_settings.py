@@ -15,7 +15,7 @@ _WORKFLOW_FILE = re.compile(r"[\w-][\w.-]*\.ya?ml", re.ASCII)
 _INPUT_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 
 
-class Credential(Enum):
+class CredentialKind(Enum):
     NONE = auto()
     TOKEN = auto()
     APP = auto()
@@ -47,22 +47,22 @@ class WriteSettings:
         }
 
 
-def why_not_write(repository: Repository, credential: Credential) -> str | None:
+def why_not_write(repository: Repository, credential: CredentialKind) -> str | None:
     if not repository.is_on_github:
         return "This repository is read from git, so there is nowhere to write to."
-    if credential == Credential.NONE:
+    if credential == CredentialKind.NONE:
         return "ReviewHub has no credential for GitHub. Give it a token or a GitHub App first."
     return None
 
 
 def mistakes(
-    wanted: WriteSettings, repository: Repository, credential: Credential
+    wanted: WriteSettings, repository: Repository, credential: CredentialKind
 ) -> Iterator[tuple[str, str]]:
     """Each with its field. What is on already may stay on, although its credential has gone."""
     if wanted.writes and not repository.writes and (reason := why_not_write(repository, credential)):
         yield "writes", reason
     is_new_check = wanted.status_report == Report.CHECK != repository.status_report
-    if is_new_check and credential != Credential.APP:
+    if is_new_check and credential != CredentialKind.APP:
         yield "status_report", "Only a GitHub App can make a check run. Choose the comment, or set up an App."
     if mistake := _in_ci_argument(wanted):
         yield "ci_argument", mistake

@@ -5,11 +5,14 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from reviewhub.accounts.models import ApiToken
+from reviewhub.errors import BadInput
 from reviewhub.jobs.models import Heartbeat, Job
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Repository, SyncState
@@ -71,6 +74,14 @@ def test_a_redis_url_that_cannot_be_read_is_not_quoted(settings):
     settings.CELERY_BROKER_URL = "redis://:hunter2/secret@127.0.0.1:9/0"
 
     assert doctor()["Broker"] == "failure: REDIS_URL cannot be read. Percent-encode symbols in its password."
+
+
+def test_a_database_of_a_newer_version_is_left_alone():
+    MigrationRecorder(connection).record_applied("pulls", "9999_later")
+
+    assert "A newer version" in doctor()["Database"]
+    with pytest.raises(BadInput, match="A newer version"):
+        call_command("sync")
 
 
 def test_githubs_permissions_and_quota_and_the_last_sync(github, settings):

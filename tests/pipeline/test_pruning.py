@@ -4,7 +4,7 @@ from django.utils import timezone
 from reviewhub.jobs.models import Job
 from reviewhub.pipeline import access, pruning
 from reviewhub.pipeline.mirror_pruning import prune_mirrors
-from reviewhub.pulls.models import ChangedFile, Delivery, Dismissal, Event, Finding, Review, Write
+from reviewhub.pulls.models import ChangedFile, Delivery, Dismissal, Event, Finding, Repository, Review, Write
 from reviewhub.workflow.actions import findings, labels, own_findings, reviews
 from tests.support.github import syncing
 from tests.support.github.writing import Desk
@@ -66,12 +66,15 @@ def test_old_analyses_go_and_what_people_did_stays(project, prune_after):
     page = project.browser_of(None).get(f"/{NAME}/pull/2/files")
     assert "no longer kept" in page.text
     assert (Job.objects.count(), stray.exists()) == (0, False)
+    Repository.objects.update(source="github")
+    prune_mirrors()
+    Repository.objects.update(source="git")
     refs = mirror.repo.text("for-each-ref", "--format=%(refname)")
-    assert ("refs/pull/1/head" in refs, "refs/pull/2/head" in refs, ended.head in refs) == (
+    assert [each in refs for each in ("refs/pull/1/head", "refs/pull/2/head", ended.head)] == [
         True,
         False,
         False,
-    )
+    ]
 
     project.git.git("update-ref", "refs/pull/1/head", heads[0].head)
     project.sync()

@@ -6,7 +6,7 @@ from reviewhub.pulls.models import Delivery, Event, Repository, Upkeep
 from reviewhub.workflow.actions import accounts
 from reviewhub.workflow.actions import settings as actions
 from reviewhub.workflow.refusals import NotAllowed
-from reviewhub.workflow.write_settings import Credential, WriteSettings
+from reviewhub.workflow.write_settings import CredentialKind, WriteSettings
 from tests.support.pages import Page
 from tests.support.project import NAME
 from tests.support.stored import StoredRepository, assign, browser_of, person
@@ -81,9 +81,11 @@ def test_writing_needs_github_a_credential_and_an_admin(site, settings):
     assert browser_of("committer").post(SETTINGS, {"writes": "on"}).status_code == 403
     assert browser_of("committer").get(f"{SETTINGS}/log").status_code == 403
     with pytest.raises(NotAllowed):
-        actions.change(site.repository, actor=person("committer"), wanted=wanted, credential=Credential.APP)
+        actions.change(
+            site.repository, actor=person("committer"), wanted=wanted, credential=CredentialKind.APP
+        )
 
-    actions.change(site.repository, actor=person("admin"), wanted=wanted, credential=Credential.APP)
+    actions.change(site.repository, actor=person("admin"), wanted=wanted, credential=CredentialKind.APP)
     assert WriteSettings.of(Repository.objects.get()) == wanted
 
     Repository.objects.update(source=Repository.Source.GIT, writes_since=None)

@@ -16,6 +16,7 @@ from reviewhub.errors import BadInput
 from reviewhub.operations.backups import tables
 from reviewhub.operations.backups.manifest import FORMAT, Manifest, file_of, manifest_of
 from reviewhub.operations.backups.settling import settle
+from reviewhub.operations.schema import NEWER, Schema
 
 _DAMAGE = (
     BadZipFile,
@@ -64,6 +65,8 @@ def _refuse_newer(manifest: Manifest, executor: MigrationExecutor) -> None:
 
 
 def _refuse_unless_empty(executor: MigrationExecutor) -> None:
+    if Schema().is_newer:
+        raise BadInput(f"{NEWER} Restore into a new one.")
     present = connection.introspection.table_names()
     ours = tables.tables_in(executor.loader.project_state().apps).values()
     if any(table._base_manager.exists() for table in ours if table._meta.db_table in present):

@@ -8,7 +8,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.db import connection, transaction
-from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from reviewhub.errors import BadInput
@@ -21,6 +20,7 @@ from reviewhub.operations.backups.manifest import (
     file_of,
     manifest_of,
 )
+from reviewhub.operations.schema import NEWER, Schema
 
 
 def back_up(path: Path) -> Manifest:
@@ -58,9 +58,12 @@ def _rows_at(path: Path) -> int:
 
 
 def _fill(archive: ZipFile) -> Manifest:
-    made_at, loader, stored = timezone.now(), MigrationLoader(connection), {}
-    latest = _latest_applied(loader)
-    for label, table in tables.tables_in(loader.project_state(list(latest.items())).apps).items():
+    """The database may be older than the code, if an upgrade is about to begin."""
+    made_at, schema, stored = timezone.now(), Schema(), {}
+    if schema.is_newer:
+        raise BadInput(f"{NEWER} Back it up with that one.")
+    latest = schema.latest
+    for label, table in tables.tables_in(schema.loader.project_state(list(latest.items())).apps).items():
         stored[label] = StoredTable(columns=tables.columns_of(table), rows=0)
         with archive.open(file_of(label), "w", force_zip64=True) as file:
             for line in tables.read_rows(table):
@@ -69,14 +72,6 @@ def _fill(archive: ZipFile) -> Manifest:
     manifest = Manifest(product="reviewhub", format=FORMAT, made_at=made_at, migrations=latest, tables=stored)
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
-
-
-def _latest_applied(loader: MigrationLoader) -> dict[str, str]:
-    """The database may be older than the code, if an upgrade is about to begin."""
-    applied = sorted(key for key in loader.applied_migrations if key[0] in tables.OUR_APPS)
-    if not set(applied) <= loader.graph.nodes.keys():
-        raise BadInput("A newer version of ReviewHub has used this database. Back it up with that one.")
-    return dict(applied)
 
 
 @contextmanager

@@ -11,9 +11,10 @@ from django.apps.registry import Apps
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.utils.duration import duration_iso_string
 
+from reviewhub.operations.schema import OUR_APPS
+
 Table = type[models.Model]
 
-OUR_APPS = ("reviewers", "pulls", "accounts", "jobs")
 _FLEETING = ("accounts.signinlink", "jobs.heartbeat")  # A link that has been used must not come back.
 _ROWS_AT_ONCE = 200
 

@@ -9,7 +9,6 @@ import redis
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Min
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
@@ -21,6 +20,7 @@ from reviewhub.jobs.models import STANDING_LANES, Heartbeat, HeartbeatQuerySet, 
 from reviewhub.limits import MEGABYTE
 from reviewhub.operations import safety
 from reviewhub.operations.health.results import Result
+from reviewhub.operations.schema import NEWER, Schema
 
 OLDEST_GIT = (2, 38)  # It brought `merge-tree --write-tree`.
 LEAST_FREE_BYTES = 500 * MEGABYTE
@@ -42,13 +42,15 @@ def the_rest(own_git: Mapping[str, str]) -> list[Result]:
 
 def database() -> Result:
     try:
-        executor = MigrationExecutor(connection)
+        schema = Schema()
     except DatabaseError as error:
         where = (
             "the data folder" if connection.vendor == "sqlite" else "DATABASE_URL, and that PostgreSQL runs"
         )
         return Result.failure("Database", " ".join(str(error).split()), f"Check {where}.")
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if schema.is_newer:
+        return Result.failure("Database", NEWER, "Upgrade, or restore a backup.")
+    if schema.is_older:
         return Result.failure("Database", "Its tables are not up to date.", "Run `reviewhub migrate`.")
     version = ".".join(map(str, connection.get_database_version()))
     return Result.ok("Database", f"{connection.display_name} {version} answers.")

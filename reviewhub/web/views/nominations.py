@@ -8,9 +8,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from reviewers import identity
 from reviewers.announcement import announcement
 from reviewers.models import Nomination, Person
+from reviewhub.addresses import public_url
 from reviewhub.pulls.models import Repository
 from reviewhub.web.forms import refusal_shown_on
-from reviewhub.web.lookups import SignedInRequest, public_url
+from reviewhub.web.lookups import SignedInRequest
 from reviewhub.web.nomination_forms import CaseForm, SupportForm, WithdrawalForm
 from reviewhub.web.views.candidate_steps import committers_repository, page
 from reviewhub.workflow.actions import nominations

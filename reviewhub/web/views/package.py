@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from reviewhub.addresses import public_url
 from reviewhub.pulls import package_downloads, packages
 from reviewhub.reports.package.entries import entries_of
 from reviewhub.reports.package.files import as_views
@@ -24,7 +25,7 @@ def show_view(request: HttpRequest, full_name: str, number: int, name: str = REA
     page = PullPage(get_pull(request, full_name, number), request.user)
     if page.report is None:
         return show(request, page, "package")
-    materials = packages.materials_around(page.report, page.pull, request.build_absolute_uri("/"))
+    materials = packages.materials_around(page.report, page.pull, public_url(request, "/"))
     text = as_views(materials)[name]
     urls = {each: reverse("package-view", args=[full_name, number, each]) for each in TITLES}
     context: dict[str, Any] = {"name": name, "views": [(each, TITLES[each], urls[each]) for each in TITLES]}
@@ -51,6 +52,6 @@ def download_all(request: HttpRequest, full_name: str, number: int) -> HttpRespo
 
 def _materials(request: HttpRequest, full_name: str, number: int) -> Materials:
     pull = get_pull(request, full_name, number)
-    if materials := packages.materials_of(pull, request.build_absolute_uri("/")):
+    if materials := packages.materials_of(pull, public_url(request, "/")):
         return materials
     raise Http404

@@ -8,13 +8,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from reviewhub.addresses import public_url
 from reviewhub.pipeline import access
 from reviewhub.pulls.models import Delivery, Upkeep
 from reviewhub.web.forms import SettingsForm, reported
-from reviewhub.web.lookups import SignedInRequest, administered_repository, public_url
+from reviewhub.web.lookups import SignedInRequest, administered_repository
 from reviewhub.workflow.actions import settings, site
 from reviewhub.workflow.slack.choice import ChannelState
-from reviewhub.workflow.write_settings import Credential, WriteSettings, why_not_write
+from reviewhub.workflow.write_settings import CredentialKind, WriteSettings, why_not_write
 
 MOST_REFUSALS = 10
 LOG_PAGE_SIZE = 50
@@ -88,7 +89,7 @@ def log(request: SignedInRequest, full_name: str) -> HttpResponse:
     return render(request, "settings/log.html", {"repository": repository, "page": page})
 
 
-def _credential() -> Credential:
+def _credential() -> CredentialKind:
     if access.is_app():
-        return Credential.APP
-    return Credential.TOKEN if access.has_credential() else Credential.NONE
+        return CredentialKind.APP
+    return CredentialKind.TOKEN if access.has_credential() else CredentialKind.NONE

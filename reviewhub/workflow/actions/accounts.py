@@ -2,7 +2,7 @@ from django.db import transaction
 
 from reviewers import identity
 from reviewers.models import Person, Role, Roster
-from reviewhub.accounts.models import ApiToken, GitHubToken
+from reviewhub.accounts.models import ApiToken, GitHubToken, SignInLink
 from reviewhub.clients.github.user_tokens import UserTokens
 from reviewhub.clients.github.values import Account
 from reviewhub.pulls import readership
@@ -58,6 +58,7 @@ def connect_github(account: Account, tokens: UserTokens, *, visitor: Viewer, is_
             f"`reviewhub login-link {account.login}` prints one."
         )
     GitHubToken.objects.store(person, tokens)
+    SignInLink.objects.filter(person=person).delete()  # Its holder could now review on GitHub in their name.
     return person
 
 

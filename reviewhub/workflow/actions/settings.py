@@ -9,7 +9,7 @@ from reviewhub.pulls.models import Event, Repository, SyncState
 from reviewhub.workflow.actions.rosters import differences, record
 from reviewhub.workflow.policy import Policy
 from reviewhub.workflow.refusals import Invalid, forbid
-from reviewhub.workflow.write_settings import Credential, Trigger, WriteSettings, mistakes
+from reviewhub.workflow.write_settings import CredentialKind, Trigger, WriteSettings, mistakes
 
 
 class BadSettings(Invalid):
@@ -19,7 +19,9 @@ class BadSettings(Invalid):
 
 
 @transaction.atomic
-def change(repository: Repository, *, actor: Person, wanted: WriteSettings, credential: Credential) -> None:
+def change(
+    repository: Repository, *, actor: Person, wanted: WriteSettings, credential: CredentialKind
+) -> None:
     forbid(Policy.of(actor, repository).why_not_change_settings())
     repository = Repository.objects.locked(repository.pk)
     before, wanted = WriteSettings.of(repository), _without_leftovers(wanted)

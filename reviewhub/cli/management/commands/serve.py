@@ -58,7 +58,9 @@ class Command(ReviewHubCommand):
             ensure_database()
             self._take_in(source, name, roster)
             links.remember_site(site.url)
-            pruning.start()  # On a laptop, it may never run for the hour that the schedule waits.
+            # On a laptop, it may never run for the hour that the schedule waits.
+            work.request_following_of_the_clock()
+            pruning.start()
             mirror_pruning.start()
             stop, bars = hosting.Stop(), ProgressBars()
             for repository in Repository.objects.all():

@@ -9,8 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from reviewers.models import Person
 from reviewhub.accounts.site import allows_anonymous_reading
+from reviewhub.addresses import public_url
 from reviewhub.web.forms import reported
-from reviewhub.web.lookups import SignedInRequest, public_url, require_admin
+from reviewhub.web.lookups import SignedInRequest, require_admin
 from reviewhub.workflow.actions import site
 from reviewhub.workflow.policy import why_not_change_site
 

@@ -9,9 +9,10 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
 from reviewhub.accounts.site import Credential, are_credentials_lost
+from reviewhub.addresses import public_url
 from reviewhub.web.credential_forms import FORMS, CredentialForm
 from reviewhub.web.forms import refusal_shown_on, reported
-from reviewhub.web.lookups import SignedInRequest, public_url, require_admin
+from reviewhub.web.lookups import SignedInRequest, require_admin
 from reviewhub.workflow.actions import site
 from reviewhub.workflow.policy import why_not_change_site
 
