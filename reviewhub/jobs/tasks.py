@@ -13,6 +13,7 @@ from celery import Task
 from celery.exceptions import WorkerLostError
 from celery.signals import task_failure, worker_ready
 from django.db import InterfaceError, OperationalError, connection
+from django.utils import timezone
 
 from reviewhub.jobs import heartbeat, runner
 from reviewhub.jobs.celery import app
@@ -21,6 +22,8 @@ from reviewhub.jobs.models import Job, Lane
 from reviewhub.jobs.workers import GRACE_SECONDS, LANE_VARIABLE
 
 logger = logging.getLogger(__name__)
+
+_lost_at_work: list[str] = []  # The tasks of this worker's processes that were killed.
 
 
 @app.task(name="jobs.work", bind=True)
@@ -39,6 +42,7 @@ def work(task: "Task[Any, None]", lane: str) -> None:
 def recover_from_lost_process(task_id: str, exception: Exception, **kwargs: Any) -> None:
     """In the worker's main process, when the one that ran a job has been killed."""
     if isinstance(exception, WorkerLostError):
+        _lost_at_work.append(task_id)
         _hand_back(UUID(task_id), patience=0)
 
 
@@ -66,6 +70,19 @@ def report_to_supervisor(sender: Any, **kwargs: Any) -> None:
     if lane := os.environ.get(LANE_VARIABLE):
         heartbeat.start(sender.hostname, duty=lane)
         threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+        threading.Thread(target=_stop_if_stuck, args=[sender], daemon=True).start()
+
+
+def _stop_if_stuck(worker: Any) -> None:
+    """A process that is killed while idle can take the pool's lock with it, so the worker starts anew."""
+    seen: set[int] = set()
+    while True:
+        seen.update(worker.pool.info["processes"])
+        if len(seen) > worker.pool.limit + len(_lost_at_work):
+            with suppress(InterfaceError, OperationalError), closing(connection):
+                if not Job.objects.filter(worker=worker.hostname, lease_ends__gt=timezone.now()).exists():
+                    os.killpg(0, signal.SIGKILL)
+        time.sleep(1)
 
 
 def _stop_with_supervisor() -> None:

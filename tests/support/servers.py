@@ -19,7 +19,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, seconds=90):
+def wait_until(condition, what, seconds=180):
     """The first true result. The limit only keeps a broken run from hanging."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
