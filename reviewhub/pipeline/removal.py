@@ -2,7 +2,6 @@
 
 from django.db import transaction
 
-from reviewers import given_areas
 from reviewers.models import Roster
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.pulls import work
@@ -13,8 +12,7 @@ BATCH = 50
 
 @work.DELETE_REPOSITORY.handles
 def delete_repository(repository_id: int) -> None:
-    everything = Repository._base_manager
-    if (repository := everything.filter(pk=repository_id).first()) is None:
+    if (repository := Repository._base_manager.filter(pk=repository_id).first()) is None:
         return
     work.cancel_all(repository)
     for rows in (repository.pulls, repository.issues):
@@ -23,10 +21,5 @@ def delete_repository(repository_id: int) -> None:
             raise RunAgain
     with transaction.atomic():
         repository.delete()
-        if everything.filter(roster=repository.roster_id).exists():
-            given_areas.adopt(repository.roster, {}, giver=str(repository_id))
-            for other in repository.roster.repositories.all():
-                work.request_routing_of_all(other)
-        else:
-            # Or the next repository to be added would take it over, with all its members.
-            Roster.objects.filter(pk=repository.roster_id).delete()
+        # Nobody else shares it, and the next repository to be added would take it over with all its members.
+        Roster.objects.filter(pk=repository.roster_id).delete()

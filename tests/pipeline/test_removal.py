@@ -5,8 +5,7 @@ from reviewhub.jobs.models import Job
 from reviewhub.pipeline import access
 from reviewhub.pipeline.sync import github_repository
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Repository
-from reviewhub.workflow.actions import site
+from reviewhub.workflow.actions import sharing, site
 from tests.support.github import syncing
 from tests.support.jobs import run_jobs
 from tests.support.slack import an_admin
@@ -21,7 +20,7 @@ def remove(repository):
 
 def test_a_shared_roster_loses_what_only_the_removed_one_declared():
     stays, goes = StoredRepository().repository, StoredRepository("acme/vault").repository
-    Repository.objects.filter(pk=goes.pk).update(roster=stays.roster)
+    sharing.share(goes, actor=an_admin(), host=stays)
     given_areas.adopt(stays.roster, {"Guides": {"paths": ["docs/"]}}, giver=str(stays.pk))
     declared = {"Guides": {"paths": ["secret/"]}, "Locks": {"paths": ["locks/"]}}
     given_areas.adopt(stays.roster, declared, giver=str(goes.pk))

@@ -133,6 +133,7 @@ def test_it_stays_small_whatever_the_backlog(stored, channel, tick, slack, djang
             created_at=now,
             updated_at=now,
             waiting_since=now - timedelta(days=number),
+            owed_since=now,
         )
         for number in range(1, 41)
     )
