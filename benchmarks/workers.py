@@ -68,6 +68,9 @@ def _report(runs_by_worker: list[list[tuple[str, str, str]]]) -> None:
     cpu = sum(float(seconds) for *_, seconds in runs)
     print(f"  {len(runs)} jobs, by worker {list(map(len, runs_by_worker))}")
     print(f"  {cpu:.1f} s of CPU with git's, {cpu / len(runs):.3f} s a job")
+    for kind in sorted({kind for kind, *_ in runs}):
+        times = [float(seconds) for name, _, seconds in runs if name == kind]
+        print(f"    {kind}: {sum(times):.1f} s in {len(times)}")
     print(f"  {len(analyses)} pull requests analysed in {analyses.total()} runs")
 
 

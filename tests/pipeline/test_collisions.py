@@ -67,6 +67,23 @@ def test_conflicts_follow_pushes_and_the_base(project, readings):
     assert collisions() == {}
 
 
+def test_a_worker_that_gets_ahead_of_the_first_sync_reads_no_footprint_twice(project, readings, monkeypatch):
+    project.git.commit({"notes.txt": NOTES})
+    project.propose(1, notes(10, "one"))
+    project.propose(2, notes(10, "two"))
+    project.git.commit(notes(25, "main"))
+    with monkeypatch.context() as patch:
+        patch.setattr(work, "request_history", lambda repository: None)
+        project.sync()
+    assert project.pull(1).is_analysed
+
+    work.request_history(project.repository)
+    run_jobs()
+
+    assert list(collisions()) == [("conflict", 1, 2)]
+    assert sorted(readings) == [1, 2]
+
+
 def test_a_stack_is_no_conflict_but_its_forks_can_be_on_any_worker(project, settings):
     project.git.commit({"notes.txt": NOTES})
     project.propose(1, notes(10, "one"))

@@ -29,6 +29,8 @@ def find_collisions(pull_id: int) -> None:
     pull = _load(pull_id)
     if not pull.is_open or pull.analysis == Analysis.FAILED:
         _withdraw(pull)
+    elif not pull.repository.base_branches.exists():
+        return  # The first sync is not over. Once it has read the tips, following them asks again.
     elif pull.is_analysed and pull.revision:  # If not, the end of its analysis asks again.
         try:
             with access.working_on(pull.repository) as mirror:
