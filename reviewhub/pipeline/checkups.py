@@ -11,19 +11,22 @@ from reviewhub.clients.github.rest import find_repository
 from reviewhub.clients.github.transport import Transport
 from reviewhub.pipeline import access
 from reviewhub.pulls import work
-from reviewhub.pulls.models import Checkup, Repository
+from reviewhub.pulls.models import Checkup, Repository, SyncState
 
 Trigger = Repository.CiTrigger
 
 
 @work.CHECK_GITHUB.handles
 def check_github(repository_id: int) -> None:
-    if repository := Repository.objects.filter(pk=repository_id).first():
-        checkup_of(repository).save()
+    repository = Repository.objects.filter(pk=repository_id).first()
+    if repository and (checkup := checkup_of(repository)):
+        checkup.save()
 
 
-def checkup_of(repository: Repository) -> Checkup:
+def checkup_of(repository: Repository) -> Checkup | None:
     """Not saved. Without a credential it asks only for the quota, of which there is little."""
+    if SyncState.objects.filter(paused_until__gt=timezone.now()).exists():
+        return Checkup.objects.filter(repository=repository).first()  # Calling on during a limit risks a ban.
     checkup = Checkup(repository=repository, at=timezone.now())
     try:
         transport = access.github(repository.full_name)

@@ -84,6 +84,21 @@ def test_a_database_of_a_newer_version_is_left_alone():
         call_command("sync")
 
 
+def test_github_is_not_asked_during_a_rate_limit(github):
+    everything_runs()
+    syncing.read(syncing.add(github.create_repository()))
+    work.request_checkups()
+    run_jobs()
+    SyncState.objects.update(paused_until=timezone.now() + timedelta(hours=1))
+    github.requests.clear()
+
+    work.request_checkups()
+    run_jobs()
+
+    assert list(doctor()) == ["Last sync"]
+    assert github.api_calls == []
+
+
 def test_githubs_permissions_and_quota_and_the_last_sync(github, settings):
     everything_runs()
     repository = syncing.read(syncing.add(hosted := github.create_repository()))

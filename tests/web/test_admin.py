@@ -6,6 +6,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from django.apps import apps
 from django.test import Client
 
+from reviewers import identity
 from reviewers.models import Person, Roster
 from reviewhub.accounts.models import SiteSettings
 from reviewhub.accounts.site import Credential
@@ -111,6 +112,17 @@ def test_admins_links_bots_and_anonymous_reading(anonymous_github, browser):
     page.press("Require signing in")
     assert Client().get(f"/api/v1/repos/{NAME}/pulls").status_code == 401
     assert Client().get(f"/{NAME}/pulls").status_code != 200
+
+
+def test_an_admin_whose_handle_has_passed_to_another_account_can_be_removed(browser):
+    former = identity.for_account(7, "second")
+    Person.objects.filter(pk=former.pk).update(is_admin=True, is_machine_user=True)
+    identity.for_account(8, "second")
+
+    Page.at(browser, "/-/access").press("Remove second from the admins").press("Remove second from the bots")
+
+    former.refresh_from_db()
+    assert (former.handle, former.is_admin, former.is_machine_user) == ("", False, False)
 
 
 def test_the_demo_takes_no_credential(browser, settings):

@@ -42,11 +42,11 @@ def set_anonymous_reading(is_allowed: bool, *, actor: Person) -> None:
 
 
 @transaction.atomic
-def set_admin(handle: str, is_admin: bool, *, actor: Person) -> Person:
+def set_admin(whom: Person | str, is_admin: bool, *, actor: Person) -> Person:
     # Locked, or two admins could each remove the other.
     admins = list(Person.objects.filter(is_admin=True).select_for_update(no_key=True).order_by("pk"))
     forbid(why_not_change_site(actor))
-    person = account_for(handle)
+    person = _person(whom)
     if not is_admin and admins == [person]:
         raise Invalid(f"{person} is the only admin. Add another first.")
     if person.is_admin != is_admin:
@@ -56,9 +56,9 @@ def set_admin(handle: str, is_admin: bool, *, actor: Person) -> Person:
 
 
 @transaction.atomic
-def set_machine_user(handle: str, is_machine: bool, *, actor: Person) -> Person:
+def set_machine_user(whom: Person | str, is_machine: bool, *, actor: Person) -> Person:
     forbid(why_not_change_site(actor))
-    person = account_for(handle)
+    person = _person(whom)
     if person.is_machine_user != is_machine:
         Person.objects.filter(pk=person.pk).update(is_machine_user=is_machine)
         _log(actor, f"{person} {'now' if is_machine else 'no longer'} counts as a bot")
@@ -98,6 +98,10 @@ def remove_repository(repository: Repository, *, actor: Person, typed_name: str)
     Repository.objects.filter(pk=repository.pk).update(is_removed=True, **freed)
     _log(actor, f"Removed the repository {repository}")
     work.DELETE_REPOSITORY.enqueue(repository.pk)
+
+
+def _person(whom: Person | str) -> Person:
+    return account_for(whom) if isinstance(whom, str) else Person.objects.get(pk=whom.pk)
 
 
 def _log(actor: Person, text: str) -> None:

@@ -1,8 +1,10 @@
+import re
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -28,7 +30,7 @@ def access(request: SignedInRequest) -> HttpResponse:
 def set_admin(request: SignedInRequest) -> HttpResponse:
     require_admin(request)
     with reported(request):
-        person = site.set_admin(request.POST.get("handle", ""), _is_on(request), actor=request.user)
+        person = site.set_admin(_whom(request), _is_on(request), actor=request.user)
         messages.success(request, f"{person} is {'an' if _is_on(request) else 'no longer an'} admin.")
         if person == request.user and not _is_on(request):
             return redirect("home")
@@ -40,7 +42,7 @@ def set_admin(request: SignedInRequest) -> HttpResponse:
 def set_machine_user(request: SignedInRequest) -> HttpResponse:
     require_admin(request)
     with reported(request):
-        person = site.set_machine_user(request.POST.get("handle", ""), _is_on(request), actor=request.user)
+        person = site.set_machine_user(_whom(request), _is_on(request), actor=request.user)
         messages.success(request, f"{person} {'counts' if _is_on(request) else 'no longer counts'} as a bot.")
     return redirect("access")
 
@@ -64,6 +66,13 @@ def invite(request: SignedInRequest) -> HttpResponse:
         # Shown in this reply: to survive a redirect, it would have to be stored.
         return _page(request, invited=handle, link=public_url(request, reverse("use-link", args=[secret])))
     return redirect("access")
+
+
+def _whom(request: SignedInRequest) -> Person | str:
+    """Someone who is listed goes by id, since their handle may have passed to another account."""
+    if re.fullmatch(r"[0-9]{1,18}", listed := request.POST.get("person", "")):
+        return get_object_or_404(Person, pk=listed)
+    return request.POST.get("handle", "")
 
 
 def _is_on(request: SignedInRequest) -> bool:
