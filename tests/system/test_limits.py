@@ -50,6 +50,18 @@ def test_a_huge_change_gets_a_partial_report_that_names_what_was_left_out(capped
         assert named in " ".join(report["validation"]["not_checked"])
 
 
+def test_an_analysis_that_runs_out_of_time_says_so(capped, git_repo):
+    git_repo.commit({"README.md": "Widgets\n"})
+    code = "".join(f"def f{number}(a):\n    return [a + b for b in a if b]\n" for number in range(300))
+    git_repo.commit({f"m{number}.py": f"N = {number}\n{code}" for number in range(300)})
+    capped.env |= {"REVIEWHUB_MAX_ANALYSIS_SECONDS": "1"}
+
+    report = json.loads(capped.output("review", "-C", git_repo.path, "--format", "json", "HEAD~..HEAD"))
+
+    assert report["assessment"]["ready"] != "yes"
+    assert "did not finish" in " ".join(report["validation"]["not_checked"])
+
+
 def test_requests_past_a_limit_are_refused(capped, source, roster_file):
     capped.env |= {"REVIEWHUB_WEBHOOK_SECRET": "long-enough-to-be-safe"}
     server = capped.serve(source.path, "--name", NAME, "--roster", roster_file)

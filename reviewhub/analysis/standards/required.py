@@ -16,10 +16,13 @@ def check_description(spec: RuleSpec, scope: Scope) -> Iterator[Problem]:
         f"The title, {as_code(description.title)},": (spec.title_needs, description.title),
         "The description": (spec.description_needs, description.body.replace("\r\n", "\n")),
     }
-    for subject, (wanted, text) in demands.items():
-        if wanted and not compile_pattern(wanted).search(text):
-            what = f"{subject} does not have the form that this project asks for."
-            yield Problem(title=spec.title, what=what, why=spec.why, how=spec.how)
+    lacking = [
+        f"{subject} does not have the form that this project asks for."
+        for subject, (wanted, text) in demands.items()
+        if wanted and not compile_pattern(wanted).search(text)
+    ]
+    if lacking:  # Two problems without a place would count as one.
+        yield Problem(title=spec.title, what=" ".join(lacking), why=spec.why, how=spec.how)
 
 
 def check_commits(spec: RuleSpec, scope: Scope) -> Iterator[Problem]:

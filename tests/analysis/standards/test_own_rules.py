@@ -126,6 +126,15 @@ def test_a_title_and_a_description_must_hold_what_is_asked(own, description, sub
     assert [each.what.partition(" does not")[0] for each in found] == [subject] * bool(subject)
 
 
+def test_a_title_and_a_description_that_both_fall_short_are_both_named(own):
+    keys = "title_needs = 'Core'\ndescription_needs = 'Tested'"
+
+    [found] = own(keys, START, {"a.txt": "A\n"}, description=Description("Fix", ""))
+
+    assert "The title" in found.what
+    assert "The description" in found.what
+
+
 @pytest.mark.parametrize(("wanted", "is_missed"), [("^Change some", False), ("Signed-off-by", True)])
 def test_commit_messages_must_hold_what_is_asked(own, git_repo, wanted, is_missed):
     found = own(f"commits_need = '{wanted}'", START, {"a.txt": "A\n"})
