@@ -1,7 +1,6 @@
 """The open pull requests, by whom they wait for: now, by stage and by area, and day by day."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from datetime import date, timedelta
 
 from django.db.models import Count
@@ -91,7 +90,7 @@ def _cells_now(sides: Sides, search: str, known: Knowledge) -> list[Cell]:
 def _trend(scope: Scope, known: Knowledge) -> Figure:
     is_daily = scope.days <= USUAL_DAYS
     shown = [scope.today - _DAY * back for back in range(0, scope.days, 1 if is_daily else 7)][::-1]
-    counts = list(_open_at_nightfall(scope, shown))
+    counts = _open_at_nightfall(scope, shown)
     rows = [
         Row(str(day), _cells_on(day, sides, scope, known), day=day)
         for day, sides in zip(shown, counts, strict=True)
@@ -109,20 +108,22 @@ def _trend(scope: Scope, known: Knowledge) -> Figure:
     )
 
 
-def _open_at_nightfall(scope: Scope, days: list[date]) -> Iterator[Sides]:
-    """Arrivals less departures, so that the database sends a row a day and none for each pull request."""
+def _open_at_nightfall(scope: Scope, days: list[date]) -> list[Sides]:
+    """From the stays that last, back through each day's moves. So older history is never read."""
     stays = Stay.objects.filter(repository=scope.repository)
+    sides = Sides(dict(stays.filter(until=None).values_list("side").annotate(count=Count("*"))))
     moves: list[tuple[date, str, int]] = []
     for column, sign in (("since", 1), ("until", -1)):
-        groups = stays.exclude(**{column: None}).values_list(column, "side").annotate(count=Count("*"))
-        moves += ((day, side, sign * count) for day, side, count in groups)
-    moves.sort(reverse=True)
-    sides = Sides()
-    for day in days:
-        while moves and moves[-1][0] <= day:
+        groups = stays.filter(**{f"{column}__gt": days[0]}).values_list(column, "side")
+        moves += ((day, side, sign * count) for day, side, count in groups.annotate(count=Count("*")))
+    moves.sort()
+    latest_first = []
+    for day in reversed(days):
+        while moves and moves[-1][0] > day:
             _, side, change = moves.pop()
-            sides[side] += change
-        yield sides.copy()
+            sides[side] -= change
+        latest_first.append(sides.copy())
+    return latest_first[::-1]
 
 
 def _cells_on(day: date, sides: Sides, scope: Scope, known: Knowledge) -> list[Cell]:

@@ -27,7 +27,8 @@ class Knowledge:
         warnings = [lack] if lack else []
         if sync.finished_at is None:
             warnings.append("The first sync has not finished, so the counts are incomplete.")
-        if scope.pulls.filter(awaits_recount=True).exists():
+        # Without the order, SQLite passes over the index and reads every pull request.
+        if scope.pulls.filter(awaits_recount=True).order_by("closed_at").only("pk").first():
             warnings.append("Closed pull requests are being counted again for people new to the roster.")
         return cls(_closings_since(sync), reviews_since, warnings)
 

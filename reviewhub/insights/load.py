@@ -45,8 +45,9 @@ def figures(scope: Scope) -> list[Figure]:
 def _work(scope: Scope, held: set[tuple[int, int]]) -> _Work:
     shared = PullRequest.objects.open().filter(repository__roster=scope.repository.roster_id)
     homes = dict(shared.values_list("pk", "repository"))
-    named = Turn.objects.filter(pull__in=scope.pulls.open(), person__isnull=False)
-    turns = set(named.exclude(person=F("pull__author")).values_list("person", "pull"))
+    named = Turn.objects.filter(pull__repository=scope.repository, pull__state=PullRequest.State.OPEN)
+    named = named.filter(person__isnull=False).exclude(person=F("pull__author"))
+    turns = set(named.order_by().values_list("person", "pull"))
     return _Work(
         held=Counter((person, homes[pull]) for person, pull in held if pull in homes),
         held_on_turn=Counter(person for person, _ in turns & held),

@@ -102,7 +102,7 @@ def health_of(outcomes: QuerySet[FindingOutcome]) -> list[Health]:
     """The most often dismissed first, and then the busiest."""
     fates: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for rule, source, fate, number in (
-        outcomes.order_by().values_list("rule", "source", "fate").annotate(Count("pk"))
+        outcomes.order_by().values_list("rule", "source", "fate").annotate(count=Count("*"))
     ):
         fates[rule, source][fate] = number
     found = (Health(rule, FindingSource(source), each) for (rule, source), each in fates.items())

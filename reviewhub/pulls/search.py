@@ -74,7 +74,7 @@ class Search(BaseSearch):
             return piles.is_turn_of(self.me())
         pool = name.lower().removeprefix("pool:")
         holder = Q(pool=pool) if pool in Pool.values else Q(person__in=self.people(name))
-        return Q(Exists(Turn.objects.filter(holder, pull=OuterRef("pk"))))
+        return piles.has(Turn.objects.filter(holder))
 
 
 def names_a_state(term: Term) -> bool:

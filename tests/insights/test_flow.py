@@ -191,7 +191,7 @@ def test_pages_files_and_the_api_agree_in_a_fixed_number_of_queries(busy):
         return len(made)
 
     assert {(slug, queries(slug, days)) for slug in ("backlog", "speed") for days in PERIODS} == {
-        ("backlog", 11),
+        ("backlog", 12),
         ("speed", 12),
     }
     page = Page.at(client, f"/{NAME}/insights/backlog")
