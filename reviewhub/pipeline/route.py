@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from dataclasses import asdict
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from reviewers import availability
 from reviewers.advice import Advisor
@@ -38,18 +38,27 @@ def route(repository_id: int) -> None:
     if not ids:
         return
     router = Router(repository)
-    for pull_id in ids:
-        with transaction.atomic():
-            pull = PullRequest.objects.locked(pull_id)
-            before = _bearing_on_turns(pull)
-            router.route(pull)
-            pull.routed_epoch = repository.routing_epoch
-            pull.save(update_fields=["routed_epoch", "code_owners"])
-            if _bearing_on_turns(pull) != before:
-                restage(pull)
+    try:
+        for pull_id in ids:
+            _route_one(pull_id, router, repository.routing_epoch)
+    except IntegrityError:
+        if Repository.objects.filter(pk=repository_id, routing_epoch=repository.routing_epoch).exists():
+            raise
+        raise RunAgain from None  # A person or an area that the router knew has been merged away.
     work.request_auto_assignment(repository)
     if len(ids) == BATCH:
         raise RunAgain
+
+
+@transaction.atomic
+def _route_one(pull_id: int, router: "Router", epoch: int) -> None:
+    pull = PullRequest.objects.locked(pull_id)
+    before = _bearing_on_turns(pull)
+    router.route(pull)
+    pull.routed_epoch = epoch
+    pull.save(update_fields=["routed_epoch", "code_owners"])
+    if _bearing_on_turns(pull) != before:
+        restage(pull)
 
 
 @work.FOLLOW_LOAD.handles

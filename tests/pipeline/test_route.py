@@ -1,10 +1,14 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from reviewers import codeowners
+from reviewers.models import Person
+from reviewhub.pipeline import route
 from reviewhub.pulls import work
-from reviewhub.workflow.actions import assignments, reviews
+from reviewhub.pulls.models import Origin
+from reviewhub.workflow.actions import assignments, git_names, reviews
 from tests.support.jobs import run_jobs
 from tests.support.repos import noreply
 
@@ -81,6 +85,24 @@ def test_with_no_roster_the_experts_are_the_suggestions_and_an_admin_can_assign_
     reply = bare_project.api_of("admin").post("/pulls/1/reviewers", handle="Ada Lovelace")
 
     assert reply.json()["stage"] == "in_review"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_name_that_is_linked_while_the_router_works_crashes_nothing(project, monkeypatch, caplog):
+    write_core(project, "Kay <kay@example.org>", 2)
+    project.open(1, {CORE: "def spin():\n    return 3\n"})
+    name, read = Person.objects.get(name="Kay"), route.Router.__init__
+
+    def read_and_link(router, repository):
+        read(router, repository)
+        monkeypatch.undo()
+        git_names.link(repository, actor=Origin.COMMAND, person_id=name.pk, handle="second-reviewer")
+
+    monkeypatch.setattr(route.Router, "__init__", read_and_link)
+    reroute(project)
+
+    assert "crashed" not in caplog.text
+    assert "second-reviewer" in routed(project)
 
 
 def test_a_roster_address_claims_earlier_commits(project):
