@@ -32,6 +32,8 @@ def test_a_backup_of_nothing_replaces_no_other(installation):
     assert "There is no database" in installation.refusal("backup", path, REVIEWHUB_DATA_DIR=elsewhere)
     assert path.read_bytes() == saved
     assert installation.run("restore", path, REVIEWHUB_DATA_DIR=elsewhere).returncode == 0
+    mistyped = installation.run("backup", "other.zip", REVIEWHUB_DATA_DIR=f"{elsewhere}-typo")
+    assert "this backup is empty" in mistyped.stderr
 
 
 def test_a_refused_restore_upgrades_nothing(installation):
