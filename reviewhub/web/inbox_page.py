@@ -10,9 +10,11 @@ from django.utils import timezone
 from reviewers.models import Member, Person
 from reviewers.models.rosters import Colleague
 from reviewers.picks import said_to_them
+from reviewhub.analysis.report import Severity
 from reviewhub.pulls import piles
 from reviewhub.pulls.models import (
     Comparison,
+    Finding,
     Notice,
     Pool,
     PullRequest,
@@ -65,6 +67,7 @@ class Item:
     briefing: Briefing
     policy: Policy | None  # None where the list is only to be read.
     related: list[Related]
+    waived: list[Finding]  # The P0s and P1s that were dismissed.
 
     @cached_property
     def own_turns(self) -> list[Turn]:
@@ -162,6 +165,7 @@ class InboxPage:
         self._pulls = list({pull for section in sections for pull in section.pulls})
         prefetch_related_objects(self._pulls, *self._details())
         self._warnings = warnings_for(self._pulls)
+        self._waived = _waived_in([pull for each in sections if each.key in _AS_CARDS for pull in each.pulls])
         self.owed_count = len({pull_id for section in sections for pull_id in section.owed})
         self.groups = [
             Group(section, [self._item(pull, section.key) for pull in section.pulls])
@@ -217,9 +221,28 @@ class InboxPage:
     def _item(self, pull: PullRequest, pile: Pile) -> Item:
         briefing = Briefing(pull, self._comparisons[pull.revision_id])
         policy = self._policy(pull) if self._is_personal else None
-        return Item(pull, pile, self._person, briefing, policy, self._warnings[pull.pk])
+        return Item(
+            pull,
+            pile,
+            self._person,
+            briefing,
+            policy,
+            self._warnings[pull.pk],
+            self._waived[pull.revision_id],
+        )
 
     def _policy(self, pull: PullRequest) -> Policy:
         members = self.colleagues.get(pull.repository.roster_id, ())
         roles = (member.role for member in members if member.person_id == self._person.pk)
         return Policy(self._person, next(roles, None))
+
+
+def _waived_in(pulls: list[PullRequest]) -> dict[int | None, list[Finding]]:
+    """By revision id."""
+    found: dict[int | None, list[Finding]] = defaultdict(list)
+    serious = Finding.objects.filter(
+        revision__in=[pull.revision_id for pull in pulls], severity__in=[Severity.P0, Severity.P1]
+    )
+    for finding in serious.filter(dismissal__isnull=False).select_related("dismissal__by"):
+        found[finding.revision_id].append(finding)
+    return found

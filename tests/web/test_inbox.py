@@ -119,6 +119,29 @@ def test_a_reviewer_sees_what_they_owe_apart_from_what_is_on_offer(site):
     assert "answers" not in sections(browser.get(INBOX))
 
 
+def test_a_committers_card_names_the_serious_findings_that_were_dismissed(site):
+    pull = site.open(1)
+    for severity in ("P1", "P2"):
+        pull.revision.findings.create(fingerprint=severity, severity=severity, title="A leak", is_new=True)
+        findings.dismiss(pull.pk, actor=person("reviewer"), fingerprint=severity, reason="Freed <later>")
+    hand_off(pull)
+
+    card = markup(browser_of("committer").get(INBOX), 1)
+
+    for words in ("dismissed a P1", "A leak", "Freed &lt;later&gt;", "1 serious dismissed"):
+        assert words in card
+    assert "No findings" not in card
+
+
+def test_a_request_for_changes_takes_the_place_of_the_hand_offs_note(site):
+    pull = review(hand_off(site.open(1), "Looks fine."), "committer", OBJECT, "Add the modules.")
+
+    turns = browser_of("author").get(pull.get_absolute_url()).text.split('class="turns"')[1].split("</ul>")[0]
+
+    assert "Add the modules." in turns
+    assert "Looks fine." not in turns
+
+
 def test_a_committers_cards_say_who_vouched_and_what_is_in_the_way(site):
     review(hand_off(site.open(1), "Tested on a GPU."), "committer")
     owners = [
@@ -364,7 +387,7 @@ def test_more_pull_requests_and_repositories_cost_no_more_queries(site):
     fill(StoredRepository("acme/gadgets"), 20)
 
     assert [cost(browser) for browser in browsers] == few
-    assert max(few) <= 37
+    assert max(few) <= 38
 
 
 def test_a_full_inbox_shares_its_page_out_and_opens_one_section_at_a_time(site, monkeypatch):

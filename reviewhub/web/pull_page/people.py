@@ -70,9 +70,12 @@ class People:
         return [stance.person for stance in self.pull.stances.all() if stance.kind == kind]
 
     @property
-    def hand_offs(self) -> list[Stance]:
-        """The approvals that stand, and carry a note for the committer."""
-        return [stance for stance in self.pull.stances.all() if stance.vouches and stance.review.body]
+    def notes(self) -> list[Stance]:
+        """The objections that stand. With none, the approvals that carry a note for the committer."""
+        stances = self.pull.stances.all()
+        objections = [stance for stance in stances if stance.kind == Stance.Kind.OBJECTION]
+        telling = objections or [stance for stance in stances if stance.vouches]
+        return [stance for stance in telling if stance.review.body]
 
     @property
     def is_short_of_someone(self) -> bool:
