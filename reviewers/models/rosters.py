@@ -58,6 +58,11 @@ class MemberQuerySet(models.QuerySet["Member"]):
     def active(self) -> Self:
         return self.exclude(role=Role.EMERITUS)
 
+    def called(self, text: str) -> "Member | None":
+        """A handle goes before a name from git that is spelled like it."""
+        namesakes = self.filter(person__in=Person.objects.called(text))
+        return namesakes.select_related("person").order_by("-person__handle", "pk").first()
+
     def colleagues(self) -> list[Colleague]:
         """For a list to choose from, without the cost of the rows."""
         rows = self.order_by(Lower(_SHOWN_NAME)).values_list("roster", "person", _SHOWN_NAME, "role")

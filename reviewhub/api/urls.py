@@ -97,4 +97,4 @@ def _unknown_route(request: HttpRequest) -> HttpResponse:
     return _refuse(HTTPStatus.NOT_FOUND, "There is no such route. /api/v1/openapi.json lists them.")
 
 
-urlpatterns = [path("", api.urls), re_path(r"^repos/", _unknown_route)]
+urlpatterns = [path("", api.urls), re_path(r"^repos\b", _unknown_route)]

@@ -68,7 +68,8 @@ class Rescue:
     def _time_left(self) -> str:
         pull, state = self.pull, Staleness(self.pull.staleness)
         left = stale_bot.closes_at(pull.updated_at, state, self.conventions) - self.now
-        cause = "Marked stale" if state == Staleness.MARKED else f"Idle for {self._since(pull.updated_at)}"
+        idle = f"Idle at its source for {self._since(pull.updated_at)}"
+        cause = "Marked stale" if state == Staleness.MARKED else idle
         if left <= timedelta():
             return f"{cause}, and past the limit for closing."
         return f"{cause}, with {_days(left)} left before it is closed."

@@ -13,6 +13,8 @@ _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=
 def words_for(cell: Cell, unit: Unit) -> str:
     if cell.value is None:
         return "no data" if cell.out_of == 0 else cell.when_unknown
+    if cell.is_lower_bound and isinstance(cell.value, timedelta) and cell.value < _MINUTE:
+        return "too early to tell"
     bound = "more than " if unit == Unit.DURATION else "at least "
     return (bound if cell.is_lower_bound else "") + written(cell.value, unit)
 

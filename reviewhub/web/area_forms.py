@@ -52,7 +52,7 @@ class AreaForm(Form):
             choices=[(pk, str(member)) for pk, member in members.items()],
             coerce=lambda pk: members[int(pk)],
             help_text="They cover it, whatever they list themselves.",
-            widget=forms.CheckboxSelectMultiple,
+            widget=forms.CheckboxSelectMultiple({"class": "many-choices"}),
             required=False,
         )
 

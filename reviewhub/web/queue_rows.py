@@ -78,10 +78,10 @@ class Row:
     @property
     def face(self) -> Face | None:
         if reviewers := self.panel.reviewers:
-            caption = f"and {len(reviewers) - 1} more" if len(reviewers) > 1 else "reviewer"
+            caption = f"and {len(reviewers) - 1} more" if len(reviewers) > 1 else "reviewing"
             return Face(reviewers[0], caption, ", ".join(map(str, reviewers)))
         if guess := self.guess:
-            caption = "knows the code" if guess.standing == Standing.OFF_ROSTER else "suggested"
+            caption = "off roster" if guess.standing == Standing.OFF_ROSTER else "suggested"
             return Face(guess.person, caption, ". ".join(guess.reasons), is_guess=True)
         return None
 

@@ -27,6 +27,19 @@ class MemberForm(Form):
         required=False,
     )
 
+    def __init__(self, data: QueryDict | None, *, role: str, is_name_from_git: bool) -> None:
+        super().__init__(data, initial={"role": role})
+        if is_name_from_git:
+            self.fields["handle"] = forms.CharField(
+                label="GitHub handle",
+                help_text="This is only a name from git, and with no handle they cannot sign in. "
+                "The handle gets all of its work, which cannot be undone.",
+                max_length=40,
+                required=False,
+                widget=forms.TextInput(AS_TYPED),
+            )
+            self.order_fields(["handle"])
+
 
 class ProfileForm(Form):
     areas = forms.CharField(
@@ -66,7 +79,7 @@ class ProfileForm(Form):
                 others,
                 label="Add from the roster’s areas",
                 required=False,
-                widget=forms.CheckboxSelectMultiple({"class": "area-choices"}),
+                widget=forms.CheckboxSelectMultiple({"class": "many-choices"}),
             )
             self.order_fields(["areas", "picked"])
 
@@ -105,5 +118,5 @@ class SigForm(Form):
         self.fields["members"] = forms.ModelMultipleChoiceField(
             roster.members.active().by_name(),
             help_text="Any one of them can answer a design question that is put to the SIG.",
-            widget=forms.CheckboxSelectMultiple,
+            widget=forms.CheckboxSelectMultiple({"class": "many-choices"}),
         )

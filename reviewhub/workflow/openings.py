@@ -39,7 +39,10 @@ class Crew:
     @classmethod
     def of(cls, roster: Roster) -> Self:
         team = availability.of(roster, review_load(roster))
-        people = {pk: each for pk, each in Person.objects.in_bulk(team).items() if not is_machine(each)}
+        # A plan names its people, so of namesakes only one takes part: the one with the handle.
+        members = sorted(Person.objects.filter(pk__in=team), key=lambda each: (bool(each.handle), -each.pk))
+        by_name = {str(each).lower(): each for each in members if not is_machine(each)}
+        people = {each.pk: each for each in sorted(by_name.values(), key=lambda each: each.pk)}
         return cls(people, {pk: team[pk] for pk in people})
 
     def called(self, handle: str) -> Person:

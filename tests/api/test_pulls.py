@@ -128,6 +128,7 @@ def test_refusals_have_their_status_and_a_sentence(project):
         "no such pull": (404, reviewer.get(f"/pulls/{10**30}")),
         "no such finding": (404, reviewer.post("/pulls/1/findings/abc/dismiss", reason="x")),
         "no such repository": (404, Client().get("/api/v1/repos/a%00/b/pulls")),
+        "no repository named": (404, Client().get("/api/v1/repos")),
         "no such route": (404, reviewer.post("/pulls/1/merge")),
         "old head": (409, reviewer.post("/pulls/1/ready", head="0" * 40, note="x")),
         "wrong method": (405, reviewer.get("/pulls/1/ready")),

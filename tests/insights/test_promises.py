@@ -58,7 +58,7 @@ def test_a_long_silence_is_the_projects_unless_the_author_has_the_turn(site):
 
     assert rescues(site) == {
         301: {
-            Promise.STALE: "Idle for 85 days, with 34 days left before it is closed.",
+            Promise.STALE: "Idle at its source for 85 days, with 34 days left before it is closed.",
             Promise.OVERDUE: "Our turn for 85 days. Nobody is reviewing it yet.",
         }
     }
@@ -77,7 +77,7 @@ def test_activity_holds_off_the_stale_bot_but_not_our_clock_and_the_next_to_clos
     listed = rescues(site)
 
     assert list(listed) == [5, 3, 2, 1, 4]
-    assert listed[5][Promise.STALE] == "Idle for 130 days, and past the limit for closing."
+    assert listed[5][Promise.STALE] == "Idle at its source for 130 days, and past the limit for closing."
     assert listed[3][Promise.STALE] == "Marked stale, with 4 days left before it is closed."
     assert list(listed[1]) == list(listed[4]) == [Promise.OVERDUE]
     assert found(site, "promise:due") == [6]

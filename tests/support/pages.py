@@ -33,6 +33,7 @@ class Page(HTMLParser):
         self.tab = response.context and response.context.get("tab")
         self.controls, self.tags, self.ids, self._words = [], set(), [], []
         self._form = self._control = None
+        self._address = response.wsgi_request.get_full_path()
         self.feed(self.html)
 
     @classmethod
@@ -62,7 +63,7 @@ class Page(HTMLParser):
         button = next(each for each in self.controls if each.label == label and self._can_be_pressed(each))
         assert typed.keys() <= button.form.names
         own = {button.attributes["name"]: button.attributes["value"]} if "name" in button.attributes else {}
-        address = button.attributes.get("formaction", button.form.action)
+        address = button.attributes.get("formaction", button.form.action) or self._address
         response = self.client.post(address, button.form.values | own | typed, follow=True)
         return Page(self.client, response)
 

@@ -4,11 +4,12 @@ import pytest
 from django.utils import timezone
 
 from reviewers import identity
-from reviewers.models import Person
+from reviewers.models import Person, Role
 from reviewhub.pulls import contributions, git_names, work
 from reviewhub.pulls.models import PullRequest
 from reviewhub.workflow import matches
-from reviewhub.workflow.actions import accounts, assignments
+from reviewhub.workflow.actions import accounts, assignments, rosters
+from reviewhub.workflow.openings import Crew
 from reviewhub.workflow.refusals import NotAllowed
 from tests.support.jobs import run_jobs
 from tests.support.pages import Page
@@ -73,3 +74,38 @@ def test_one_pull_request_merged_under_another_name_is_no_hint(site):
         commit(site, signer, pull_number=number)
 
     assert [name.handle for name in git_names.with_hints(site.repository.roster)] == [""]
+
+
+def enrolled(site, name):
+    author = identity.for_commit_author(name, "kay@example.org")
+    commit(site, author)
+    rosters.set_member(site.repository, actor=person("admin"), person=author, role=Role.REVIEWER)
+    return author
+
+
+def test_a_member_with_only_a_name_is_marked_and_can_be_given_a_handle(site):
+    enrolled(site, "Kay")
+
+    form = Page.at(browser_of("admin"), f"/{NAME}/roster").follow("No handle")
+    assert "is not a GitHub handle" in form.press("Save", handle="a b").text
+    form.press("Save", handle="kay-h", role="committer")
+
+    assert site.repository.roster.members.get(person=person("kay-h")).role == Role.COMMITTER
+    assert identity.for_commit_author("Kay", "kay@example.org") == person("kay-h")
+    assert "No handle" not in browser_of("admin").get(f"/{NAME}/roster").text
+
+
+def test_of_two_members_that_are_spelled_alike_the_handle_is_meant(site):
+    name = enrolled(site, "Kay")
+    rosters.set_member(site.repository, actor=person("admin"), person=person("kay"), role=Role.REVIEWER)
+
+    assert assignments.assign(site.open(1).pk, actor=person("admin"), handle="Kay") == person("kay")
+    crew = Crew.of(site.repository.roster)
+    assert crew.called("Kay") == person("kay")
+    assert name.pk not in crew.team
+
+
+def test_a_name_from_git_has_a_to_do_list(site):
+    opened_by(site, 1, identity.for_commit_author("Kay", "kay@example.org"))
+
+    assert "Change 1" in browser_of("reviewer").get("/-/authors/Kay").text

@@ -25,7 +25,7 @@ def assign_as_suggested(browser):
     page = browser.get(QUEUE).text
     form = {"pull": re.findall(r'name="pull" value="(.*?)"', page), "handle": "*"}
     response = browser.post(f"{QUEUE}/assign", form, follow=True)
-    shown = re.findall(r"<bdi>([^<]*)</bdi><small>(?:suggested|knows the code)", page)
+    shown = re.findall(r"<bdi>([^<]*)</bdi><small>(?:suggested|off roster)", page)
     return shown, [str(message) for message in response.context["messages"]]
 
 

@@ -16,6 +16,7 @@ from reviewhub.web.lookups import SignedInRequest, get_repository
 from reviewhub.web.roster_forms import MemberForm, NewMemberForm, SigForm
 from reviewhub.web.views.roster_steps import form_page, managed_repository
 from reviewhub.workflow.actions import accounts, rosters, sigs
+from reviewhub.workflow.actions.git_names import link
 from reviewhub.workflow.policy import Policy
 
 MOST_OUTSIDERS = 8
@@ -66,19 +67,26 @@ def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> Htt
     repository = managed_repository(request, full_name)
     person = get_object_or_404(Person, pk=person_id, is_bot=False)
     member = repository.roster.members.filter(person=person).first()
-    form = MemberForm(request.POST or None, initial={"role": member.role if member else Role.REVIEWER})
-    profile = reverse("profile", args=[repository.full_name, person.pk])
+    form = MemberForm(
+        request.POST or None,
+        role=member.role if member else Role.REVIEWER,
+        is_name_from_git=git_names.unlinked(repository.roster).filter(pk=person.pk).exists(),
+    )
     if form.is_valid():
         role, address = Role(form.cleaned_data["role"]), form.cleaned_data["address"]
-        with refusal_shown_on(form, "role"):
+        handle = form.cleaned_data.get("handle")
+        with refusal_shown_on(form, "handle" if handle else "role"):
             with transaction.atomic():
+                if handle:
+                    person = link(repository, actor=request.user, person_id=person_id, handle=handle)
                 rosters.set_member(repository, actor=request.user, person=person, role=role)
                 if address:
                     rosters.add_address(repository, actor=request.user, person=person, address=address)
             messages.success(request, f"Saved {person}.")
-            return redirect(profile)
+            return redirect("profile", repository.full_name, person.pk)
     if member is None:
         return form_page(request, repository, form, f"Add {person}", "Add")
+    profile = reverse("profile", args=[repository.full_name, person_id])
     return form_page(request, repository, form, f"Role and addresses of {person}", "Save", back=profile)
 
 

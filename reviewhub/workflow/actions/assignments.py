@@ -108,7 +108,7 @@ def _reviewer_called(handle: str, pull: PullRequest, actor: Person, *, enrol: bo
     handle = clean_name(handle, if_empty="Choose a reviewer.")
     roster = pull.repository.roster
     people = Person.objects.called(handle)
-    member = roster.members.active().filter(person__in=people).select_related("person").first()
+    member = roster.members.active().called(handle)
     suggestion = pull.suggestions.filter(person__in=people).select_related("person").first()
     if people.filter(pulls=pull).exists() and (not member or member.person_id == pull.author_id):
         raise Invalid(f"{handle} wrote {pull}, and cannot review it. Choose someone else.")

@@ -74,6 +74,6 @@ def _recipient(pull: PullRequest, actor: Person, to: str) -> dict[str, Any]:
     people = Person.objects.called(to)
     if not to or people.filter(pulls=pull).exists():
         return {"person": pull.author}
-    if member := pull.repository.roster.members.active().filter(person__in=people).first():
+    if member := pull.repository.roster.members.active().called(to):
         return {"person": member.person}
     raise Invalid(f"{to[:100]} is neither the author nor on the roster. Choose someone else.")

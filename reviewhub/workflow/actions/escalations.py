@@ -84,7 +84,7 @@ def _find(topic: Topic, escalation_id: int) -> Escalation:
 
 def _committer_called(handle: str, topic: Topic, actor: Person) -> Person:
     committers = topic.repository.roster.members.filter(role=Role.COMMITTER)
-    member = committers.filter(person__in=Person.objects.called(handle)).first()
+    member = committers.called(handle)
     if member is None:
         raise Invalid(f"{handle[:100]} is not a committer. Choose one from the roster.")
     if isinstance(topic, PullRequest) and member.person_id in (topic.author_id, actor.pk):
