@@ -87,12 +87,21 @@ def test_a_member_with_only_a_name_is_marked_and_can_be_given_a_handle(site):
     enrolled(site, "Kay")
 
     form = Page.at(browser_of("admin"), f"/{NAME}/roster").follow("No handle")
-    assert "is not a GitHub handle" in form.press("Save", handle="a b").text
+    assert "is not a GitHub handle" in form.press("Save", handle="a b", role="reviewer").text
     form.press("Save", handle="kay-h", role="committer")
 
     assert site.repository.roster.members.get(person=person("kay-h")).role == Role.COMMITTER
     assert identity.for_commit_author("Kay", "kay@example.org") == person("kay-h")
     assert "No handle" not in browser_of("admin").get(f"/{NAME}/roster").text
+
+
+def test_giving_a_name_the_handle_of_a_committer_lowers_no_role(site):
+    address = f"/{NAME}/roster/{enrolled(site, 'Kay').pk}"
+
+    Page.at(browser_of("admin"), address).press("Save", handle="committer", role="reviewer")
+
+    assert identity.for_commit_author("Kay", "kay@example.org") == person("committer")
+    assert site.repository.roster.role_of(person("committer")) == Role.COMMITTER
 
 
 def test_of_two_members_that_are_spelled_alike_the_handle_is_meant(site):

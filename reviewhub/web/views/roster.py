@@ -79,7 +79,9 @@ def edit_member(request: SignedInRequest, full_name: str, person_id: int) -> Htt
             with transaction.atomic():
                 if handle:
                     person = link(repository, actor=request.user, person_id=person_id, handle=handle)
-                rosters.set_member(repository, actor=request.user, person=person, role=role)
+                # The handle may have a role already, which the form's default must not lower.
+                if "role" in form.changed_data or not repository.roster.role_of(person):
+                    rosters.set_member(repository, actor=request.user, person=person, role=role)
                 if address:
                     rosters.add_address(repository, actor=request.user, person=person, address=address)
             messages.success(request, f"Saved {person}.")
