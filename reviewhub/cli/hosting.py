@@ -78,10 +78,15 @@ class Site:
         self.url = f"http://{name}:{self._socket.getsockname()[1]}"
         settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, name]
 
+    def load(self) -> None:
+        """Before `serving`, and before any fork, so that the processes share what is imported."""
+        self._application = _application()
+        gc.freeze()  # Or else each full collection would walk all that was imported, and stall a page.
+
     @contextmanager
     def serving(self) -> Iterator[None]:
         server = create_server(
-            _application(),
+            self._application,
             sockets=[self._socket],
             threads=8,
             ident="ReviewHub",
@@ -92,7 +97,6 @@ class Site:
                 settings.LIMITS.sarif_bytes,
             ),
         )
-        gc.freeze()  # Or else each full collection would walk all that was imported, and stall a page.
         threading.Thread(target=server.run, daemon=True).start()
         try:
             yield

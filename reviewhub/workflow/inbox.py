@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
-from django.db.models import Case, OuterRef, Prefetch, Q, Subquery, When
+from django.db.models import Case, OuterRef, Prefetch, Q, Subquery, Value, When
 
 from reviewers.models import Member, Person
 from reviewhub.pulls import piles, queue
@@ -134,13 +133,14 @@ def _sort_out(
         .filter(*conditions, repository__in=repository_ids)
         .order_by(*queue.most_pressing_first(since), "repository_id")
     )
-    flags = (Case(When(condition, then=1)) for condition in sides.values())
+    # As text, since Django would convert a number in each of thousands of rows.
+    flags = (Case(When(condition, then=Value(side.value))) for side, condition in sides.items())
     entries: dict[Pile, list[_Entry]] = {pile: [] for pile in Pile}
     for pull_id, repository_id, pile, *fits in rows.values_list("pk", "repository_id", main, *flags):
         if pile:
             is_owed = pile == Pile.TO_DO or (pull_id in own_ids and pile != Pile.SNOOZED)
             entries[pile].append(_Entry(pull_id, repository_id, is_owed))
         if any(fits):
-            for side in compress(sides, fits):
+            for side in filter(None, fits):
                 entries[side].append(_Entry(pull_id, repository_id, side == Pile.ANSWERS))
     return entries

@@ -115,11 +115,18 @@ class Running:
 
     def workers(self, lane):
         """The ids of its Celery worker for a lane, and of the processes that run the jobs."""
-        command = ["ps", "-ww", "-o", "pid=,ppid=,args=", "-p", ",".join(map(str, self.descendants()))]
-        rows = map(str.split, subprocess.run(command, capture_output=True, text=True).stdout.splitlines())
-        parents = {int(pid): int(parent) for pid, parent, *words in rows if f"--queues={lane}" in words}
+        parents = self._parents_of_those_with(f"--queues={lane}")
         (main,) = (pid for pid, parent in parents.items() if parent == self.process.pid)
         return main, parents.keys() - {main}
+
+    def forks(self):
+        """The ids of the web processes that it forked."""
+        return set(self._parents_of_those_with(COMMAND))
+
+    def _parents_of_those_with(self, argument):
+        command = ["ps", "-ww", "-o", "pid=,ppid=,args=", "-p", ",".join(map(str, self.descendants()))]
+        rows = map(str.split, subprocess.run(command, capture_output=True, text=True).stdout.splitlines())
+        return {int(pid): int(parent) for pid, parent, *words in rows if argument in words}
 
     def kill_everything(self):
         kill(self.process.pid, *self.descendants())

@@ -1,7 +1,8 @@
+import os
 import signal
 import socket
 
-from tests.support.installation import http, still_running
+from tests.support.installation import http, kill, still_running
 from tests.support.project import CLEAN, FILES, NAME
 from tests.support.servers import free_port, wait_until
 
@@ -95,6 +96,24 @@ def test_a_server_has_its_data_folder_to_itself_and_no_worker_outlives_it(instal
 
     assert workers
     wait_until(lambda: not still_running(workers), "the workers to exit")
+
+
+def test_several_processes_share_the_pages_and_the_loss_of_some_is_borne(installation):
+    server = installation.serve()
+    admin, forks = installation.browser_of_admin(), server.forks()
+    assert len(forks) == 2
+
+    os.kill(server.process.pid, signal.SIGSTOP)  # So that a fork must answer.
+    try:
+        assert http().get(f"{server.url}/healthz", timeout=60).ok
+    finally:
+        os.kill(server.process.pid, signal.SIGCONT)
+    admin.close()  # Its connection may lead to a fork.
+    kill(*forks)
+
+    server.wait_for("(?s)the others take its share.*the others take its share")
+    assert 'request_seconds_count{status="2xx",view="health"} 1' in admin.get(f"{server.url}/metrics").text
+    assert server.stop() == 0
 
 
 def test_a_port_in_use_is_refused_before_anything_is_stored(installation, source):

@@ -16,6 +16,7 @@ from reviewhub.cli import hosting, links
 from reviewhub.cli.base import ReviewHubCommand, choose_repository, ensure_database
 from reviewhub.cli.progress_bars import ProgressBars
 from reviewhub.cli.roster_files import read_roster
+from reviewhub.cli.web_processes import WebProcesses, shared_timings
 from reviewhub.demo import cast
 from reviewhub.demo.story import Story
 from reviewhub.errors import BadInput
@@ -54,23 +55,28 @@ class Command(ReviewHubCommand):
         if (settings.PUBLIC_URL or connection.vendor != "sqlite") and not settings.DEMO:
             safety.refuse_if_unsafe()  # It is meant for other people too.
         site = hosting.Site(options["host"], options["port"])
-        with _data_folder_to_ourselves():
+        with _data_folder_to_ourselves(), shared_timings():
             ensure_database()
             self._take_in(source, name, roster)
             links.remember_site(site.url)
             # On a laptop, it may never run for the hour that the schedule waits.
             work.request_following_of_the_clock()
             pruning.start()
-            mirror_pruning.start()
             stop, bars = hosting.Stop(), ProgressBars()
             for repository in Repository.objects.all():
                 bars.expect(repository)
-            with Workers() as workers, schedule.running(), site.serving():
+            with (
+                Workers() as workers,
+                WebProcesses(site, stop, settings.WEB_PROCESSES - 1) as helpers,  # Before any thread.
+                schedule.running(),
+                site.serving(),
+            ):
+                mirror_pruning.start()
                 if settings.DEMO:
                     self._prepare_demo(stop, workers)
                 if not stop.is_requested:
                     self._invite(open_browser=not options["no_browser"])
-                _watch(stop, workers, bars)
+                _watch(stop, workers, helpers, bars)
                 self.stderr.write(STOPPING, style_func=str)
         self.stderr.write("Stopped.", style_func=str)
 
@@ -110,9 +116,10 @@ class Command(ReviewHubCommand):
             threading.Thread(target=webbrowser.open, args=[links.sign_in_link(person)], daemon=True).start()
 
 
-def _watch(stop: hosting.Stop, workers: Workers, bars: ProgressBars) -> None:
+def _watch(stop: hosting.Stop, workers: Workers, helpers: WebProcesses, bars: ProgressBars) -> None:
     with bars:
         for _ in stop.ticks(WATCH_SECONDS):
+            helpers.report_dead()
             with suppress(OperationalError):  # the workers log it, and it may pass
                 workers.tend()
                 for repository in Repository.objects.all():
