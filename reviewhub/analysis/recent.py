@@ -4,6 +4,8 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
+MOST_ENTRIES = 2_000  # However light an entry is, keeping it takes a kilobyte or two.
+
 
 class Recent(Generic[T]):
     """A cache that drops what was used longest ago once its entries weigh more than `capacity`.
@@ -28,6 +30,6 @@ class Recent(Generic[T]):
             if key not in self._entries:
                 self._entries[key] = value, weight
                 self._room -= weight
-            while self._room < 0 and len(self._entries) > 1:
+            while len(self._entries) > (1 if self._room < 0 else MOST_ENTRIES):
                 _, (_, freed) = self._entries.popitem(last=False)
                 self._room += freed

@@ -1,4 +1,4 @@
-from reviewhub.analysis.recent import Recent
+from reviewhub.analysis.recent import MOST_ENTRIES, Recent
 
 
 def test_a_full_cache_drops_what_was_used_longest_ago():
@@ -9,3 +9,12 @@ def test_a_full_cache_drops_what_was_used_longest_ago():
     cache.put("c", "C", weight=4)
 
     assert [cache.get(key) for key in "abc"] == ["A", None, "C"]
+
+
+def test_entries_that_weigh_nothing_do_not_pile_up():
+    recent = Recent(capacity=10)
+
+    for number in range(MOST_ENTRIES + 1):
+        recent.put(str(number), number, weight=0)
+
+    assert (recent.get("0"), recent.get("1")) == (None, 1)
