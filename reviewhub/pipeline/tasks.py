@@ -67,12 +67,13 @@ def keep_house() -> None:
 
 
 @work.RESTAGE.handles
+@work.RESTAGE_BY_THE_CLOCK.handles
 def restage_repository(repository_id: int) -> None:
     repository = Repository.objects.get(pk=repository_id)
     stale = repository.pulls.open().exclude(staged_epoch=repository.staging_epoch)
     restage_each(repository, stale.order_by("staged_epoch", "-updated_at")[:RESTAGING_BATCH])
     if stale.exists():
-        raise RunAgain  # clicks and webhooks share this lane
+        raise RunAgain  # more urgent work shares the lane
     recounting.note_newcomers(repository)
 
 

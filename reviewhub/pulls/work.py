@@ -31,6 +31,7 @@ ROUTE = JobKind("route", Lane.BULK, priority=2)
 FOLLOW_LOAD = JobKind("follow-load", Lane.BULK, priority=2)
 FIND_CONFLICTS = JobKind("find-conflicts", Lane.BULK, priority=4)
 ANALYZE = JobKind("analyze", Lane.BULK, priority=3, max_attempts=3)
+RESTAGE_BY_THE_CLOCK = JobKind("restage-by-the-clock", Lane.BULK, priority=3)
 FIND_DUPLICATES = JobKind("find-duplicates", Lane.BULK, priority=4)
 FOLLOW_BASES = JobKind("follow-bases", Lane.BULK, priority=4)
 FIND_COLLISIONS = JobKind("find-collisions", Lane.BULK, priority=4)
@@ -122,9 +123,11 @@ def request_replay(repository: Repository) -> None:
     REPLAY.enqueue(repository.pk, scope=repository.job_scope)
 
 
-def request_restaging(repository: Repository) -> None:
+def request_restaging(repository: Repository, *, is_awaited: bool = True) -> None:
+    """One at a time, or a job that began earlier could store what an older roster gives."""
     Repository.objects.filter(pk=repository.pk).update(staging_epoch=F("staging_epoch") + 1)
-    RESTAGE.enqueue(repository.pk, scope=repository.job_scope)
+    kind, scope = RESTAGE if is_awaited else RESTAGE_BY_THE_CLOCK, repository.job_scope
+    kind.enqueue(repository.pk, scope=scope, group=f"staging:{scope}")
 
 
 def request_recount(repository: Repository) -> None:
@@ -203,7 +206,7 @@ def request_upkeep_of_all(repository: Repository) -> None:
 def request_following_of_the_clock() -> None:
     """Silence, absences and load change conclusions without any new fact."""
     for repository in Repository.objects.all():
-        request_restaging(repository)
+        request_restaging(repository, is_awaited=False)
         request_routing_of_all(repository)
 
 
