@@ -12,6 +12,7 @@ from reviewhub.analysis.likeness.reading import likeness_of
 from reviewhub.analysis.outline.reading import outline_of
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pipeline import access, comparisons, standards
 from reviewhub.pulls import analyses, diffs, likenesses, outlines, work
 from reviewhub.pulls.masking import masked
@@ -100,7 +101,7 @@ def record_failure(pull_id: int, reason: str) -> None:
 def retry_failures(repository: Repository) -> None:
     """Call it only after a fetch has worked, so that an outage does not use up the tries."""
     failed = repository.pulls.open().filter(analysis=Analysis.FAILED, revision__failures__lt=MOST_FAILURES)
-    for pull in failed:
+    for pull in with_gaps(failed):
         work.request_analysis(pull)
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from reviewers.models import Area
 from reviewhub.jobs.kinds import RunAgain
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pipeline.issue_advisor import IssueAdvisor
 from reviewhub.pulls import issue_index, work
 from reviewhub.pulls.models import (
@@ -26,7 +27,7 @@ BATCH = 100
 def advise_on_issues(repository_id: int) -> None:
     repository = Repository.objects.select_related("roster").get(pk=repository_id)
     unindexed = repository.issues.filter(needs_indexing=True)
-    for issue_id in _batch_of(unindexed.order_by("number")):
+    for issue_id in with_gaps(_batch_of(unindexed.order_by("number"))):
         _index(issue_id)
     if unindexed.exists():
         raise RunAgain  # any of them may be the original of another

@@ -11,6 +11,7 @@ from django.utils import timezone
 from reviewhub.analysis.report import FindingSource
 from reviewhub.jobs.kinds import RunAgain
 from reviewhub.jobs.models import Job
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pipeline.slack.job import forget_old_messages
 from reviewhub.pulls import following, model_ledger, work
 from reviewhub.pulls.models import (
@@ -53,7 +54,7 @@ def prune(repository_id: int) -> None:
         for rows in having
         for pull_id in rows.filter(pull__repository=repository_id).values_list("pull", flat=True)[:BATCH]
     }
-    for pull_id in due:
+    for pull_id in with_gaps(due):
         with transaction.atomic():
             pull = PullRequest.objects.locked(pull_id)
             _prune_analyses(pull)

@@ -12,6 +12,7 @@ from reviewers.routing.history import History
 from reviewers.routing.learning import Weights
 from reviewers.routing.ranker import Ranker
 from reviewhub.jobs.kinds import RunAgain
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pipeline import track_record
 from reviewhub.pipeline.aliases import Aliases
 from reviewhub.pipeline.evidence import Evidence
@@ -39,7 +40,7 @@ def route(repository_id: int) -> None:
         return
     router = Router(repository)
     try:
-        for pull_id in ids:
+        for pull_id in with_gaps(ids):
             _route_one(pull_id, router, repository.routing_epoch)
     except IntegrityError:
         if Repository.objects.filter(pk=repository_id, routing_epoch=repository.routing_epoch).exists():

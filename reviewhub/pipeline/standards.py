@@ -8,6 +8,7 @@ from reviewers import given_areas
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.analysis.standards import BadStandards, Standards, parse_standards, read_from_tree
 from reviewhub.git.repo import Repo
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pulls import analyses, outcomes, work
 from reviewhub.pulls.models import Analysis, CommittedStandards, PullRequest, Repository
 from reviewhub.pulls.standards import in_force
@@ -44,9 +45,10 @@ def adopt(repository_id: int) -> None:
     analysed = repository.pulls.open().filter(analysis__in=[Analysis.DONE, Analysis.PARTIAL])
     for branch in set(analysed.values_list("base_branch", flat=True)):
         is_current = Q(revision__standards_fingerprint=in_force(repository, branch).standards.fingerprint)
-        for pull in analysed.filter(~is_current, base_branch=branch).only("repository", "updated_at"):
+        outdated = analysed.filter(~is_current, base_branch=branch).only("repository", "updated_at")
+        for pull in with_gaps(outdated):
             work.request_analysis(pull)
-    for pull_id in list(outcomes.behind_switches(repository).values_list("pk", flat=True)):
+    for pull_id in with_gaps(outcomes.behind_switches(repository).values_list("pk", flat=True)):
         with transaction.atomic():
             analyses.summarise(PullRequest.objects.locked(pull_id))
 

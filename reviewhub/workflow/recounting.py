@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pulls import work
 from reviewhub.pulls.models import Event, PullRequest, Repository, Review
 from reviewhub.workflow.gathering import conventions_of, facts_of, team_of
@@ -35,7 +36,7 @@ def recount_some(repository: Repository) -> bool:
     """The latest first. True if any is left."""
     team, conventions = team_of(repository.roster), conventions_of(repository)
     waiting = repository.pulls.filter(awaits_recount=True)
-    for pull_id in list(waiting.order_by("-closed_at").values_list("pk", flat=True)[:BATCH]):
+    for pull_id in with_gaps(waiting.order_by("-closed_at").values_list("pk", flat=True)[:BATCH]):
         with transaction.atomic():
             pull = PullRequest.objects.locked(pull_id)
             outcome = decide(facts_of(pull), team, conventions, timezone.now())

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewhub.analysis.fingerprints import digest
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pulls import outcomes, work
 from reviewhub.pulls.models import Notice, Pool, PullRequest, Repository, Stage, Stance, Stay, Stopwatch, Turn
 from reviewhub.workflow import waking
@@ -42,7 +43,7 @@ def restage(pull: PullRequest, team: Team | None = None, *, is_quiet: bool = Fal
 def restage_each(repository: Repository, pulls: QuerySet[PullRequest], *, is_quiet: bool = True) -> None:
     """One transaction each, so that no click waits for the whole list."""
     team = team_of(repository.roster)
-    for pull_id in list(pulls.values_list("pk", flat=True)):
+    for pull_id in with_gaps(pulls.values_list("pk", flat=True)):
         with transaction.atomic():
             restage(PullRequest.objects.locked(pull_id), team, is_quiet=is_quiet)
             PullRequest.objects.filter(pk=pull_id).update(staged_epoch=repository.staging_epoch)

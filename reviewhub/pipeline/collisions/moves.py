@@ -11,6 +11,7 @@ from reviewhub.analysis.collisions.reading import footprint_of
 from reviewhub.analysis.collisions.values import Footprint
 from reviewhub.analysis.scope import OutOfTime, Scope
 from reviewhub.git.mirror import Mirror
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pipeline import access
 from reviewhub.pulls import footprints, work
 from reviewhub.pulls.models import Analysis, PullRequest, Repository, StoredFootprint
@@ -65,5 +66,5 @@ def _no_longer_waiting(repository: Repository, stored: QuerySet[StoredFootprint]
 
 
 def _request(repository: Repository, pull_ids: set[int]) -> None:
-    for pull in repository.pulls.only("repository").in_bulk(pull_ids).values():
+    for pull in with_gaps(repository.pulls.only("repository").in_bulk(pull_ids).values()):
         work.request_collisions(pull, is_urgent=False)

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from reviewhub.analysis.fingerprints import digest
 from reviewhub.clients.github.errors import Rejected
+from reviewhub.jobs.pacing import with_gaps
 from reviewhub.pipeline.deliver import attempts, ci, pace
 from reviewhub.pipeline.deliver.reports import report_for
 from reviewhub.pipeline.deliver.steps import Line, NotToBeSent, reason_for
@@ -28,7 +29,7 @@ def start_upkeep(repository_id: int) -> None:
     if not repository.status_report:
         due = due.filter(stage=Stage.READY_FOR_COMMITTER) if repository.ready_label else due.none()
     if repository.writes:
-        for pull_id in list((due | labelled).order_by("-updated_at").values_list("pk", flat=True)):
+        for pull_id in with_gaps((due | labelled).order_by("-updated_at").values_list("pk", flat=True)):
             # Behind those that change from now on.
             work.KEEP_IN_STEP.enqueue(pull_id, group=work.UPKEEP_GROUP, order=1)
 
