@@ -76,7 +76,7 @@ def report_to_supervisor(sender: Any, **kwargs: Any) -> None:
 def _stop_if_stuck(worker: Any) -> None:
     """A process that is killed while idle can take the pool's lock with it, so the worker starts anew."""
     seen: set[int] = set()
-    while True:
+    while worker.pool.active:
         seen.update(worker.pool.info["processes"])
         if len(seen) > worker.pool.limit + len(_lost_at_work):
             with suppress(InterfaceError, OperationalError), closing(connection):
