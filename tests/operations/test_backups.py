@@ -1,14 +1,12 @@
 import json
 import stat
 import threading
-from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
-from django.utils import timezone
 
 from reviewhub.accounts import site
 from reviewhub.accounts.models import ApiToken, GitHubToken
@@ -96,7 +94,7 @@ def test_what_was_under_way_is_not_sent_again(github, monkeypatch, tmp_path):
     clock, desk = slack.Clock(monkeypatch), Desk(github, pulls=1)
     with slack.SlackServer() as server:
         slack.add_channel(desk.repository, server.url())
-        SlackChannel.objects.update(next_digest_at=timezone.now() - timedelta(minutes=1))
+        clock.go_to(SlackChannel.objects.get().next_digest_at)
         desk.say("Once.")
         slack.expedite(desk.pull())
         back_up(path := tmp_path / "backup.zip")
