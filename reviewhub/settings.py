@@ -83,8 +83,13 @@ if _redis_url:
     if not _redis_url.startswith(("redis://", "rediss://")):
         raise BadInput("REDIS_URL must look like redis://HOST:6379/0.")
     CELERY_BROKER_URL = _redis_url
-    # A click must not hang on a dead broker: its job is in the database, and the sweep finds it.
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        # A click must not hang on a dead broker: its job is in the database, and the sweep finds it.
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        # A message whose acknowledgement fails stays counted, and a worker full of them never listens again.
+        "ack_emulation": False,
+    }
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "reviewhub.jobs.spool:Transport"
@@ -102,6 +107,8 @@ CELERY_TASK_DEFAULT_QUEUE = "quick"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_TIME_LIMIT = 2 * 60 * 60
+# Only for tasks that are acknowledged late, and ours are not. Unset, it logs a warning at each outage.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_LOST_WAIT = 1

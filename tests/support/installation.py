@@ -137,10 +137,10 @@ class Running:
         return self.process.wait(60)
 
 
-def kill(*pids):
+def kill(*pids, how=signal.SIGKILL):
     for pid in pids:
         with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, how)
 
 
 def still_running(pids):

@@ -3,11 +3,14 @@
 import re
 import secrets
 import shutil
+import signal
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 import redis
 import yaml
+from celery import Celery
 
 from tests.support import servers
 from tests.support.installation import Installation, http, kill
@@ -17,6 +20,7 @@ from tests.support.project import CLEAN, NAME
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 LONG_RUNNING = ("web", "worker", "beat")
+PREFETCHED = 4  # By Celery, for each process.
 
 
 def arguments_of(command):
@@ -26,6 +30,26 @@ def arguments_of(command):
 
 def is_healthy(installation, service):
     return installation.run(*arguments_of(SERVICES[service]["healthcheck"]["test"][1:])).returncode == 0
+
+
+@contextmanager
+def hands_full(service, broker):
+    """The bulk worker holds all the messages that it may, and so has stopped listening to Redis."""
+    _, pool = service.workers("bulk")
+    kill(*pool, how=signal.SIGSTOP)
+    try:
+        with Celery(broker=broker.url, set_as_current=False) as sender:
+            for _ in range(2 * PREFETCHED * len(pool)):
+                sender.send_task("jobs.work", ["bulk"], queue="bulk")
+        client = redis.Redis.from_url(broker.url)
+
+        def listeners():
+            return [one for one in client.client_list() if one["cmd"] == "brpop" and int(one["idle"]) < 2]
+
+        servers.wait_until(lambda: len(listeners()) == 1, "the quick worker to be the only one that listens")
+        yield
+    finally:
+        kill(*pool, how=signal.SIGCONT)
 
 
 @pytest.fixture
@@ -73,7 +97,9 @@ def test_the_services_take_over_from_sqlite_and_outlast_redis_and_postgresql(
     source.push_pull(2, CLEAN, "After the flush")
     reviewer.settled(2)
 
-    deployment.broker.kill()
+    with hands_full(running["worker"], deployment.broker):
+        deployment.broker.kill()
+    running["worker"].wait_for("(?s)Connection to broker lost.*Connection to broker lost")
     assert http().get(f"{url}/readyz").json()["checks"]["broker"] == "failure"
     assert reviewer.post("/pulls/1/reviewers", handle="second-reviewer")["stage"] == "in_review"
     head = source.push_pull(1, CLEAN, "Keep the name", onto="refs/pull/1/head")
