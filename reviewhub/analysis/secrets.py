@@ -14,6 +14,12 @@ PRIVATE_KEY = "a private key"
 PASSWORD = "a password or key"
 TYPED_PASSWORD = "a password"
 
+
+def _or_escaped(shape: str) -> str:
+    """An editor for Markdown puts a backslash before each underscore, and readers see none."""
+    return re.sub(r"\[\\w-]|\\w|_", lambda part: rf"(?:{part[0]}|\\_)", shape)
+
+
 _ISSUED = {
     "an AWS access key": r"(?:AKIA|ASIA)[A-Z2-7]{16}\b",
     "a GitHub token": r"gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}",
@@ -28,16 +34,16 @@ _ISSUED = {
 }
 _KEY_NAME = r"(?i:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)"
 _ANNOTATION = r"[\w.]+(?:\[[^\n]{1,80}?\])?(?: *\| *\w+)*"
-_IS_SET_TO = rf"""["'\]]*(?: *: *{_ANNOTATION})? *(?:[:=!]?=|:) *"""
+_IS_SET_TO = rf"""["'\]]*(?: *: *{_ANNOTATION})? *(?:[:=!]?=|:) *(?:\([\s+-]*)?"""
 _RANDOM = r"[\w+/=!@#$%^&*().~-]"
 _SHAPES = (
-    *((kind, rf"\b({shape})") for kind, shape in _ISSUED.items()),
+    *((kind, rf"\b({_or_escaped(shape)})") for kind, shape in _ISSUED.items()),
     (PASSWORD, rf"""{_KEY_NAME}{_IS_SET_TO}["']({_RANDOM}{{12,200}})["']"""),
     (PASSWORD, rf"""(?:getenv|environ\.get)\(["']\w*{_KEY_NAME}["'], *["']({_RANDOM}{{12,200}})["']"""),
     (PASSWORD, rf"""(?m)^[ \t+-]*(?:export |ENV )?[\w.]*{_KEY_NAME}(?:=|: )([\w+/=!@#%^*-]{{12,200}})\r?$"""),
     (PASSWORD, r"""\b(?:Bearer |login\((?:key=)?["'])([\w+/=.-]{20,500})"""),
     (TYPED_PASSWORD, rf"""(?i:passw(?:or)?d){_IS_SET_TO}["']({_RANDOM}{{8,200}})["']"""),
-    (PASSWORD, r"\w://[\w.-]+:([\w+=!%^&*.~-]{10,200})@[\w-]+\.\w"),
+    (PASSWORD, r"\w://[\w.-]*:([\w+=!%^&*.~-]{10,200})@[\w\[]"),
     (
         PRIVATE_KEY,
         r"""-----BEGIN [A-Z ]*PRIVATE KEY-----((?:(?:\\[rn]|[\s"'+-])+[A-Za-z0-9+/]{40,}=*)+"""

@@ -1,7 +1,10 @@
 import json
 from dataclasses import asdict
 
+import pytest
+
 from reviewhub.analysis.change import Description
+from reviewhub.analysis.secrets import mask
 from tests.support.credentials import GITHUB_TOKEN, PASSWORD, PRIVATE_KEY
 
 RULE = "security/secret"
@@ -62,6 +65,25 @@ def test_fires_on_the_everyday_ways_to_write_one_and_names_each_kind(check):
 
     assert [place.line for place in finding.places] == [1, 2, 3, 4, 5, 6]
     assert finding.what.endswith("a password or key and a password.")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (f"url: postgres://app:{PASSWORD}@db/app", PASSWORD),
+        (f"url: redis://:{PASSWORD}@[::1]", PASSWORD),
+        (f'login(token=("{PASSWORD}"))', PASSWORD),
+        (f'API_KEY = (\n    "{PASSWORD}"\n)', PASSWORD),
+        ("Try " + GITHUB_TOKEN.replace("_", "\\_"), GITHUB_TOKEN[4:]),
+        (f"Try github\\_pat\\_{PASSWORD}\\_{PASSWORD * 2}", PASSWORD),
+    ],
+    ids=["dotless host", "no user, IPv6", "parentheses", "wrapped", "Markdown", "Markdown within"],
+)
+def test_finds_and_masks_what_editors_and_compose_files_make_of_one(check, text, value):
+    as_in_a_diff = "".join(f"+{line}\n" for line in text.split("\n"))
+
+    assert len(check({}, {"deploy.conf": text})) == 1
+    assert value not in mask(text) + mask(as_in_a_diff)
 
 
 def test_stays_quiet_on_tokens_that_are_no_credentials(places):
