@@ -11,9 +11,13 @@ class PersonManager(BaseUserManager["Person"]):
         return self.alias(folded=Lower("handle")).exclude(handle="").filter(folded=handle.lower())
 
     def called(self, text: str) -> models.QuerySet["Person"]:
-        """Whoever is shown as `text`: by handle, or by name where there is no handle."""
+        """Whoever is shown as `text`: by handle, or by name where there is no handle.
+
+        The one with the handle comes first, as anyone can give git any name.
+        """
         name = text.strip().removeprefix("@")
-        return self.filter(Q(pk__in=self.with_handle(name)) | Q(handle="", name__iexact=name))
+        namesakes = self.filter(Q(pk__in=self.with_handle(name)) | Q(handle="", name__iexact=name))
+        return namesakes.order_by("-handle", "pk")
 
 
 class Person(AbstractBaseUser):

@@ -14,6 +14,14 @@ def test_a_handle_is_bound_to_the_first_account_seen_with_it():
     assert (person, person.github_id, person.handle) == (listed, 1, "alice")
 
 
+def test_a_handle_goes_before_an_older_name_from_git_that_is_spelled_like_it():
+    from_git = Person.objects.create(name="Alice")
+    with_handle = identity.for_account(1, "alice")
+
+    assert Person.objects.called("@ALICE").first() == with_handle
+    assert list(Person.objects.called("alice")) == [with_handle, from_git]
+
+
 def test_a_freed_handle_passes_on_without_its_person():
     former = identity.for_account(1, "alice")
 

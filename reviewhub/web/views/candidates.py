@@ -27,7 +27,7 @@ def candidates(request: SignedInRequest, full_name: str) -> HttpResponse:
 
     form = LookUpForm(request.GET if "who" in request.GET else None)
     wanted = form.cleaned_data["who"].removeprefix("@") if form.is_valid() else ""
-    for person in Person.objects.called(wanted).order_by("-handle") if wanted else ():
+    for person in Person.objects.called(wanted) if wanted else ():
         if candidacy.knows(person):
             return redirect("candidate", repository.full_name, person.pk)
 

@@ -51,7 +51,7 @@ def find_author(request: HttpRequest) -> HttpResponse:
 @require_safe
 def author(request: HttpRequest, handle: str) -> HttpResponse:
     """A stranger and someone with only private work get the same page, so it tells nothing of either."""
-    person = Person.objects.called(handle).order_by("-handle").first()
+    person = Person.objects.called(handle).first()
     page = person and InboxPage(person, authors_sections(person, request.user), is_personal=False)
     return render(request, "inbox/author.html", {"inbox": page, "handle": handle})
 

@@ -125,7 +125,7 @@ def _candidate_called(handle: str, issue: Issue) -> Person:
     """Whoever wrote an issue may well be the one to see to it."""
     handle = clean_name(handle, if_empty="Choose someone.")
     on_roster = issue.repository.roster.members.active().values("person")
-    named = Person.objects.called(handle).order_by("-handle", "pk")
+    named = Person.objects.called(handle)
     suggested = issue.suggested_people.values("person")
     if person := (
         named.filter(pk__in=on_roster) or named.filter(pk__in=suggested) or named.filter(issues=issue)
