@@ -83,6 +83,8 @@ if _redis_url:
     if not _redis_url.startswith(("redis://", "rediss://")):
         raise BadInput("REDIS_URL must look like redis://HOST:6379/0.")
     CELERY_BROKER_URL = _redis_url
+    if _redis_url.startswith("rediss://"):
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}  # Or else any certificate would do.
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         # A click must not hang on a dead broker: its job is in the database, and the sweep finds it.
         "max_retries": 0,

@@ -14,6 +14,7 @@ from celery.exceptions import WorkerLostError
 from celery.signals import task_failure, worker_ready
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
+from kombu.transport import virtual
 
 from reviewhub.jobs import heartbeat, runner
 from reviewhub.jobs.celery import app
@@ -24,6 +25,9 @@ from reviewhub.jobs.workers import GRACE_SECONDS, LANE_VARIABLE
 logger = logging.getLogger(__name__)
 
 _lost_at_work: list[str] = []  # The tasks of this worker's processes that were killed.
+
+# The sweep makes up for unread messages. Kombu would put them back, and dump them to a file if it could not.
+virtual.Channel.do_restore = False
 
 
 @app.task(name="jobs.work", bind=True)

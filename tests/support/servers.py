@@ -70,9 +70,13 @@ def postgres():
 
 
 @contextmanager
-def redis():
+def redis(certificate=None):
+    """With a file that holds a certificate and its key, it speaks only TLS."""
     port, processes = free_port(), []
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--appendonly", "no"]
+    if certificate:
+        command += ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no"]
+        command += ["--tls-cert-file", certificate, "--tls-key-file", certificate]
 
     def start():
         processes.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
@@ -84,7 +88,7 @@ def redis():
 
     try:
         start()
-        yield Server(f"redis://127.0.0.1:{port}/0", start, kill)
+        yield Server(f"{'rediss' if certificate else 'redis'}://127.0.0.1:{port}/0", start, kill)
     finally:
         kill()
 

@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 import signal
+import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -122,7 +123,31 @@ def test_the_services_take_over_from_sqlite_and_outlast_redis_and_postgresql(
     assert re.search(r'request_seconds_count{status="5xx",view="home"} 1', metrics)
     assert not list(deployment.folder.rglob("*.sqlite3"))
     assert [service.stop() for service in running.values()] == [0, 0, 0]
-    assert not [service.log for service in running.values() if "crashed" in service.log]
+    assert not [service.log for service in running.values() if re.search("crashed|EMERGENCY", service.log)]
+
+
+def test_redis_over_tls_must_show_a_certificate_that_is_trusted(installation, source, tmp_path):
+    need(shutil.which("redis-server") and shutil.which("openssl"), "redis-server and openssl")
+    pem = tmp_path / "redis.pem"
+    self_signed = [
+        "openssl",
+        "req",
+        "-x509",
+        "-nodes",
+        "-subj",
+        "/CN=redis",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+    ]
+    subprocess.run([*self_signed, "-keyout", pem, "-out", pem], check=True, capture_output=True)
+
+    with servers.redis(certificate=pem) as broker:
+        trusting = f"{broker.url}?ssl_ca_certs={pem}"
+        refused = installation.run("add", source.path, "--name", NAME, REDIS_URL=broker.url)
+        assert redis.Redis.from_url(trusting).llen("bulk") == 0
+        assert "certificate verify failed" in refused.stderr
+        installation.run("add", source.path, "--name", "acme/other", REDIS_URL=trusting)
+        assert redis.Redis.from_url(trusting).llen("bulk") > 0
 
 
 def test_every_service_waits_for_a_healthy_database():
