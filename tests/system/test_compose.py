@@ -8,6 +8,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
 import pytest
 import redis
 import yaml
@@ -80,6 +81,8 @@ def test_the_services_take_over_from_sqlite_and_outlast_redis_and_postgresql(
     installation.output("backup", backup := installation.folder / "backup.zip")
     deployment.output(*arguments_of(SERVICES["migrate"]["command"]))
     deployment.output("restore", backup)
+    with psycopg.connect(deployment.database.url) as database:
+        assert database.execute("SELECT * FROM pg_stats WHERE tablename = 'reviewers_member'").fetchone()
     assert not is_healthy(deployment, "worker")
     running = {name: deployment.start(*arguments_of(SERVICES[name]["command"])) for name in LONG_RUNNING}
     first_link = running["web"].wait_for(r"one-use link: (\S+)")

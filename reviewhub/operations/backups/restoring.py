@@ -96,3 +96,5 @@ def _load(archive: ZipFile, manifest: Manifest, apps: Apps) -> None:
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(ours.values())):
             cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")  # Until autovacuum comes by, if it does, plans would be guesses.
