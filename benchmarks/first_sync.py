@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import re
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -20,7 +21,7 @@ def main() -> None:
     parser.add_argument("source", help="a git URL or folder")
     source = parser.parse_args().source
     with tempfile.TemporaryDirectory() as folder:
-        env = os.environ | {"REVIEWHUB_DATA_DIR": folder}
+        env = os.environ | {"REVIEWHUB_DATA_DIR": folder, "REVIEWHUB_SECRET_KEY": secrets.token_hex(32)}
         command = [*REVIEWHUB, "serve", source, "--name", NAME, "--port", "0", "--no-browser"]
         start = time.monotonic()
         with subprocess.Popen(
