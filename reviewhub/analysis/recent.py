@@ -15,7 +15,7 @@ class Recent(Generic[T]):
 
     def __init__(self, capacity: int) -> None:
         self._lock = Lock()
-        self._room = capacity
+        self._capacity = self._room = capacity
         self._entries: OrderedDict[str, tuple[T, int]] = OrderedDict()
 
     def get(self, key: str) -> T | None:
@@ -33,3 +33,8 @@ class Recent(Generic[T]):
             while len(self._entries) > (1 if self._room < 0 else MOST_ENTRIES):
                 _, (_, freed) = self._entries.popitem(last=False)
                 self._room += freed
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._room = self._capacity

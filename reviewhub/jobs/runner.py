@@ -1,5 +1,6 @@
 """Claims jobs, runs them under a lease, and recovers those whose worker died."""
 
+import gc
 import logging
 import os
 import threading
@@ -45,6 +46,7 @@ def run_next(lane: Lane, worker: str, lease: uuid.UUID | None = None) -> bool:
         _fail(job, f"ReviewHub met an unexpected {type(error).__name__}. The worker's log has the details.")
     else:
         _finish(job)
+    gc.collect(1)  # Left to itself, it would come by only once in a hundred jobs.
     logger.info(
         "Ran %s in %.3f s, with %.2f s of CPU", job, time.monotonic() - began, sum(os.times()[:4]) - cpu
     )

@@ -10,6 +10,7 @@ from reviewhub.analysis.change import Change
 from reviewhub.analysis.engine import analyze
 from reviewhub.analysis.likeness.reading import likeness_of
 from reviewhub.analysis.outline.reading import outline_of
+from reviewhub.analysis.python.syntax import forget_trees
 from reviewhub.git.mirror import Mirror
 from reviewhub.jobs.kinds import JobFailed, RunAgain
 from reviewhub.jobs.pacing import with_gaps
@@ -70,6 +71,7 @@ def _analyse(pull: PullRequest, revision: Revision, change: Change, branch: str,
     report = replace(report, validation=replace(report.validation, standards=applied.source))
     outline = outline_of(change, settings.LIMITS)
     likeness = likeness_of(change, settings.LIMITS)
+    forget_trees()
     with transaction.atomic():
         current = PullRequest.objects.locked(pull.pk)
         outlines.store_outline(current, revision, outline)

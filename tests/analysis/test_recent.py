@@ -18,3 +18,14 @@ def test_entries_that_weigh_nothing_do_not_pile_up():
         recent.put(str(number), number, weight=0)
 
     assert (recent.get("0"), recent.get("1")) == (None, 1)
+
+
+def test_once_cleared_it_has_all_its_room_again():
+    recent = Recent(capacity=10)
+    recent.put("old", 1, weight=10)
+
+    recent.clear()
+    recent.put("a", 2, weight=5)
+    recent.put("b", 3, weight=5)
+
+    assert [recent.get(key) for key in ("old", "a", "b")] == [None, 2, 3]

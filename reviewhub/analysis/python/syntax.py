@@ -22,6 +22,11 @@ def parse(text: str) -> Node:
     return root
 
 
+def forget_trees() -> None:
+    """For a process that lives long: trees that outlast their change leave its heap full of holes."""
+    _recent_trees.clear()
+
+
 def text_of(node: Node | None) -> str:
     return node.text.decode() if node and node.text else ""
 
