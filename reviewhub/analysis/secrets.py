@@ -34,16 +34,19 @@ _ISSUED = {
 }
 _KEY_NAME = r"(?i:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)"
 _ANNOTATION = r"[\w.]+(?:\[[^\n]{1,80}?\])?(?: *\| *\w+)*"
-_IS_SET_TO = rf"""["'\]]*(?: *: *{_ANNOTATION})? *(?:[:=!]?=|:) *(?:\([\s+-]*)?"""
+_IS_SET_TO = rf"""["'\]]*(?: *: *{_ANNOTATION})? *(?:[:=!]?=|:) *"""
 _RANDOM = r"[\w+/=!@#$%^&*().~-]"
+# In a diff, the lines that a wrapped value replaces stand between it and its parenthesis.
+_LEADS = ("", r"\([\s+-]*", r"\(\r?\n(?:-.*\n)+[\s+]*")
+_HOST = r"""[\w-]+\.\w|[\w-]+(?::\d{1,5})?(?:[^\w:-]|$)|\["""  # Not an image's `@sha256:…`.
 _SHAPES = (
     *((kind, rf"\b({_or_escaped(shape)})") for kind, shape in _ISSUED.items()),
-    (PASSWORD, rf"""{_KEY_NAME}{_IS_SET_TO}["']({_RANDOM}{{12,200}})["']"""),
+    *((PASSWORD, rf"""{_KEY_NAME}{_IS_SET_TO}{lead}["']({_RANDOM}{{12,200}})["']""") for lead in _LEADS),
     (PASSWORD, rf"""(?:getenv|environ\.get)\(["']\w*{_KEY_NAME}["'], *["']({_RANDOM}{{12,200}})["']"""),
     (PASSWORD, rf"""(?m)^[ \t+-]*(?:export |ENV )?[\w.]*{_KEY_NAME}(?:=|: )([\w+/=!@#%^*-]{{12,200}})\r?$"""),
     (PASSWORD, r"""\b(?:Bearer |login\((?:key=)?["'])([\w+/=.-]{20,500})"""),
     (TYPED_PASSWORD, rf"""(?i:passw(?:or)?d){_IS_SET_TO}["']({_RANDOM}{{8,200}})["']"""),
-    (PASSWORD, r"\w://[\w.-]*:([\w+=!%^&*.~-]{10,200})@[\w\[]"),
+    (PASSWORD, rf"\w://[\w.-]*:([\w+=!%^&*.~-]{{10,200}})@(?:{_HOST})"),
     (
         PRIVATE_KEY,
         r"""-----BEGIN [A-Z ]*PRIVATE KEY-----((?:(?:\\[rn]|[\s"'+-])+[A-Za-z0-9+/]{40,}=*)+"""
@@ -57,9 +60,11 @@ _MADE_UP = re.compile(
     re.IGNORECASE,
 )
 _NO_CREDENTIAL = re.compile(r"(?:page|next|continuation|client|csrf|sync|resume)_?token", re.IGNORECASE)
+_NEXT_LITERAL = re.compile(rf"""["'][\s+-]*["']({_RANDOM}{{8,200}})(?=["'])""")
 _WORD = re.compile(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}(?=_|$)")
 _DIGIT_BESIDE_LETTER = re.compile(r"(?<=\d)[A-Za-z]|(?<=[A-Za-z])\d")
 _LEAST_ENTROPY = 3.0
+_MOST_LITERALS = 20  # Or else a column of secrets would be walked once for each of them.
 
 
 @dataclass(frozen=True)
@@ -84,14 +89,8 @@ def find(text: str) -> Iterator[Secret]:
 
 
 def values_in(texts: Iterable[str]) -> set[str]:
-    """What to mask. A private key gives its lines, so that masking keeps the layout."""
-    values = set()
-    for secret in (secret for text in texts for secret in find(text)):
-        if secret.kind == PRIVATE_KEY:
-            values.update(re.findall(r"[A-Za-z0-9/][A-Za-z0-9+/=]{7,}", re.sub(r"\\[rn]", " ", secret.value)))
-        else:
-            values.add(secret.value)
-    return values
+    """What to mask."""
+    return {piece for text in texts for secret in find(text) for piece in _pieces(secret, text)}
 
 
 class Masker:
@@ -117,6 +116,20 @@ def masked_throughout(value: Any, mask: Callable[[str], str]) -> Any:
     if isinstance(value, tuple):
         return tuple(masked_throughout(each, mask) for each in value)
     return mask(value) if type(value) is str else value  # A member of an enumeration must stay one.
+
+
+def _pieces(secret: Secret, text: str) -> Iterator[str]:
+    """A private key's lines, so that the layout stays; or a value and the literals that carry it on."""
+    if secret.kind == PRIVATE_KEY:
+        yield from re.findall(r"[A-Za-z0-9/][A-Za-z0-9+/=]{7,}", re.sub(r"\\[rn]", " ", secret.value))
+        return
+    yield secret.value
+    end = secret.start + len(secret.value)
+    for _ in range(_MOST_LITERALS):
+        if not (literal := _NEXT_LITERAL.match(text, end)):
+            return
+        yield literal[1]
+        end = literal.end()
 
 
 def _looks_real(kind: str, value: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 import pytest
 
 from reviewhub.analysis.change import Description
-from reviewhub.analysis.secrets import mask
+from reviewhub.analysis.secrets import MASK, mask
 from tests.support.credentials import GITHUB_TOKEN, PASSWORD, PRIVATE_KEY
 
 RULE = "security/secret"
@@ -84,6 +84,21 @@ def test_finds_and_masks_what_editors_and_compose_files_make_of_one(check, text,
 
     assert len(check({}, {"deploy.conf": text})) == 1
     assert value not in mask(text) + mask(as_in_a_diff)
+
+
+@pytest.mark.parametrize("replaced", [f'"{PASSWORD[::-1]}"', 'os.environ["KEY"]'], ids=["rotated", "look-up"])
+def test_a_wrapped_value_is_masked_whole_in_a_diff_that_replaces_it(replaced):
+    patch = f' API_KEY = (\n-    {replaced}\n+    "{PASSWORD}"\n+    "{GITHUB_TOKEN[4:]}"\n )\n'
+
+    assert mask(patch) == patch.replace(PASSWORD, MASK).replace(PASSWORD[::-1], MASK).replace(
+        GITHUB_TOKEN[4:], MASK
+    )
+
+
+def test_stays_quiet_on_pinned_images_and_tuples(places):
+    image = f"uses: docker://python:3.13.0rc2-alpine3.20@sha256:{'4f' * 32}\n"
+
+    assert places({}, {"deploy.yaml": image, "a.py": 'password = ("Argon2id", 3)\n'}) == []
 
 
 def test_stays_quiet_on_tokens_that_are_no_credentials(places):
