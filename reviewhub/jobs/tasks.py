@@ -26,7 +26,8 @@ logger = logging.getLogger(__name__)
 
 _lost_at_work: list[str] = []  # The tasks of this worker's processes that were killed.
 
-# The sweep makes up for unread messages. Kombu would put them back, and dump them to a file if it could not.
+# Kombu would put unread messages back, and dump them to a file if it could not. None is needed: the sweep
+# finds the jobs, and the schedule's next round catches up.
 virtual.Channel.do_restore = False
 
 
