@@ -48,7 +48,7 @@ def hands_full(service, broker):
         def listeners():
             return [one for one in client.client_list() if one["cmd"] == "brpop" and int(one["idle"]) < 2]
 
-        servers.wait_until(lambda: len(listeners()) == 1, "the quick worker to be the only one that listens")
+        servers.wait_until(lambda: len(listeners()) < 2, "the bulk worker to stop listening")
         yield
     finally:
         kill(*pool, how=signal.SIGCONT)

@@ -105,6 +105,7 @@ def test_several_processes_share_the_pages_and_the_loss_of_some_is_borne(install
 
     os.kill(server.process.pid, signal.SIGSTOP)  # So that a fork must answer.
     try:
+        os.waitpid(server.process.pid, os.WUNTRACED)  # Until then, it could still take the connection.
         assert http().get(f"{server.url}/healthz", timeout=60).ok
     finally:
         os.kill(server.process.pid, signal.SIGCONT)
