@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import requests
@@ -141,6 +141,15 @@ def kill(*pids, how=signal.SIGKILL):
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, how)
+
+
+@contextmanager
+def paused(*pids):
+    kill(*pids, how=signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        kill(*pids, how=signal.SIGCONT)
 
 
 def still_running(pids):

@@ -3,7 +3,6 @@
 import re
 import secrets
 import shutil
-import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ import yaml
 from celery import Celery
 
 from tests.support import servers
-from tests.support.installation import Installation, http, kill
+from tests.support.installation import Installation, http, kill, paused
 from tests.support.needs import need
 from tests.support.project import CLEAN, NAME
 
@@ -38,8 +37,7 @@ def is_healthy(installation, service):
 def hands_full(service, broker):
     """The bulk worker holds all the messages that it may, and so has stopped listening to Redis."""
     _, pool = service.workers("bulk")
-    kill(*pool, how=signal.SIGSTOP)
-    try:
+    with paused(*pool):
         with Celery(broker=broker.url, set_as_current=False) as sender:
             for _ in range(2 * PREFETCHED * len(pool)):
                 sender.send_task("jobs.work", ["bulk"], queue="bulk")
@@ -50,8 +48,6 @@ def hands_full(service, broker):
 
         servers.wait_until(lambda: len(listeners()) < 2, "the bulk worker to stop listening")
         yield
-    finally:
-        kill(*pool, how=signal.SIGCONT)
 
 
 @pytest.fixture

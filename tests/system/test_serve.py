@@ -2,7 +2,7 @@ import os
 import signal
 import socket
 
-from tests.support.installation import http, kill, still_running
+from tests.support.installation import http, kill, paused, still_running
 from tests.support.project import CLEAN, FILES, NAME
 from tests.support.servers import free_port, wait_until
 
@@ -103,12 +103,9 @@ def test_several_processes_share_the_pages_and_the_loss_of_some_is_borne(install
     admin, forks = installation.browser_of_admin(), server.forks()
     assert len(forks) == 2
 
-    os.kill(server.process.pid, signal.SIGSTOP)  # So that a fork must answer.
-    try:
+    with paused(server.process.pid):  # So that a fork must answer.
         os.waitpid(server.process.pid, os.WUNTRACED)  # Until then, it could still take the connection.
         assert http().get(f"{server.url}/healthz", timeout=60).ok
-    finally:
-        os.kill(server.process.pid, signal.SIGCONT)
     admin.close()  # Its connection may lead to a fork.
     kill(*forks)
 
