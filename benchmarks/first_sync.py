@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import re
-import secrets
 import subprocess
 import sys
 import tempfile
@@ -12,8 +11,9 @@ import time
 from typing import Any
 from urllib.request import Request, urlopen
 
+from benchmarks.installing import REVIEWHUB, SECRET_KEY
+
 NAME = "benchmark/source"
-REVIEWHUB = [sys.executable, "-m", "reviewhub"]
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("source", help="a git URL or folder")
     source = parser.parse_args().source
     with tempfile.TemporaryDirectory() as folder:
-        env = os.environ | {"REVIEWHUB_DATA_DIR": folder, "REVIEWHUB_SECRET_KEY": secrets.token_hex(32)}
+        env = os.environ | {"REVIEWHUB_DATA_DIR": folder, "REVIEWHUB_SECRET_KEY": SECRET_KEY}
         command = [*REVIEWHUB, "serve", source, "--name", NAME, "--port", "0", "--no-browser"]
         start = time.monotonic()
         with subprocess.Popen(

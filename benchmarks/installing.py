@@ -15,6 +15,7 @@ from django.urls import reverse
 
 NAME = "made/up"
 REVIEWHUB = [sys.executable, "-m", "reviewhub"]
+SECRET_KEY = "only-for-benchmarks-" * 3
 
 
 def use(folder: Path) -> None:
@@ -22,7 +23,7 @@ def use(folder: Path) -> None:
     os.environ |= {
         "DJANGO_SETTINGS_MODULE": "reviewhub.settings",
         "REVIEWHUB_DATA_DIR": str(folder),
-        "REVIEWHUB_SECRET_KEY": "only-for-benchmarks-" * 3,
+        "REVIEWHUB_SECRET_KEY": SECRET_KEY,
         "REVIEWHUB_GITHUB_URL": "http://127.0.0.1:9",
     }
     django.setup()
